@@ -1,7 +1,4 @@
 import { count } from "../../common/count.ts";
-import { describeUndeclared } from "../../simulator/explorer/explore.ts";
-import { SearchLimitError } from "../../simulator/explorer/search.ts";
-import { meanings } from "../../simulator/explorer/violations.ts";
 import {
   describeBounds,
   type ExploreOptions,
@@ -11,6 +8,9 @@ import {
   type Verdict,
   violationNames,
 } from "../../simulator/index.ts";
+import { describeUndeclared } from "../../simulator/model/explorer/explore.ts";
+import { SearchLimitError } from "../../simulator/model/explorer/search.ts";
+import { meanings } from "../../simulator/model/violations.ts";
 import { printJson, printStory } from "./print.ts";
 import { withProtocol } from "./protocol-argument.ts";
 

@@ -1,4 +1,3 @@
-import { BoundaryNotReached } from "../../simulator/cases/passes.ts";
 import {
   boundaries,
   type CaseResult,
@@ -7,6 +6,7 @@ import {
   type RunOptions,
   run,
 } from "../../simulator/index.ts";
+import { BoundaryNotReached } from "../../simulator/live/cases/passes.ts";
 import { type CaseFlags, withCaseHost } from "./case-host.ts";
 import { printCase, printJson } from "./print.ts";
 import { withProtocol } from "./protocol-argument.ts";

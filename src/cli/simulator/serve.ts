@@ -1,5 +1,9 @@
-import { MAX_BODY_BYTES, MAX_KEY_CHARACTERS } from "../../simulator/service/contract.ts";
-import { type Service, type ServiceOptions, withService } from "../../simulator/service/serve.ts";
+import { MAX_BODY_BYTES, MAX_KEY_CHARACTERS } from "../../simulator/real/service/contract.ts";
+import {
+  type Service,
+  type ServiceOptions,
+  withService,
+} from "../../simulator/real/service/serve.ts";
 import { withCommandHost } from "./case-host.ts";
 
 export function serveCommand(flags: ServiceOptions): Promise<void> {

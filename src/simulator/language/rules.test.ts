@@ -1,7 +1,7 @@
 // Mistakes that a reader can make in a protocol. Every driver must name them alike.
 import { describe, expect, test } from "vitest";
-import { run } from "../cases/run.ts";
-import { explore } from "../explorer/explore.ts";
+import { run } from "../live/cases/run.ts";
+import { explore } from "../model/explorer/explore.ts";
 import { resolveProtocol } from "../protocols/catalog.ts";
 import { outbox, recordIntent } from "../protocols/outbox.ts";
 import { answer, boundary, call, defineTable, transaction } from "./index.ts";

@@ -1,6 +1,7 @@
 // The rules of the language, which every driver enforces in the same words.
+
+import { checkOptionNames, checkWholeNumber } from "../../common/check-input.ts";
 import { UsageError } from "../../common/usage-error.ts";
-import { checkOptionNames, checkWholeNumber } from "../check-input.ts";
 import type { Intent, Reply, Request } from "./messages.ts";
 import { statusOf, statusTable, tablesOf } from "./observer.ts";
 import type { Handler, Job, Outcome, Protocol, Receiver, Sender } from "./protocol.ts";

@@ -1,10 +1,15 @@
 // The steps that can come next, in the words of their buttons.
 import type { Reply } from "../language/messages.ts";
 import { senderName } from "../language/rules.ts";
-import type { Pending } from "../schedules/history.ts";
-import { possibleSteps } from "../schedules/possible-steps.ts";
-import { isFault, type RequestStep, type Step, type WorkerStep } from "../schedules/schedule.ts";
-import type { Flight, State } from "../schedules/state.ts";
+import type { Pending } from "../model/machine/history.ts";
+import { possibleSteps } from "../model/machine/possible-steps.ts";
+import {
+  isFault,
+  type RequestStep,
+  type Step,
+  type WorkerStep,
+} from "../model/machine/schedule.ts";
+import type { Flight, State } from "../model/machine/state.ts";
 import { usesClock } from "./clock.ts";
 import { pendingOfHandler, pendingOfWorker } from "./pending.ts";
 import type { Play } from "./play.ts";

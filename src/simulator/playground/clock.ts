@@ -1,6 +1,6 @@
-import { possibleSteps } from "../schedules/possible-steps.ts";
-import { isFault } from "../schedules/schedule.ts";
-import { lookAhead, type Machine, pointOf, type State } from "../schedules/state.ts";
+import { possibleSteps } from "../model/machine/possible-steps.ts";
+import { isFault } from "../model/machine/schedule.ts";
+import { lookAhead, type Machine, pointOf, type State } from "../model/machine/state.ts";
 import type { Play } from "./play.ts";
 
 const MAX_STEPS_TRIED = 40;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { explore } from "../explorer/explore.ts";
+import { explore } from "../model/explorer/explore.ts";
 import { resolveProtocol } from "../protocols/catalog.ts";
 import { findFailure } from "./find-failure.ts";
 

@@ -1,12 +1,12 @@
+import type { Protocol } from "../language/protocol.ts";
 import {
   describeBounds,
   describeUndeclared,
   type ExploreOptions,
   exploring,
   type Verdict,
-} from "../explorer/explore.ts";
-import { SearchLimitError } from "../explorer/search.ts";
-import type { Protocol } from "../language/protocol.ts";
+} from "../model/explorer/explore.ts";
+import { SearchLimitError } from "../model/explorer/search.ts";
 
 /** Less than one frame, so that the page stays responsive. */
 const SLICE_MS = 12;

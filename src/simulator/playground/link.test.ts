@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { faultNames, MAX_STEPS, MAX_WORKERS, scheduleOf } from "../schedules/schedule.ts";
+import { faultNames, MAX_STEPS, MAX_WORKERS, scheduleOf } from "../model/machine/schedule.ts";
 import { MAX_LINK_LENGTH, playgroundLink, readLink } from "./link.ts";
 
 const id = "fig-playground";

@@ -1,6 +1,6 @@
 // Readers keep these links, so a change to what they mean needs a new FORMAT.
 import { UsageError } from "../../common/usage-error.ts";
-import { MAX_STEPS, parseSchedule, type Schedule, type Step } from "../schedules/schedule.ts";
+import { MAX_STEPS, parseSchedule, type Schedule, type Step } from "../model/machine/schedule.ts";
 
 const FORMAT = 1;
 export const MAX_LINK_LENGTH: number = 20 * MAX_STEPS;

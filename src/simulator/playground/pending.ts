@@ -1,6 +1,12 @@
 // What a worker or a handler would do next.
-import type { Pending } from "../schedules/history.ts";
-import { type Flight, lookAhead, type Machine, pointOf, type State } from "../schedules/state.ts";
+import type { Pending } from "../model/machine/history.ts";
+import {
+  type Flight,
+  lookAhead,
+  type Machine,
+  pointOf,
+  type State,
+} from "../model/machine/state.ts";
 
 /** Nothing, for a worker that is finished. */
 export function pendingOfWorker(

@@ -1,6 +1,6 @@
 // Where each worker and each handler stands in its listing.
 import { senderName } from "../language/rules.ts";
-import type { Pending } from "../schedules/history.ts";
+import type { Pending } from "../model/machine/history.ts";
 import { replyIn } from "./choices.ts";
 import type { Listings, Part } from "./listings.ts";
 import { pendingOfHandler, pendingOfWorker } from "./pending.ts";

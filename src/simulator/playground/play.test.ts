@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { explore } from "../explorer/explore.ts";
+import { replay } from "../live/replay.ts";
+import { explore } from "../model/explorer/explore.ts";
 import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
-import { replay } from "../schedules/replay.ts";
 import { Play } from "./play.ts";
 import { standingOf } from "./standing.ts";
 import { playOf } from "./testing/steps.ts";

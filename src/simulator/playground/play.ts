@@ -1,16 +1,16 @@
 // A schedule, and the reader's place in it. Every change gives a new Play.
 import { UsageError } from "../../common/usage-error.ts";
 import type { Protocol } from "../language/protocol.ts";
-import { MemoryMachine } from "../schedules/memory-machine.ts";
+import { MemoryMachine } from "../model/machine/memory-machine.ts";
 import {
   describeStep,
   MAX_STEPS,
   type Schedule,
   type Step,
   scheduleOf,
-} from "../schedules/schedule.ts";
-import type { Machine, State } from "../schedules/state.ts";
-import { checkFit } from "../schedules/transition.ts";
+} from "../model/machine/schedule.ts";
+import type { Machine, State } from "../model/machine/state.ts";
+import { checkFit } from "../model/machine/transition.ts";
 import { type Trace, type TraceEvent, traceOf } from "../trace/trace.ts";
 
 export interface Turn {

@@ -1,8 +1,8 @@
-import { modelOf } from "../explorer/explore.ts";
-import { SearchLimitError, search } from "../explorer/search.ts";
-import { meanings, type ViolationName, violationsIn } from "../explorer/violations.ts";
 import { countEffects } from "../language/observer.ts";
-import { isAtRest } from "../schedules/state.ts";
+import { modelOf } from "../model/explorer/explore.ts";
+import { SearchLimitError, search } from "../model/explorer/search.ts";
+import { isAtRest } from "../model/machine/state.ts";
+import { meanings, type ViolationName, violationsIn } from "../model/violations.ts";
 import { type Grade, gradeOf } from "../trace/outcomes.ts";
 import type { Play } from "./play.ts";
 

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { replay } from "../live/replay.ts";
+import { MemoryMachine } from "../model/machine/memory-machine.ts";
+import { possibleSteps } from "../model/machine/possible-steps.ts";
+import { isFault, scheduleOf } from "../model/machine/schedule.ts";
 import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
-import { MemoryMachine } from "../schedules/memory-machine.ts";
-import { possibleSteps } from "../schedules/possible-steps.ts";
-import { replay } from "../schedules/replay.ts";
-import { isFault, scheduleOf } from "../schedules/schedule.ts";
 import { useHost } from "./host.ts";
 
 /** Walks the machine by the given choices, and keeps the events that it emitted on plain rows. */

@@ -1,11 +1,11 @@
 // What every store must do, the receiver's contract included.
 import { expect, test } from "vitest";
-import { run } from "../cases/run.ts";
-import { withSite } from "../cases/site.ts";
-import { submit } from "../cases/submit.ts";
 import { defineLog, defineTable } from "../language/index.ts";
+import { run } from "../live/cases/run.ts";
+import { withSite } from "../live/cases/site.ts";
+import { submit } from "../live/cases/submit.ts";
+import { readRows, withStore } from "../model/store.ts";
 import { resolveProtocol } from "../protocols/catalog.ts";
-import { readRows, withStore } from "../stores/store.ts";
 import { useHost } from "./host.ts";
 
 const things = defineTable(

@@ -1,4 +1,4 @@
-import { readableSql } from "../stores/sql.ts";
+import { readableSql } from "../language/sql.ts";
 import type { TransactionRecord } from "./trace.ts";
 
 /** A transaction of a trace as SQL, with its values written in. */

@@ -1,7 +1,7 @@
 import { count } from "../../../common/count.ts";
 import { messageOf } from "../../../common/message-of.ts";
-import type { ExploreOptions, Verdict } from "../../explorer/explore.ts";
-import { faultNames, type Schedule } from "../../schedules/schedule.ts";
+import type { ExploreOptions, Verdict } from "../../model/explorer/explore.ts";
+import { faultNames, type Schedule } from "../../model/machine/schedule.ts";
 import { usesClock } from "../clock.ts";
 import { type Finding, findFailure } from "../find-failure.ts";
 import { button, type Controls, create, group, type Panel } from "./dom.ts";

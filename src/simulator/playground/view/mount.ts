@@ -1,8 +1,8 @@
+import { checkChoice } from "../../../common/check-input.ts";
 import { count } from "../../../common/count.ts";
 import { messageOf } from "../../../common/message-of.ts";
-import { checkChoice } from "../../check-input.ts";
 import type { Protocol } from "../../language/protocol.ts";
-import type { Schedule } from "../../schedules/schedule.ts";
+import type { Schedule } from "../../model/machine/schedule.ts";
 import { readLink } from "../link.ts";
 import type { Listings } from "../listings.ts";
 import { senderListing, warehouseListing } from "../places.ts";

@@ -1,4 +1,4 @@
-import type { Step } from "../../schedules/schedule.ts";
+import type { Step } from "../../model/machine/schedule.ts";
 import { type Choice, choicesIn } from "../choices.ts";
 import type { Play } from "../play.ts";
 import { button, type Controls, create, group, type Panel } from "./dom.ts";

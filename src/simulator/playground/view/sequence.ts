@@ -1,5 +1,5 @@
-import { diagram } from "../../diagram/diagram.ts";
-import { isAtRest } from "../../schedules/state.ts";
+import { isAtRest } from "../../model/machine/state.ts";
+import { diagram } from "../../trace/diagram/diagram.ts";
 import type { Play } from "../play.ts";
 import type { Standing } from "../standing.ts";
 import { group, scroller } from "./dom.ts";

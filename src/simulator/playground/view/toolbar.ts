@@ -1,6 +1,6 @@
 import { count } from "../../../common/count.ts";
 import type { Protocol } from "../../language/protocol.ts";
-import { MAX_WORKERS, scheduleOf } from "../../schedules/schedule.ts";
+import { MAX_WORKERS, scheduleOf } from "../../model/machine/schedule.ts";
 import { Play } from "../play.ts";
 import { button, type Controls, create, type Panel, setEnabled } from "./dom.ts";
 

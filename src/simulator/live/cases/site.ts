@@ -1,0 +1,129 @@
+// The two fresh databases of one case, and what is read from them when it is over.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { checkChoice } from "../../../common/check-input.ts";
+import { host } from "../../../common/host.ts";
+import { countEffects, statusOf, tablesOf } from "../../language/observer.ts";
+import type { Protocol, Side } from "../../language/protocol.ts";
+import type { Rows } from "../../language/rows.ts";
+import { type Database, readRows, type Store, withStore } from "../../model/store.ts";
+import { withJanitor } from "../../real/processes/janitor.ts";
+import type { Trace } from "../../trace/trace.ts";
+import { type Address, createDatabase } from "../stores/address.ts";
+import { memoryDatabase } from "../stores/memory.ts";
+import { newSchemaName } from "../stores/postgres.ts";
+import { type CaseDir, makeCaseDir } from "./case-dir.ts";
+
+const storeNames = ["sqlite", "postgres", "memory"] as const;
+export type StoreName = (typeof storeNames)[number];
+
+export interface Site {
+  readonly protocol: Protocol;
+  readonly store: StoreName;
+  readonly dir: CaseDir;
+  readonly databases: Readonly<Record<Side, Database>>;
+  /** For another process to open the databases. Memory has no address. */
+  readonly addresses: Readonly<Partial<Record<Side, Address>>>;
+}
+
+export interface CaseResult {
+  /** N, counted in the warehouse's database over a new connection. */
+  readonly effects: number;
+  /** What the orchestrator's record says, or null if there is none. */
+  readonly status: string | null;
+  readonly trace: Trace;
+  readonly rows: Readonly<Record<Side, Rows>>;
+  /** The folder with the case's files, where the build or command keeps them. */
+  readonly dir?: string;
+}
+
+/** With `hasChildren`, a folder that is not kept is removed even if this process is killed. */
+export async function withSite<T>(
+  protocol: Protocol,
+  label: string,
+  store: StoreName,
+  use: (site: Site) => Promise<T>,
+  { hasChildren = false } = {},
+): Promise<T> {
+  checkChoice("store", store, storeNames);
+  const dir = makeCaseDir(`${protocol.name}-${label}${store === "sqlite" ? "" : `-${store}`}`);
+  const url = store === "postgres" ? host().postgresUrl : undefined;
+  const address = (side: Side): Address =>
+    store === "sqlite"
+      ? { store, file: join(dir.path, `${side}.sqlite`) }
+      : { store: "postgres", url, schema: newSchemaName() };
+  const addresses: Site["addresses"] =
+    store === "memory"
+      ? {}
+      : { orchestrator: address("orchestrator"), warehouse: address("warehouse") };
+  const work = (): Promise<T> => withDatabases({ protocol, store, dir, addresses }, use);
+  try {
+    if (url === undefined && (dir.kept || !hasChildren)) return await work();
+    return await withJanitor((watch) => {
+      watch({ dir: dir.kept ? undefined : dir.path, databases: Object.values(addresses) });
+      return work();
+    });
+  } finally {
+    dir.release();
+  }
+}
+
+async function withDatabases<T>(
+  plan: Omit<Site, "databases">,
+  use: (site: Site) => Promise<T>,
+): Promise<T> {
+  const created: Database[] = [];
+  const create = async (side: Side): Promise<Database> => {
+    const [address, tables] = [plan.addresses[side], tablesOf(plan.protocol, side)];
+    const database = address ? await createDatabase(address, tables) : memoryDatabase(tables);
+    created.push(database);
+    return database;
+  };
+  try {
+    const orchestrator = await create("orchestrator");
+    return await use({
+      ...plan,
+      databases: { orchestrator, warehouse: await create("warehouse") },
+    });
+  } finally {
+    await Promise.all(created.map((database) => database.dispose()));
+  }
+}
+
+/** Opens a new connection to each database, and closes both whatever happens. */
+export function withConnections<T>(
+  { databases }: Site,
+  use: (stores: Readonly<Record<Side, Store>>) => Promise<T>,
+): Promise<T> {
+  return withStore(databases.orchestrator, (orchestrator) =>
+    withStore(databases.warehouse, (warehouse) => use({ orchestrator, warehouse })),
+  );
+}
+
+export function readSide(site: Site, side: Side): Promise<Rows> {
+  return withStore(site.databases[side], (store) => readRows(store, tablesOf(site.protocol, side)));
+}
+
+export async function concludeCase(
+  site: Site,
+  intentId: string,
+  trace: Trace,
+): Promise<CaseResult> {
+  const orchestrator = await readSide(site, "orchestrator");
+  const warehouse = await readSide(site, "warehouse");
+  const rows = { orchestrator, warehouse };
+  saveJson(site, "trace.json", trace);
+  // Only SQLite leaves its databases behind to be looked into.
+  if (site.store !== "sqlite") saveJson(site, "rows.json", rows);
+  return {
+    effects: countEffects(warehouse, intentId),
+    status: statusOf(site.protocol.sender, orchestrator, intentId),
+    trace,
+    rows,
+    ...(site.dir.kept && { dir: site.dir.path }),
+  };
+}
+
+export function saveJson({ dir }: Site, name: string, value: unknown): void {
+  if (dir.kept) writeFileSync(join(dir.path, name), `${JSON.stringify(value, null, 2)}\n`);
+}

@@ -1,0 +1,61 @@
+import type { Protocol } from "../language/protocol.ts";
+import { MemoryMachine } from "../model/machine/memory-machine.ts";
+import type { Schedule, Step } from "../model/machine/schedule.ts";
+import { scheduleWith } from "../model/machine/schedule-with.ts";
+import { type LedgerProtocols, ledgerProtocols } from "../protocols/scorecard.ts";
+import { type ReplayOptions, type ReplayResult, replay } from "./replay.ts";
+
+export interface Scenario extends ReplayResult {
+  readonly protocol: Protocol;
+  readonly schedule: Schedule;
+}
+
+export type Scenarios = Readonly<
+  Record<
+    "unsafe" | "atomic" | "redelivery" | "reconcile" | "lookupAbsent" | "lookupUnanswered",
+    Scenario
+  >
+>;
+
+/** RESONANCE #014's four scenarios, and the two answers to a lookup that it does not run. */
+export async function runScenarios(
+  options: ReplayOptions = {},
+  { unsafe, redeliver, reconcile }: LedgerProtocols = ledgerProtocols,
+): Promise<Scenarios> {
+  const play = async (protocol: Protocol, steps: Step[], toRest = true): Promise<Scenario> => {
+    const schedule = scheduleWith(protocol, steps, { toRest });
+    return {
+      protocol,
+      schedule,
+      ...(await replay(protocol, schedule, { store: "postgres", ...options })),
+    };
+  };
+  const lostAcknowledgement: Step = { action: "lost-reply", request: 1 };
+  return {
+    unsafe: await play(unsafe, [lostAcknowledgement]),
+    atomic: await play(redeliver, stopBeforeOutboxCommits(redeliver), false),
+    redelivery: await play(redeliver, [lostAcknowledgement]),
+    reconcile: await play(reconcile, [lostAcknowledgement]),
+    lookupAbsent: await play(reconcile, [{ action: "lost-request", request: 1 }]),
+    lookupUnanswered: await play(
+      reconcile,
+      [lostAcknowledgement, { action: "lost-reply", request: 2 }],
+      false,
+    ),
+  };
+}
+
+/** Stops whichever transaction writes the outbox row, then lets a new pass get as far again. */
+function stopBeforeOutboxCommits(protocol: Protocol): Step[] {
+  const memory = new MemoryMachine(protocol);
+  const before: Step[] = [];
+  let state = memory.start(1);
+  for (const step of scheduleWith(protocol, []).steps) {
+    state = memory.take(state, step).state;
+    if (state.orchestrator.outbox?.length) {
+      return [...before, { action: "crash-before-commit", worker: 1 }, ...before, step];
+    }
+    before.push(step);
+  }
+  throw new Error(`${protocol.name} never writes an outbox row.`);
+}

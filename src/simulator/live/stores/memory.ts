@@ -1,0 +1,23 @@
+import type { TableSchema } from "../../language/rows.ts";
+import { applyOperation, initialRows } from "../../model/memory-rows.ts";
+import { type Database, type Store, takingTurns } from "../../model/store.ts";
+
+export function memoryDatabase(tables: readonly TableSchema[]): Database {
+  let committed = initialRows(tables);
+  const inTurn = takingTurns();
+  const store: Store = {
+    transaction: (body) =>
+      inTurn(async () => {
+        let draft = committed;
+        const value = await body(async (operation) => {
+          const { rows, result } = applyOperation(tables, draft, operation);
+          draft = rows;
+          return result;
+        });
+        committed = draft;
+        return value;
+      }),
+    async close() {},
+  };
+  return { connect: async () => store, async dispose() {} };
+}

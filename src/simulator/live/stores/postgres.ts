@@ -1,0 +1,99 @@
+import { randomUUID } from "node:crypto";
+import { host } from "../../../common/host.ts";
+import { messageOf } from "../../../common/message-of.ts";
+import { UsageError } from "../../../common/usage-error.ts";
+import type { TableSchema } from "../../language/rows.ts";
+import { quoted } from "../../language/sql.ts";
+import type { Database } from "../../model/store.ts";
+import { embeddedSession } from "./postgres-embedded.ts";
+import { connectToServer, recordServerVersion } from "./postgres-server.ts";
+import {
+  createTables,
+  type Dialect,
+  inTransaction,
+  type SqlConnection,
+  sqlStore,
+} from "./sql-store.ts";
+
+/** A schema of our own making, on a server or, without a URL, in the embedded engine. */
+export interface PostgresPlace {
+  readonly url?: string;
+  readonly schema: string;
+}
+
+export function newSchemaName(): string {
+  return `lost_reply_${randomUUID().replaceAll("-", "")}`;
+}
+
+export async function createPostgres(
+  place: PostgresPlace,
+  tables: readonly TableSchema[],
+): Promise<void> {
+  const dialect = dialectFor(place);
+  await withConnection(place, (connection) =>
+    inTransaction(connection, dialect, async () => {
+      if (place.url !== undefined) await recordServerVersion(connection);
+      await connection.query(`CREATE SCHEMA ${quoted(place.schema)}`).catch((error) => {
+        throw new UsageError(
+          `Each run needs a schema of its own, and PostgreSQL refused one: ${messageOf(error)}.`,
+        );
+      });
+      dropOnFinish(place);
+      await createTables(connection, dialect, tables);
+    }),
+  );
+}
+
+export function postgresDatabase(place: PostgresPlace, tables: readonly TableSchema[]): Database {
+  return {
+    connect: async () => sqlStore(await connect(place), dialectFor(place), tables),
+    dispose: () => dropSchema(place),
+  };
+}
+
+const undropped = new Set<string>();
+
+/** An interrupted run never reaches its own clean-up, and a server would keep the schema for good. */
+function dropOnFinish(place: PostgresPlace): void {
+  if (place.url === undefined) return;
+  undropped.add(place.schema);
+  host().onFinish(async () => {
+    if (undropped.has(place.schema)) await dropSchema(place);
+  });
+}
+
+async function dropSchema(place: PostgresPlace): Promise<void> {
+  const sql = `DROP SCHEMA IF EXISTS ${quoted(place.schema)} CASCADE`;
+  await withConnection(place, (connection) => connection.inTurn(() => connection.query(sql)));
+  undropped.delete(place.schema);
+}
+
+function dialectFor({ schema }: PostgresPlace): Dialect {
+  return {
+    // Named, because a server can be set to another default.
+    begin: "BEGIN ISOLATION LEVEL READ COMMITTED",
+    types: {
+      text: 'text COLLATE "C"',
+      integer: "bigint",
+      serial: "bigint GENERATED ALWAYS AS IDENTITY",
+    },
+    table: (name) => `${quoted(schema)}.${quoted(name)}`,
+    placeholder: (position) => `$${position}`,
+  };
+}
+
+function connect({ url }: PostgresPlace): Promise<SqlConnection> {
+  return url === undefined ? embeddedSession() : connectToServer(url);
+}
+
+export async function withConnection<T>(
+  place: PostgresPlace,
+  use: (connection: SqlConnection) => Promise<T>,
+): Promise<T> {
+  const connection = await connect(place);
+  try {
+    return await use(connection);
+  } finally {
+    await connection.close();
+  }
+}

@@ -1,0 +1,73 @@
+import Sqlite from "better-sqlite3";
+import { host } from "../../../common/host.ts";
+import { UsageError } from "../../../common/usage-error.ts";
+import type { Row, TableSchema } from "../../language/rows.ts";
+import { quoted } from "../../language/sql.ts";
+import { type Database, takingTurns } from "../../model/store.ts";
+import {
+  createTables,
+  type Dialect,
+  inTransaction,
+  type SqlConnection,
+  sqlStore,
+} from "./sql-store.ts";
+
+const dialect: Dialect = {
+  // A deferred transaction that reads first can fail at its first write instead of waiting.
+  begin: "BEGIN IMMEDIATE",
+  types: { text: "TEXT", integer: "INTEGER", serial: "INTEGER PRIMARY KEY" },
+  table: quoted,
+  placeholder: () => "?",
+};
+
+export async function createSqlite(file: string, tables: readonly TableSchema[]): Promise<void> {
+  const connection = connect(file, { fileMustExist: false });
+  try {
+    await inTransaction(connection, dialect, () => createTables(connection, dialect, tables));
+    const { rows } = await connection.query("SELECT sqlite_version() AS version");
+    host().recordVersion("SQLite", String(rows[0]?.version));
+  } finally {
+    await connection.close();
+  }
+}
+
+/** For a setting that the file itself remembers, such as "journal_mode = WAL". */
+export async function setPragma(file: string, setting: string): Promise<void> {
+  const connection = connect(file, { fileMustExist: true });
+  await connection.query(`PRAGMA ${setting}`).finally(connection.close);
+}
+
+export function sqliteDatabase(file: string, tables: readonly TableSchema[]): Database {
+  return {
+    connect: async () => sqlStore(connect(file, { fileMustExist: true }), dialect, tables),
+    async dispose() {},
+  };
+}
+
+function connect(file: string, options: Sqlite.Options): SqlConnection {
+  const database = open(file, options);
+  return {
+    async query(sql, values = []) {
+      const statement = database.prepare(sql);
+      if (statement.reader) return { rows: statement.all(values) as Row[], changed: 0 };
+      return { rows: [], changed: statement.run(values).changes };
+    },
+    inTurn: takingTurns(),
+    async close() {
+      database.close();
+    },
+  };
+}
+
+function open(file: string, options: Sqlite.Options): Sqlite.Database {
+  try {
+    return new Sqlite(file, options);
+  } catch (error) {
+    if (!/Could not locate the bindings file/.test(String(error))) throw error;
+    throw new UsageError(
+      "better-sqlite3 was installed without its compiled part. Add " +
+        '"allowScripts": { "better-sqlite3": true } to your package.json, then run ' +
+        "npm rebuild better-sqlite3.",
+    );
+  }
+}

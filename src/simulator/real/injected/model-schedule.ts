@@ -1,0 +1,76 @@
+// The schedule that stands for each real fault in the model. It owes nothing to a real run.
+import { checkChoice } from "../../../common/check-input.ts";
+import type { Protocol } from "../../language/protocol.ts";
+import { MemoryMachine } from "../../model/machine/memory-machine.ts";
+import { possibleSteps } from "../../model/machine/possible-steps.ts";
+import { isFault, type Schedule, type Step, scheduleOf } from "../../model/machine/schedule.ts";
+import type { State } from "../../model/machine/state.ts";
+import type { ProtocolChoice } from "../../protocols/catalog.ts";
+import type { TraceEvent } from "../../trace/trace.ts";
+import { builtInProtocol } from "../processes/protocol-source.ts";
+import { LONG_WAIT_SECONDS, type RealFault, realFaults, workersFor } from "./scripts.ts";
+
+export function modelSchedule(choice: ProtocolChoice, fault: RealFault): Schedule {
+  checkChoice("real fault", fault, realFaults);
+  const protocol = builtInProtocol(choice);
+  const workers = workersFor(fault);
+  const draft = new Draft(protocol, workers);
+  draft.moveWorker(1, { after: (event) => event.kind === "send" && event.body.kind === "reserve" });
+  const request = draft.state.requestsSent;
+
+  if (fault === "request-held") draft.take({ action: "late-request", request });
+  else if (fault === "two-relays") draft.moveWorker(2, { after: ({ kind }) => kind === "finish" });
+  else if (fault === "warehouse-killed") {
+    // To the model a transaction is one step, so one that never commits was never begun.
+    draft.moveWorker(1, { before: (event) => "effects" in event && event.effects > 0 });
+    draft.take({ action: "receiver-crash", request });
+  } else {
+    draft.moveWorker(1, { before: ({ kind }) => kind === "reply" });
+    draft.take({ action: "lost-reply", request });
+  }
+  if (fault === "receipt-expired") {
+    draft.take({ action: "wait", seconds: LONG_WAIT_SECONDS });
+    if (protocol.receiver.on?.["receipt-expiry"]) draft.take({ action: "receipt-expiry" });
+  }
+
+  for (let worker = 1; worker <= workers; worker++) draft.moveWorker(worker);
+  while (draft.state.flights.length > 0) draft.take({ action: "handle", request });
+  return scheduleOf(draft.steps, workers);
+}
+
+type Test = (event: TraceEvent) => boolean;
+
+class Draft {
+  readonly steps: Step[] = [];
+  state: State;
+  private readonly model: MemoryMachine;
+
+  constructor(protocol: Protocol, workers: number) {
+    this.model = new MemoryMachine(protocol);
+    this.state = this.model.start(workers);
+  }
+
+  take(step: Step): void {
+    this.steps.push(step);
+    this.state = this.model.take(this.state, step).state;
+  }
+
+  /** Moves a worker and its requests without faults, up to an event or until it is finished. */
+  moveWorker(worker: number, stop: { before?: Test; after?: Test } = {}): void {
+    for (let step = this.nextStepOf(worker); step; step = this.nextStepOf(worker)) {
+      const { events } = this.model.take(this.state, step);
+      if (stop.before && events.some(stop.before)) return;
+      this.take(step);
+      if (stop.after && events.some(stop.after)) return;
+    }
+  }
+
+  private nextStepOf(worker: number): Step | undefined {
+    const awaited = this.state.flights.find(({ waiter }) => waiter === worker)?.number;
+    return possibleSteps(this.model.machine, this.state)
+      .filter((step) => !isFault(step))
+      .find((step) =>
+        "request" in step ? step.request === awaited : "worker" in step && step.worker === worker,
+      );
+  }
+}

@@ -1,0 +1,143 @@
+// The processes of one real fault, and the handshakes by which a script orders their steps.
+
+import { effects } from "../../language/effects.ts";
+import { defaultIntent } from "../../language/messages.ts";
+import type { Outcome } from "../../language/protocol.ts";
+import { callerSubmits, jobFor } from "../../language/rules.ts";
+import type { Recorder } from "../../live/cases/recorder.ts";
+import { readSide, type Site } from "../../live/cases/site.ts";
+import type { Child } from "../processes/child.ts";
+import type { Fleet } from "../processes/fleet.ts";
+import type { Program } from "../processes/program.ts";
+import { functionsOf } from "../processes/remote-world.ts";
+import { addressOf } from "../processes/shared-site.ts";
+import { exchange, type HttpRequest } from "../service/http.ts";
+import type { RelayParent, RelayProcess } from "./relay-process.ts";
+import type { WarehouseParent, WarehouseProcess } from "./warehouse-process.ts";
+
+const MAX_PASSES = 10;
+
+/** What happens to the first request to reserve that a pass sends. Each hook can hold it there. */
+export interface Fate {
+  /** Gives the port that the request goes to instead of the warehouse's. */
+  beforeSending?(request: number): Promise<number | undefined>;
+  beforeHandling?(): Promise<void>;
+  beforeEffectCommits?(request: number): Promise<void>;
+  readonly losesReply?: boolean;
+}
+
+export class Stage {
+  /** For each request, the HTTP status or socket error that its sender got. */
+  readonly wire: (number | string)[] = [];
+  private readonly fates = new Map<number, Fate>();
+  private readonly relays: { child: Child<RelayProcess>; fate?: Fate }[] = [];
+  private warehouse: { child: Child<WarehouseProcess>; port: Promise<number> };
+  /** Scripts let one request travel at a time, so HTTP need not carry its number. */
+  private travelling = 0;
+
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly programs: { relay: Program; warehouse: Program },
+    private readonly site: Site,
+    private readonly recorder: Recorder,
+    workers: number,
+  ) {
+    this.warehouse = this.startWarehouse();
+    for (let worker = 1; worker <= workers; worker++) this.startRelay();
+  }
+
+  async pass(worker: number, fate?: Fate): Promise<Outcome> {
+    const { site } = this;
+    const relay = this.relays[worker - 1];
+    if (!relay) throw new Error(`There is no worker ${worker}.`);
+    relay.fate = fate;
+    const rows = await readSide(site, "orchestrator");
+    const job = jobFor(
+      defaultIntent,
+      worker,
+      callerSubmits(site.protocol.sender, rows, defaultIntent.id),
+    );
+    return relay.child.remote.pass(
+      site.protocol.name,
+      addressOf(site, "orchestrator"),
+      worker,
+      job,
+    );
+  }
+
+  /** Goes on from the outcome of a pass, without faults, until the worker is finished. */
+  async retry(worker: number, outcome: Outcome): Promise<void> {
+    for (let passes = 0, last = outcome; last !== "finished"; passes++) {
+      if (passes === MAX_PASSES) throw new Error(`Worker ${worker} never finishes.`);
+      last = await this.pass(worker);
+    }
+  }
+
+  async deliver(request: number, http: HttpRequest): Promise<void> {
+    this.travelling = request;
+    await exchange(await this.warehouse.port, http);
+  }
+
+  /** The relay may hear of the death first, so its report waits for the new warehouse. */
+  killWarehouse(request: number): Promise<number> {
+    const { child } = this.warehouse;
+    const port = child.kill().then((signal) => {
+      this.recorder.emit({ kind: "receiver-crash", request, signal });
+      this.warehouse = this.startWarehouse();
+      return this.warehouse.port;
+    });
+    this.warehouse = { child, port };
+    return port;
+  }
+
+  async letTimePass(seconds: number): Promise<void> {
+    this.recorder.wait(seconds);
+    await this.warehouse.child.remote.skipTo(this.recorder.clock);
+  }
+
+  private startRelay(): void {
+    const { recorder } = this;
+    const relay: Stage["relays"][number] = {
+      child: this.fleet.start<RelayProcess>(this.programs.relay, {
+        ...functionsOf(recorder),
+        portFor: async ({ kind }, request) => {
+          if (kind === "reserve" && relay.fate) this.fates.set(request, relay.fate);
+          const detour = await this.fates.get(request)?.beforeSending?.(request);
+          this.travelling = request;
+          return detour ?? this.warehouse.port;
+        },
+        called: async (request, { wire }) => {
+          this.wire[request - 1] = wire;
+          // The service refused it before the receiver, which records arrivals, could see it.
+          if (wire === 409) recorder.emit({ kind: "receive", request });
+          await this.warehouse.port;
+        },
+      } satisfies RelayParent),
+    };
+    this.relays.push(relay);
+  }
+
+  private startWarehouse(): Stage["warehouse"] {
+    const { recorder, site } = this;
+    const child = this.fleet.start<WarehouseProcess>(this.programs.warehouse, {
+      ...functionsOf(recorder),
+      received: async () => {
+        const request = this.travelling;
+        recorder.emit({ kind: "receive", request });
+        await this.fates.get(request)?.beforeHandling?.();
+        return request;
+      },
+      beforeCommit: async (request, { statements }) => {
+        if (!statements.some(({ operation }) => operation.table === effects.name)) return;
+        await this.fates.get(request)?.beforeEffectCommits?.(request);
+      },
+      mayReply: (request, body) => {
+        if (!this.fates.get(request)?.losesReply) return true;
+        recorder.emit({ kind: "lost-reply", worker: 1, request, body });
+        return false;
+      },
+    } satisfies WarehouseParent);
+    const address = addressOf(site, "warehouse");
+    return { child, port: child.remote.open(site.protocol.name, address, recorder.intentId) };
+  }
+}

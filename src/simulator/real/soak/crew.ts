@@ -1,0 +1,110 @@
+// The processes of a soak: what each is doing, and a replacement for each that is killed.
+
+import { workerName } from "../../language/rules.ts";
+import type { Site } from "../../live/cases/site.ts";
+import type { Child } from "../processes/child.ts";
+import { type Cue, cue } from "../processes/cue.ts";
+import type { Fleet } from "../processes/fleet.ts";
+import type { Program } from "../processes/program.ts";
+import { addressOf } from "../processes/shared-site.ts";
+import type { Activity } from "./activity.ts";
+import type { Settings } from "./settings.ts";
+import type { SoakRelay, SoakRelayParent } from "./soak-relay.ts";
+import type { SoakWarehouse, SoakWarehouseParent } from "./soak-warehouse.ts";
+
+/** Relays are numbered from 0. */
+export type Victim = number | "warehouse";
+
+interface Member<Remote extends object> {
+  readonly child: Child<Remote>;
+  readonly died: Cue<void>;
+}
+
+export class Crew {
+  droppedReplies = 0;
+  private readonly relays: Member<SoakRelay>[];
+  private warehouse: Child<SoakWarehouse>;
+  private port = cue<number>();
+  private readonly activities = new Map<Victim, Activity>();
+  private countdown?: { readonly victim: Victim; steps: number; readonly reached: Cue<void> };
+  private seedsDrawn = 0;
+
+  constructor(
+    private readonly fleet: Fleet,
+    private readonly programs: { relay: Program; warehouse: Program },
+    private readonly site: Site,
+    private readonly settings: Settings,
+  ) {
+    this.warehouse = this.startWarehouse();
+    this.relays = Array.from({ length: settings.relays }, (_, index) => this.startRelay(index));
+  }
+
+  async ready(): Promise<void> {
+    await Promise.all([this.port.given, ...this.relays.map(({ child }) => child.remote.ready())]);
+  }
+
+  /** Resolves when each relay has either found no pending row or been killed. */
+  async drain(): Promise<void> {
+    const { name } = this.site.protocol;
+    const address = addressOf(this.site, "orchestrator");
+    await Promise.all(
+      this.relays.map(({ child, died }, index) =>
+        Promise.race([
+          child.remote.drain(name, address, workerName(index + 1), this.nextSeed()),
+          died.given,
+        ]),
+      ),
+    );
+  }
+
+  /** Resolves when the victim has begun that many more steps of work. */
+  afterSteps(victim: Victim, steps: number): Promise<void> {
+    this.countdown = { victim, steps, reached: cue() };
+    return this.countdown.reached.given;
+  }
+
+  /** Kills the victim, starts its replacement, and says what it was doing when it died. */
+  async kill(victim: Victim): Promise<Activity> {
+    const relay = victim === "warehouse" ? undefined : this.relays[victim];
+    if (!relay) this.port = cue();
+    await (relay?.child ?? this.warehouse).kill();
+    const last = this.activities.get(victim) ?? "idle";
+    this.activities.delete(victim);
+    relay?.died.give();
+    if (victim === "warehouse") this.warehouse = this.startWarehouse();
+    else this.relays[victim] = this.startRelay(victim);
+    return last;
+  }
+
+  private note(member: Victim, activity: Activity): void {
+    this.activities.set(member, activity);
+    const { countdown } = this;
+    if (countdown?.victim === member && activity !== "idle" && --countdown.steps === 0) {
+      countdown.reached.give();
+    }
+  }
+
+  private startRelay(index: number): Member<SoakRelay> {
+    const child = this.fleet.start<SoakRelay>(this.programs.relay, {
+      doing: (activity) => this.note(index, activity),
+      warehousePort: () => this.port.given,
+    } satisfies SoakRelayParent);
+    return { child, died: cue() };
+  }
+
+  private startWarehouse(): Child<SoakWarehouse> {
+    const { site, settings } = this;
+    const child = this.fleet.start<SoakWarehouse>(this.programs.warehouse, {
+      doing: (activity) => this.note("warehouse", activity),
+      droppedReply: () => void this.droppedReplies++,
+    } satisfies SoakWarehouseParent);
+    void child.remote
+      .open(site.protocol.name, addressOf(site, "warehouse"), settings.dropPercent, this.nextSeed())
+      .then(this.port.give);
+    return child;
+  }
+
+  private nextSeed(): string {
+    return `${this.settings.seed}/${this.seedsDrawn++}`;
+  }
+}

@@ -1,0 +1,91 @@
+// The soak goes in rounds: record some intents, kill one process while they are being delivered,
+// and let the rest finish. So the work cannot run out before the kills, on any machine.
+import { setTimeout as sleep } from "node:timers/promises";
+import { defaultIntent } from "../../language/messages.ts";
+import { transaction } from "../../language/steps.ts";
+import { drive, onTheWallClock } from "../../live/cases/drive.ts";
+import type { Store } from "../../model/store.ts";
+import { recordIntent } from "../../protocols/outbox.ts";
+import type { Activity } from "./activity.ts";
+import type { Crew, Victim } from "./crew.ts";
+import { type Random, seededRandom } from "./random.ts";
+import type { Settings } from "./settings.ts";
+
+const MAX_INTENTS_PER_ROUND = 200;
+/** A kill can find its victim idle, so intents are held back for more rounds than kills. */
+const ROUNDS_PER_KILL = 2;
+const SPARE_ROUNDS = 8;
+/** Fewer than a delivery has, so that the victim gets there before the round is over. */
+const STEPS_PER_INTENT = 3;
+const MAX_DELAY_MS = 3;
+
+export interface Kill {
+  readonly victim: "relay" | "warehouse";
+  readonly activity: Activity;
+}
+
+export interface Tally {
+  submitted: number;
+  readonly kills: Kill[];
+}
+
+export function killsAtWork({ kills }: { readonly kills: readonly Kill[] }): number {
+  return kills.filter(({ activity }) => activity !== "idle").length;
+}
+
+export async function playRounds(
+  crew: Crew,
+  orchestrator: Store,
+  settings: Settings,
+  tally: Tally,
+  afterRound: () => void,
+): Promise<void> {
+  const random = seededRandom(String(settings.seed));
+  while (tally.submitted < settings.intents) {
+    const killsLeft = settings.kills - killsAtWork(tally);
+    const roundsLeft = killsLeft > 0 ? killsLeft * ROUNDS_PER_KILL + SPARE_ROUNDS : 1;
+    const share = Math.ceil((settings.intents - tally.submitted) / roundsLeft);
+    const size = Math.min(share, MAX_INTENTS_PER_ROUND);
+    await crew.ready();
+    await submit(orchestrator, tally.submitted, size);
+    tally.submitted += size;
+    if (killsLeft > 0) tally.kills.push(...(await drainAndKill(crew, size, settings, random)));
+    await crew.drain();
+    afterRound();
+  }
+}
+
+async function drainAndKill(
+  crew: Crew,
+  size: number,
+  { relays }: Settings,
+  random: Random,
+): Promise<Kill[]> {
+  const [isWarehouse, relay] = [random() < 0.5, Math.floor(random() * relays)];
+  const victim: Victim = isWarehouse ? "warehouse" : relay;
+  const steps = 1 + Math.floor((random() * STEPS_PER_INTENT * size) / (isWarehouse ? 1 : relays));
+  const delayMs = Math.floor(random() * MAX_DELAY_MS);
+
+  const isDue = crew.afterSteps(victim, steps).then(() => true);
+  const drained = crew.drain();
+  if (!(await Promise.race([isDue, drained]))) return [];
+  if (delayMs > 0) await sleep(delayMs);
+  const activity = await crew.kill(victim);
+  await drained;
+  return [{ victim: isWarehouse ? "warehouse" : "relay", activity }];
+}
+
+export function intentIdOf(index: number): string {
+  return `reserve${index + 1}`;
+}
+
+function submit(orchestrator: Store, first: number, count: number): Promise<void> {
+  const recording = transaction("record intents", function* () {
+    for (let index = first; index < first + count; index++) {
+      const id = intentIdOf(index);
+      const submitted = { ...defaultIntent, id, key: `${defaultIntent.tenant}:${id}` };
+      yield* recordIntent({ worker: "caller", intentId: id, submitted });
+    }
+  });
+  return drive(recording, onTheWallClock(orchestrator));
+}

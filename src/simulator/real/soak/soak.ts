@@ -1,0 +1,91 @@
+import { UsageError } from "../../../common/usage-error.ts";
+import { readSide, type Site, type StoreName } from "../../live/cases/site.ts";
+import { setPragma } from "../../live/stores/sqlite.ts";
+import { withStore } from "../../model/store.ts";
+import type { ProtocolChoice } from "../../protocols/catalog.ts";
+import { outbox } from "../../protocols/outbox.ts";
+import { cue } from "../processes/cue.ts";
+import { withFleet } from "../processes/fleet.ts";
+import { programOf } from "../processes/program.ts";
+import { builtInProtocol } from "../processes/protocol-source.ts";
+import { withSharedSite } from "../processes/shared-site.ts";
+import { withExpiries } from "../service/expiry.ts";
+import { type Audit, audit } from "./audit.ts";
+import { Crew } from "./crew.ts";
+import { intentIdOf, type Kill, killsAtWork, playRounds, type Tally } from "./rounds.ts";
+import { type Settings, settingsFrom } from "./settings.ts";
+
+export interface Progress {
+  readonly intents: number;
+  readonly kills: number;
+  readonly settings: Settings;
+}
+
+export interface SoakOptions extends Partial<Settings> {
+  readonly store?: StoreName;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface SoakResult extends Audit {
+  readonly protocol: string;
+  readonly settings: Settings;
+  readonly kills: readonly Kill[];
+  readonly droppedReplies: number;
+  readonly timedOut: boolean;
+  readonly seconds: number;
+  readonly dir?: string;
+}
+
+/** Delivers many intents through real processes while killing them, then audits the databases. */
+export async function soak(choice: ProtocolChoice, options: SoakOptions = {}): Promise<SoakResult> {
+  const { store = "sqlite", onProgress, ...given } = options;
+  const settings = settingsFrom(given);
+  const protocol = withExpiries(builtInProtocol(choice));
+  if (!protocol.sender.tables.includes(outbox) || protocol.sender.on) {
+    throw new UsageError(`The soak needs an outbox and frees no lease: ${protocol.name} won't do.`);
+  }
+  return withSharedSite(protocol, "soak", store, async (site) => {
+    const started = performance.now();
+    const faults = await work(site, settings, onProgress);
+    const seconds = (performance.now() - started) / 1000;
+    const orchestrator = await readSide(site, "orchestrator");
+    const warehouse = await readSide(site, "warehouse");
+    const intentIds = Array.from({ length: settings.intents }, (_, index) => intentIdOf(index));
+    return {
+      protocol: protocol.name,
+      settings,
+      ...audit(intentIds, { orchestrator, warehouse }),
+      ...faults,
+      seconds,
+      ...(site.dir.kept && { dir: site.dir.path }),
+    };
+  });
+}
+
+async function work(
+  site: Site,
+  settings: Settings,
+  onProgress: SoakOptions["onProgress"],
+): Promise<Pick<SoakResult, "kills" | "droppedReplies" | "timedOut">> {
+  for (const address of Object.values(site.addresses)) {
+    // With a rollback journal, relays would spend the soak waiting for the disk and each other.
+    if (address.store === "sqlite") await setPragma(address.file, "journal_mode = WAL");
+  }
+  const [relay, warehouse] = await Promise.all([
+    programOf(new URL("./soak-relay.ts", import.meta.url)),
+    programOf(new URL("./soak-warehouse.ts", import.meta.url)),
+  ]);
+  const tally: Tally = { submitted: 0, kills: [] };
+  const report = (): void =>
+    onProgress?.({ intents: tally.submitted, kills: killsAtWork(tally), settings });
+  const timeIsUp = cue<true>();
+  const timer = setTimeout(timeIsUp.give, settings.maxSeconds * 1000, true);
+  return withStore(site.databases.orchestrator, (orchestrator) =>
+    withFleet(async (fleet) => {
+      const crew = new Crew(fleet, { relay, warehouse }, site, settings);
+      const rounds = playRounds(crew, orchestrator, settings, tally, report);
+      const timedOut = (await Promise.race([rounds, timeIsUp.given])) === true;
+      return { kills: [...tally.kills], droppedReplies: crew.droppedReplies, timedOut };
+    }),
+  ).finally(() => clearTimeout(timer));
+}

@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { run } from "../../live/cases/run.ts";
+import { replay } from "../../live/replay.ts";
+import { scheduleWith } from "../../model/machine/schedule-with.ts";
+import { resolveProtocol } from "../../protocols/catalog.ts";
+import { sqlOf } from "../sql-listing.ts";
+import { story } from "../story.ts";
+import { eventsOf } from "../trace.ts";
+import { diagram } from "./diagram.ts";
+
+const textsOf = (svg) => [...svg.matchAll(/<text[^>]*>([^<]*)/g)].map((match) => match[1]);
+const traceOf = async (...given) => (await run(...given, { store: "memory" })).trace;
+
+test("the duplicate is drawn in order, with the running N and the unseen reply", async () => {
+  const svg = diagram(await traceOf("outbox-no-dedup", 2));
+  expect(textsOf(svg).filter((text) => /N =|never|crash|restart/.test(text))).toEqual([
+    "N = 1",
+    "never seen",
+    "crash at boundary 2",
+    "restart",
+    "N = 2",
+    "N = 2: duplicate",
+  ]);
+  expect(svg.match(/stroke-dasharray/g)).toHaveLength(2);
+});
+
+test("a late request arrives below the retry that passed it", async () => {
+  const steps = [
+    { action: "late-request", request: 1 },
+    { action: "transaction", worker: 1 },
+    { action: "send", worker: 1 },
+    { action: "handle", request: 2 },
+  ];
+  const { trace } = await replay("outbox-no-dedup", scheduleWith("outbox-no-dedup", steps));
+  expect(textsOf(diagram(trace)).filter((text) => text.startsWith("#"))).toEqual([
+    "#1 reserve",
+    "#2 reserve",
+    "#2 effect",
+    "#1 arrives",
+    "#1 effect",
+  ]);
+});
+
+test("a protocol's own words stay text", async () => {
+  const trace = await traceOf({ ...resolveProtocol("mark-first"), name: '"><script>' }, 1);
+  expect(diagram(trace)).toContain("&#34;&#62;&#60;script&#62;");
+  expect(diagram(trace)).not.toContain("<script>");
+});
+
+test("the story tells the lost part", async () => {
+  expect(story(await traceOf("mark-first", 1))).toEqual([
+    "The sender commits “mark if new”. The record says done.",
+    "The sender crashes at boundary 1.",
+    "The sender runs “mark if new”, which changes nothing. The record says done.",
+    "The sender is finished.",
+  ]);
+});
+
+test("a transaction can be read as SQL", async () => {
+  const last = eventsOf(await traceOf("outbox-dedup", []), "transaction").at(-1);
+  expect(sqlOf(last)).toBe(
+    "BEGIN;\nUPDATE outbox SET status = 'done'\n  WHERE intent = 'reserve42';\nCOMMIT;",
+  );
+});

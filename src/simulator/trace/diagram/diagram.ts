@@ -1,0 +1,89 @@
+import { gradeOf } from "../outcomes.ts";
+import { eventsOf, type Trace, type TraceEvent } from "../trace.ts";
+import { ActorRows } from "./actor-rows.ts";
+import { Canvas, CHARACTER_WIDTH } from "./canvas.ts";
+import { Lanes } from "./lanes.ts";
+import { MessageRows } from "./message-rows.ts";
+
+export interface DiagramOptions {
+  /** Marks each boundary that a pass reached. */
+  readonly boundaries?: boolean;
+  /** The closing word, where N alone does not give it, or `false` for a run that is not over. */
+  readonly ending?: "unresolved" | "stuck" | false;
+}
+
+/** A trace as a sequence diagram in SVG. `story` gives its text equivalent. */
+export function diagram(trace: Trace, { boundaries, ending }: DiagramOptions = {}): string {
+  const canvas = new Canvas();
+  const lanes = new Lanes(canvas, trace.workers);
+  const keys = eventsOf(trace, "send").map(({ body }) => body.key);
+  const messages = new MessageRows(canvas, lanes, new Set(keys).size > 1);
+  const actors = new ActorRows(canvas, lanes, keys.length > 1);
+  const events = trace.events.filter((event) => boundaries || event.kind !== "boundary");
+  for (const [index, event] of events.entries()) {
+    // After a timeout, trying again needs no row of its own.
+    const isImplied =
+      event.kind === "finish" &&
+      event.outcome === "try again" &&
+      events[index - 1]?.kind === "timeout";
+    if (!isImplied) draw(event, events[index + 1], actors, messages);
+  }
+  const bottom = lanes.nextRow(12);
+  messages.finish();
+  lanes.stopAll(bottom);
+
+  const label = `Sequence diagram of ${trace.protocol}`;
+  if (ending === false) return canvas.toSvg(lanes.width, bottom + 2, label);
+  const { word, tone } = ending
+    ? { word: ending, tone: "orange" as const }
+    : gradeOf(actors.effects);
+  const result = `N = ${actors.effects}: ${word}`;
+  const width = Math.round(result.length * CHARACTER_WIDTH) + 24;
+  canvas.chip(lanes.width / 2, bottom + 16, width, tone, result);
+  return canvas.toSvg(lanes.width, bottom + 28, `${label}. ${result}.`);
+}
+
+function draw(
+  event: TraceEvent,
+  next: TraceEvent | undefined,
+  actors: ActorRows,
+  messages: MessageRows,
+): void {
+  switch (event.kind) {
+    case "transaction":
+      if (event.side === "orchestrator") actors.senderTransaction(event);
+      else actors.warehouseTransaction(event, messages.warehouseLabelX());
+      break;
+    case "send":
+      messages.send(event, next);
+      break;
+    case "receive":
+    case "lost-request":
+      messages.endOfTheWay(event);
+      break;
+    case "reply":
+    case "lost-reply":
+      messages.reply(event);
+      break;
+    case "crash":
+      actors.crash(event);
+      break;
+    case "receiver-crash":
+      actors.warehouseCrash(event, messages.warehouseLabelX());
+      break;
+    case "pass":
+      actors.startPass(event.worker);
+      break;
+    case "finish":
+      actors.endPass(event);
+      break;
+    case "timeout":
+      actors.note(event.worker, "timeout");
+      break;
+    case "boundary":
+      actors.boundary(event);
+      break;
+    case "wait":
+      actors.aside(`${event.seconds} s pass`);
+  }
+}

@@ -1,0 +1,84 @@
+import type { EventOf, TraceEvent } from "../trace.ts";
+import type { Canvas } from "./canvas.ts";
+import { LABEL_GAP, type Lanes } from "./lanes.ts";
+
+/** An arrow carries its label above it. */
+const ARROW_ROW_HEIGHT = 30;
+const WAITING_GAP = 7;
+
+/** Draws requests and replies. */
+export class MessageRows {
+  /** Requests still on their way: a line runs down from where each was sent until it arrives. */
+  private readonly onTheWay = new Map<number, { x: number; y: number }>();
+
+  constructor(
+    private readonly canvas: Canvas,
+    private readonly lanes: Lanes,
+    private readonly showsKeys: boolean,
+  ) {}
+
+  send({ worker, request, body }: EventOf<"send">, next: TraceEvent | undefined): void {
+    const { canvas, lanes } = this;
+    const from = lanes.workerX(worker);
+    const y = lanes.nextRow(ARROW_ROW_HEIGHT);
+    const label = `#${request} ${body.kind}${this.showsKeys ? `, key ${body.key}` : ""}`;
+    lanes.label(worker, y - 10, label);
+    const fate = next && "request" in next && next.request === request ? next.kind : undefined;
+    if (fate === "receive") {
+      canvas.line(`M${from} ${y}H${lanes.warehouseX - 2}`);
+      canvas.arrowhead(lanes.warehouseX, y, 1);
+    } else if (fate === "lost-request") {
+      const end = lanes.warehouseX - 90;
+      canvas.line(`M${from} ${y}H${end}`);
+      canvas.cross(end, y);
+      canvas.text(end + 12, y, "lost", { bold: true });
+    } else {
+      const x = this.leftmostWaitingX() - WAITING_GAP;
+      canvas.line(`M${from} ${y}H${x}`);
+      this.onTheWay.set(request, { x, y });
+    }
+  }
+
+  endOfTheWay({ kind, request }: EventOf<"receive" | "lost-request">): void {
+    const { canvas, lanes } = this;
+    const start = this.onTheWay.get(request);
+    if (!start) return;
+    const arrives = kind === "receive";
+    const y = lanes.nextRow();
+    const label = `#${request} ${arrives ? "arrives" : "is lost"}`;
+    canvas.text(this.warehouseLabelX(), y, label, { anchor: "end", muted: true });
+    canvas.line(`M${start.x} ${start.y}V${y}${arrives ? `H${lanes.warehouseX - 2}` : ""}`);
+    if (arrives) canvas.arrowhead(lanes.warehouseX, y, 1);
+    else canvas.cross(start.x, y);
+    this.onTheWay.delete(request);
+  }
+
+  reply({ kind, worker, body }: EventOf<"reply" | "lost-reply">): void {
+    const { canvas, lanes } = this;
+    const to = lanes.workerX(worker);
+    const end = kind === "reply" ? to + 2 : lanes.warehouseX - 150;
+    const y = lanes.nextRow(ARROW_ROW_HEIGHT);
+    canvas.line(`M${lanes.warehouseX} ${y}H${end}`, true);
+    canvas.text(end + LABEL_GAP - 2, y - 10, lanes.fitted(body.status));
+    if (kind === "reply") canvas.arrowhead(to, y, -1);
+    else {
+      canvas.cross(end, y);
+      canvas.text(end - 12, y, "never seen", { anchor: "end", bold: true });
+    }
+  }
+
+  /** Requests that have not arrived when the trace ends run off the bottom. */
+  finish(): void {
+    for (const { x, y } of this.onTheWay.values()) this.canvas.line(`M${x} ${y}V${this.lanes.y}`);
+  }
+
+  /** Where a label beside the warehouse ends, clear of the requests that wait there. */
+  warehouseLabelX(): number {
+    return this.leftmostWaitingX() - (this.onTheWay.size > 0 ? WAITING_GAP + 2 : 0);
+  }
+
+  private leftmostWaitingX(): number {
+    const waiting = [...this.onTheWay.values()].map(({ x }) => x);
+    return Math.min(this.lanes.warehouseX - LABEL_GAP, ...waiting);
+  }
+}
