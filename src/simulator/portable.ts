@@ -11,12 +11,12 @@ export { violationNames } from "./model/violations.ts";
 export { playgroundLink } from "./playground/link.ts";
 export { playgroundListings } from "./playground/listings.ts";
 export * from "./protocols/index.ts";
-export type { LedgerProtocols } from "./protocols/scorecard.ts";
+export type { LedgerProtocols } from "./protocols/verified-report-014.ts";
 export {
   ledgerCommittedApart,
   ledgerProtocols,
   scorecardProtocols,
-} from "./protocols/scorecard.ts";
+} from "./protocols/verified-report-014.ts";
 export type { DiagramOptions } from "./trace/diagram/diagram.ts";
 export { diagram } from "./trace/diagram/diagram.ts";
 export { gradeOf } from "./trace/outcomes.ts";

@@ -2,7 +2,7 @@ import type { Protocol } from "../language/protocol.ts";
 import { MemoryMachine } from "../model/machine/memory-machine.ts";
 import type { Schedule, Step } from "../model/machine/schedule.ts";
 import { scheduleWith } from "../model/machine/schedule-with.ts";
-import { type LedgerProtocols, ledgerProtocols } from "../protocols/scorecard.ts";
+import { type LedgerProtocols, ledgerProtocols } from "../protocols/verified-report-014.ts";
 import { type ReplayOptions, type ReplayResult, replay } from "./replay.ts";
 
 export interface Scenario extends ReplayResult {
