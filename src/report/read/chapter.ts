@@ -1,7 +1,6 @@
 import type { Env, Token } from "markdown-it";
 import type { Place, Position } from "../problem.ts";
 import type { Fence } from "./fence-info.ts";
-import type { FrontMatter } from "./front-matter.ts";
 
 /** A cell or an inline value: the pieces of a chapter that run, in the order that they run. */
 export interface Step {
@@ -22,6 +21,18 @@ export interface Heading {
   /** The name that GitHub would give it, which is what links in the chapters use. */
   slug: string;
   id: string;
+}
+
+export interface FrontMatter {
+  title?: string;
+  subtitle?: string;
+  lang?: string;
+  /** Several names are joined. */
+  author?: string;
+  /** As it was written: the build never reads a clock. */
+  date?: string;
+  /** The web address of the report's source. */
+  source?: string;
 }
 
 export interface ChapterFile {

@@ -1,11 +1,5 @@
-import { fail } from "../problem.ts";
-import { type Chapter, placeIn } from "./chapter.ts";
-
-export interface FrontMatter {
-  title?: string;
-  subtitle?: string;
-  lang?: string;
-}
+import { fail, type Place } from "../problem.ts";
+import { type Chapter, type FrontMatter, placeIn } from "./chapter.ts";
 
 /** Splits off YAML front matter. The body keeps its line numbers. */
 export async function splitFrontMatter(
@@ -32,14 +26,45 @@ export async function splitFrontMatter(
         "A value with a colon in it needs quotes.",
     );
   }
-  const fields: Record<string, unknown> = Object(yaml.toJS());
-  const text = (name: keyof FrontMatter): string | undefined => {
-    const value = Object.entries(fields).find(([key]) => key.toLowerCase() === name)?.[1] ?? "";
-    if (typeof value === "string") return value.trim() || undefined;
-    return fail(placeIn(file, { line: start + 1, column: 1 }), `"${name}" must be text. Quote it.`);
+  const placeOf = (key: string): Place => {
+    const row = inner.findIndex((line) => line.toLowerCase().startsWith(key));
+    return placeIn(file, { line: start + 2 + row, column: 1 });
   };
   return {
-    frontMatter: { title: text("title"), subtitle: text("subtitle"), lang: text("lang") },
+    frontMatter: readFields(Object(yaml.toJS()), placeOf),
     body: "\n".repeat(end + 1) + lines.slice(end + 1).join("\n"),
+  };
+}
+
+/** Keys that are not ours are left to other tools. */
+function readFields(
+  written: Record<string, unknown>,
+  placeOf: (key: string) => Place,
+): FrontMatter {
+  const fields = new Map(Object.entries(written).map(([key, value]) => [key.toLowerCase(), value]));
+  const text = (
+    key: keyof FrontMatter,
+    value: unknown = fields.get(key) ?? "",
+  ): string | undefined =>
+    typeof value === "string"
+      ? value.trim() || undefined
+      : fail(placeOf(key), `"${key}" must be text. Quote it.`);
+  const authors = [fields.get("author") ?? fields.get("authors") ?? []]
+    .flat()
+    .flatMap((each) => text("author", Object(each).name ?? each) ?? []);
+  const source = text("source");
+  if (source !== undefined && !/^https?:\/\/[^\s/@]+(\/\S*)?$/i.test(source)) {
+    fail(
+      placeOf("source"),
+      '"source" must be a web address with no user or password, such as https://example.com/me/report.',
+    );
+  }
+  return {
+    title: text("title"),
+    subtitle: text("subtitle"),
+    lang: text("lang"),
+    author: authors.join(", ") || undefined,
+    date: text("date"),
+    source,
   };
 }

@@ -16,7 +16,7 @@ describe("a chapter as different editors save it", () => {
   test("gives the same text with front matter", async () => {
     const shown = async (source) => textAt((await project(source).build()).html, "id", "ch-a");
     const expected = await shown(plain);
-    expect(await shown(`---\ntitle: Café\ndate: 2020-01-01\n---\n${plain}`)).toBe(expected);
+    expect(await shown(`---\ntitle: Café\ndraft: true\n---\n${plain}`)).toBe(expected);
     expect(await shown(`\ufeff--- \r\n# a comment\r\ntags: [a]\r\n...\r\n${plain}`)).toBe(expected);
   });
 

@@ -1,7 +1,7 @@
 import { fail, type Place } from "../problem.ts";
 import type { Chapter } from "../read/chapter.ts";
+import type { Assets } from "./assets.ts";
 import type { Links } from "./links.ts";
-import type { Widget } from "./widgets.ts";
 
 /**
  * What rendering one chapter collects. Numbers and links depend on the other chapters, so they are
@@ -13,7 +13,7 @@ export class Draft {
   /** Names a file that the page depends on. */
   readonly track: (path: string) => void;
   readonly ids: Map<string, () => Place> = new Map();
-  readonly widgets: Map<string, Widget> = new Map();
+  readonly widgets: Map<string, Assets> = new Map();
   /** The packages that drew some part of it. */
   readonly renderers: Set<string> = new Set();
   readonly claims: { id: string; key: string; statement: string }[] = [];

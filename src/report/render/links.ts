@@ -3,13 +3,18 @@ import { didYouMean } from "../../common/nearest-name.ts";
 import { fail, type Place } from "../problem.ts";
 import type { Chapter } from "../read/chapter.ts";
 import type { Results } from "../results/results.ts";
-import type { Draft } from "./draft.ts";
 import { escapeHtml } from "./html.ts";
 
 /** The ids of the parts that every report has. */
 export const pageIds = { top: "top", claims: "all-claims", manifest: "manifest" } as const;
 
 const numberedAs: Record<string, string> = { table: "Table", chart: "Figure", figure: "Figure" };
+
+/** What one rendered chapter offers to links. */
+export interface Targets {
+  chapter: Chapter;
+  ids: Map<string, () => Place>;
+}
 
 /** Everything in the report that can be linked to, and the numbers of its tables and figures. */
 export class Links {
@@ -21,7 +26,7 @@ export class Links {
   /** Whether some chapters did not run, so that an unknown id may be one of theirs. */
   readonly #isPartial: boolean;
 
-  constructor(chapters: Chapter[], drafts: Draft[], results: Results) {
+  constructor(chapters: Chapter[], drafts: Targets[], results: Results) {
     this.#chapters = new Map(chapters.map((chapter) => [chapter.name, chapter]));
     this.#isPartial = drafts.length < chapters.length;
     for (const chapter of chapters) {

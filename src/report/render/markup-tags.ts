@@ -2,7 +2,14 @@ import { type Token, Tokenizer, TokenizerMode } from "parse5";
 import { blame, fail, type Place } from "../problem.ts";
 import { fetching, foreignRoots, htmlElements, impliedEnd, voidElements } from "./elements.ts";
 import { refuseRemote } from "./images.ts";
-import type { Markup } from "./markup.ts";
+
+export interface MarkupSource {
+  text: string;
+  /** The place in the chapter of a position in the text. */
+  placeOf(location: Token.Location): Place;
+  /** The elements that are still open. The raw HTML of one chapter shares one list. */
+  open: { name: string; at: () => Place; mayStayOpen: boolean }[];
+}
 
 export function refuseRemoteCss(css: string): void {
   const [remote] = /@import[^;]*|url\((?!\s*["']?(?:#|data:))[^)]*\)/i.exec(css) ?? [];
@@ -10,7 +17,7 @@ export function refuseRemoteCss(css: string): void {
 }
 
 /** The start tags of a piece of markup. Refuses scripts, requests and tags that do not pair up. */
-export function readTags({ text, placeOf, open }: Markup): Token.TagToken[] {
+export function readTags({ text, placeOf, open }: MarkupSource): Token.TagToken[] {
   const tags: Token.TagToken[] = [];
   const placeOfToken = (token: Token.TagToken): Place => placeOf(token.location as Token.Location);
   const ignore = (): void => {};
@@ -62,7 +69,7 @@ export function readTags({ text, placeOf, open }: Markup): Token.TagToken[] {
   return tags;
 }
 
-export function requireClosed(open: Markup["open"]): void {
+export function requireClosed(open: MarkupSource["open"]): void {
   const last = open.findLast(({ mayStayOpen }) => !mayStayOpen);
   if (last)
     fail(

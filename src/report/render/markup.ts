@@ -3,15 +3,10 @@ import { blame, type Place } from "../problem.ts";
 import type { Draft } from "./draft.ts";
 import { escapeHtml } from "./html.ts";
 import { inlineImage, refuseRemote } from "./images.ts";
-import { readTags, refuseRemoteCss } from "./markup-tags.ts";
+import { type MarkupSource, readTags, refuseRemoteCss } from "./markup-tags.ts";
 
-export interface Markup {
-  text: string;
+export interface Markup extends MarkupSource {
   draft: Draft;
-  /** The place in the chapter of a position in the text. */
-  placeOf(location: Token.Location): Place;
-  /** The elements that are still open. The raw HTML of one chapter shares one list. */
-  open: { name: string; at: () => Place; mayStayOpen: boolean }[];
   /** Makes the ids local to one drawing. */
   idPrefix?: string;
 }

@@ -1,10 +1,11 @@
 import type { Token } from "markdown-it";
 import type { Item } from "../execute/run-chapter.ts";
-import type { Chapter, Heading } from "../read/chapter.ts";
+import type { Heading } from "../read/chapter.ts";
 import { stemOf } from "../read/list-chapters.ts";
 import type { Draft } from "./draft.ts";
 import { escapeHtml, tag } from "./html.ts";
 import { renderItem } from "./items.ts";
+import { masthead } from "./masthead.ts";
 import { type Rendered, renderInline, renderTokens } from "./prose.ts";
 
 /** A chapter as HTML, with holes where numbers and links go. */
@@ -69,21 +70,4 @@ export async function renderChapter(
     .filter((heading) => heading !== main && heading.level <= 2)
     .map((heading) => ({ id: heading.id, html: htmlOf(heading) }));
   return { draft, html, title, sections };
-}
-
-/** The report's title and subtitle, unless the chapter's own heading says it all. */
-function masthead(
-  { frontMatter = {} }: Chapter,
-  chapterTitle: string,
-  hasHeading: boolean,
-): { html: string; replacesHeading: boolean } | undefined {
-  const { title = chapterTitle, subtitle } = frontMatter;
-  if (title === chapterTitle && subtitle === undefined && hasHeading) return undefined;
-  const html = tag(
-    "header",
-    { class: "masthead" },
-    tag("h1", {}, escapeHtml(title)),
-    subtitle && tag("p", {}, escapeHtml(subtitle)),
-  );
-  return { html, replacesHeading: title === chapterTitle };
 }

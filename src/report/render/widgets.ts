@@ -13,8 +13,6 @@ import { type Assets, assetsOf, browserOptions } from "./assets.ts";
 import type { Draft } from "./draft.ts";
 import { tag } from "./html.ts";
 
-export type Widget = Assets;
-
 const mountPath = fileURLToPath(new URL("./browser/mount-widgets.ts", import.meta.url));
 
 /** The element that a widget fills. Its module is bundled once, however often it is placed. */
@@ -35,7 +33,7 @@ async function bundleWidget(
   name: string,
   at: () => Place,
   draft: Draft,
-): Promise<Widget> {
+): Promise<Assets> {
   // "slider.ts" means the file, as it does for file().
   const specifier = /^[^./].*\.[cm]?[jt]s$/.test(module) ? `./${module}` : module;
   const contents = `import mount from ${JSON.stringify(specifier)};
