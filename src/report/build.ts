@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { replaceOwnFiles } from "../common/own-files.ts";
 import { withWorkspace } from "./execute/workspace.ts";
 import { generate, type RunSettings } from "./generate.ts";
 import { heedSignals } from "./heed-signals.ts";
@@ -7,7 +8,7 @@ import { keepFailedCase } from "./publish/failed-case.ts";
 import { asWriteError, makeFolder, requireWritable, writingTo } from "./publish/folders.ts";
 import { withLocks } from "./publish/lock.ts";
 import { replaceReport, requireReplaceable } from "./publish/report-files.ts";
-import { hasBuiltFiles, replaceRuns, stagedFiles } from "./publish/runs-folder.ts";
+import { hasBuiltFiles, stagedFiles } from "./publish/runs-folder.ts";
 import { listChapters } from "./read/list-chapters.ts";
 import { renderPage } from "./render/page.ts";
 import { compareResults, type Difference } from "./results/compare.ts";
@@ -58,7 +59,7 @@ export async function build(options: BuildOptions): Promise<Built> {
       options.signal?.throwIfAborted();
       requireReplaceable(out);
       replaceReport(out, texts, workspace, () => {
-        for (const dir of runs) writingTo(runsDir, () => replaceRuns(dir, staged));
+        for (const dir of runs) writingTo(runsDir, () => replaceOwnFiles(dir, staged));
       });
     }).catch((error) => {
       throw asWriteError(outDir, error);

@@ -1,10 +1,11 @@
 import { basename, join, relative } from "node:path";
+import { replaceOwnFiles } from "../../common/own-files.ts";
 import type { Workspace } from "../execute/workspace.ts";
 import { isInside } from "../paths.ts";
 import { ChapterError } from "../problem.ts";
 import { makeFolder } from "./folders.ts";
 import { withLocks } from "./lock.ts";
-import { failedFolder, replaceRuns, stagedFiles } from "./runs-folder.ts";
+import { failedFolder, stagedFiles } from "./runs-folder.ts";
 
 /** Saves a failed chapter's cases from the scratch folder, and points the error at the copy. */
 export async function keepFailedCase(
@@ -19,7 +20,7 @@ export async function keepFailedCase(
   try {
     const target = makeFolder(runsDir());
     const staged = stagedFiles([chapterRunsDir], prefix);
-    await withLocks([target], workspace, () => replaceRuns(target, staged, prefix));
+    await withLocks([target], workspace, () => replaceOwnFiles(target, staged, prefix));
     error.lastCase.dir = join(
       target,
       failedFolder,

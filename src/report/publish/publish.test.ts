@@ -32,9 +32,7 @@ test.each([
 ])("a foreign %s is refused, and nothing is written", async (name) => {
   const report = project(cell(fakeCase("case")));
   report.write(name, '{ "name": "lost-reply" }');
-  await expect(report.build()).rejects.toThrow(
-    `${report.path(name)} was not written by an earlier build`,
-  );
+  await expect(report.build()).rejects.toThrow(report.path(name));
   expect(report.read(name)).toBe('{ "name": "lost-reply" }');
   expect(readdirSync(report.path("build"))).toEqual(
     name.startsWith("build") ? [name.slice(6)] : [],

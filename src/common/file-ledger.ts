@@ -1,0 +1,77 @@
+import { createHash } from "node:crypto";
+import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { UsageError } from "./usage-error.ts";
+
+/** A file that we wrote: its path in the folder, with "/" between the parts, and its hash. */
+export type Entry = readonly [name: string, sha256: string];
+
+/** Holds one entry a line, as JSON. While a file is being replaced, it has two entries. */
+export const ledgerName: string = ".lost-reply-files";
+
+export function hashFile(path: string): string {
+  return createHash("sha256").update(readFileSync(path)).digest("hex");
+}
+
+/** Whether `name` is a regular file in `dir` that is reached through no symbolic link. */
+export function isPlainFile(dir: string, name: string): boolean {
+  const parts = name.split("/");
+  return parts.every((part, index) => {
+    if (/^\.{0,2}$|[\\\0]/.test(part)) return false;
+    const stats = lstatSync(join(dir, ...parts.slice(0, index + 1)), { throwIfNoEntry: false });
+    return index === parts.length - 1 ? stats?.isFile() : stats?.isDirectory();
+  });
+}
+
+export function readLedger(dir: string): Entry[] {
+  const path = join(dir, ledgerName);
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats) return [];
+  const lines = readFileSync(path, "utf8").split("\n").filter(Boolean).map(parseLine);
+  if (lines.includes(undefined)) {
+    throw new UsageError(`${path} is damaged, so nothing beside it is touched. Move that folder.`);
+  }
+  const names = lines.filter((line) => typeof line === "string");
+  const entries = lines.filter((line) => typeof line === "object");
+  return [...entries, ...addHashes(dir, names, stats.mtimeMs)];
+}
+
+function parseLine(line: string): Entry | string | undefined {
+  try {
+    const value: unknown = JSON.parse(line);
+    if (Array.isArray(value)) return [String(value[0]), String(value[1])];
+    return typeof value === "string" ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Release 0.1.0 listed names alone, just after it wrote the files, so a newer file has been edited.
+ * A failed build wrote the list again, and then its time says nothing about the other files.
+ */
+function addHashes(dir: string, names: string[], listedAtMs: number): Entry[] {
+  const failed = names.filter((name) => name.startsWith("failed/"));
+  return (failed.length > 0 ? failed : names)
+    .filter((name) => isPlainFile(dir, name) && lstatSync(join(dir, name)).mtimeMs <= listedAtMs)
+    .map((name) => [name, hashFile(join(dir, name))]);
+}
+
+export function writeLedger(dir: string, entries: readonly Entry[]): void {
+  const path = join(dir, ledgerName);
+  const lines = new Set(entries.map((entry) => `${JSON.stringify(entry)}\n`));
+  if (lines.size === 0) rmSync(path, { force: true });
+  else swapIn(dir, path, (draft) => writeFileSync(draft, [...lines].sort().join("")));
+}
+
+/** Writes a file under another name first, so that a kill or a full disk leaves no half of it. */
+export function swapIn(dir: string, path: string, write: (draft: string) => void): void {
+  const draft = join(dir, `${ledgerName}.new`);
+  rmSync(draft, { force: true });
+  try {
+    write(draft);
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

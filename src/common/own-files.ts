@@ -1,0 +1,105 @@
+// The one rule for folders that we share with the user: we replace or remove a file only if we
+// wrote it and it is unchanged, and never through a symbolic link. The caller holds the lock.
+import { copyFileSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+import {
+  type Entry,
+  hashFile,
+  isPlainFile,
+  readLedger,
+  swapIn,
+  writeLedger,
+} from "./file-ledger.ts";
+import { UsageError } from "./usage-error.ts";
+
+/** SQLite leaves these beside a database that someone opened. They must not meet a new one. */
+const sidecars = ["-wal", "-shm", "-journal"];
+const maxNamed = 10;
+
+/** Notes files that were just written in `dir` as ours. Names are relative, with "/". */
+export function recordOwnFiles(dir: string, names: readonly string[]): void {
+  const others = readLedger(dir).filter(([name]) => !names.includes(name));
+  const added = names.map((name): Entry => [name, hashFile(join(dir, name))]);
+  writeLedger(dir, [...others, ...added]);
+}
+
+/** Removes our unchanged files whose names start with `prefix`, and the folders that they leave empty. */
+export function removeOwnFiles(dir: string, prefix: string = ""): void {
+  replaceOwnFiles(dir, new Map(), prefix);
+}
+
+/**
+ * As `removeOwnFiles`, and then copies in the `staged` files (from name to the path of the source).
+ * If anything of the user's is in their way, it throws before it changes anything.
+ */
+export function replaceOwnFiles(
+  dir: string,
+  staged: ReadonlyMap<string, string>,
+  prefix: string = "",
+): void {
+  const listed = readLedger(dir);
+  const added = [...staged].map(([name, source]): Entry => [name, hashFile(source)]);
+  const isOutdated = ([name]: Entry): boolean => name.startsWith(prefix) || staged.has(name);
+  // A file that equals its replacement loses nothing, whoever wrote it.
+  const removable = unchangedFiles(dir, [...listed.filter(isOutdated), ...added]);
+  const obstacles = [...staged.keys()].flatMap((name) => obstacleTo(dir, name, removable) ?? []);
+  if (obstacles.length > 0) refuse(dir, [...new Set(obstacles)]);
+
+  // Listed first, so that the next run knows the files of one that was killed here.
+  writeLedger(dir, [...listed, ...added]);
+  for (const name of removable) remove(dir, name);
+  for (const [name, source] of staged) {
+    mkdirSync(dirname(join(dir, name)), { recursive: true });
+    swapIn(dir, join(dir, name), (draft) => copyFileSync(source, draft));
+  }
+  writeLedger(dir, [...listed.filter((entry) => !isOutdated(entry)), ...added]);
+}
+
+function unchangedFiles(dir: string, entries: Entry[]): Set<string> {
+  const same = new Set(
+    entries
+      .filter(([name, hash]) => isPlainFile(dir, name) && hashFile(join(dir, name)) === hash)
+      .map(([name]) => name),
+  );
+  // An edit to a database may still be in its log alone.
+  const hasEdits = (log: string): boolean =>
+    !same.has(log) && Boolean(lstatSync(join(dir, log), { throwIfNoEntry: false })?.size);
+  return new Set(
+    [...same].filter((name) => !hasEdits(`${name}-wal`) && !hasEdits(`${name}-journal`)),
+  );
+}
+
+/** The user's file or link that stands where `name`, or a folder above it, has to go. */
+function obstacleTo(dir: string, name: string, removable: Set<string>): string | undefined {
+  const parts = name.split("/");
+  for (let length = 1; length <= parts.length; length++) {
+    const route = parts.slice(0, length).join("/");
+    const stats = lstatSync(join(dir, route), { throwIfNoEntry: false });
+    if (!stats || removable.has(route)) return undefined;
+    if (route === name || !stats.isDirectory()) return route;
+  }
+  return undefined;
+}
+
+function remove(dir: string, name: string): void {
+  for (const file of ["", ...sidecars].map((suffix) => name + suffix)) {
+    if (isPlainFile(dir, file)) rmSync(join(dir, file));
+  }
+  for (let folder = posix.dirname(name); folder !== "."; folder = posix.dirname(folder)) {
+    const path = join(dir, folder);
+    if (!lstatSync(path, { throwIfNoEntry: false }) || readdirSync(path).length > 0) break;
+    rmdirSync(path);
+  }
+}
+
+function refuse(dir: string, names: string[]): never {
+  const lines = names.slice(0, maxNamed).map((name) => `  ${join(dir, name)}`);
+  if (names.length > maxNamed) lines.push(`  … and ${names.length - maxNamed} more`);
+  throw new UsageError(
+    [
+      "Nothing was written, because it would replace what you have made or changed:",
+      ...lines,
+      "Move or delete that, or choose another folder with --runs.",
+    ].join("\n"),
+  );
+}
