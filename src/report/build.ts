@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { withLocks } from "../common/lock.ts";
 import { replaceOwnFiles } from "../common/own-files.ts";
 import { withWorkspace } from "./execute/workspace.ts";
 import { generate, type RunSettings } from "./generate.ts";
 import { heedSignals } from "./heed-signals.ts";
 import { keepFailedCase } from "./publish/failed-case.ts";
 import { asWriteError, makeFolder, requireWritable, writingTo } from "./publish/folders.ts";
-import { withLocks } from "./publish/lock.ts";
 import { replaceReport, requireReplaceable } from "./publish/report-files.ts";
 import { hasBuiltFiles, stagedFiles } from "./publish/runs-folder.ts";
 import { listChapters } from "./read/list-chapters.ts";
@@ -35,7 +35,7 @@ export async function build(options: BuildOptions): Promise<Built> {
   requireReplaceable(outDir);
   return withWorkspace(async (workspace) => {
     const report = await generate(files, { ...options, workspace }).catch(async (error) => {
-      await keepFailedCase(error, () => runsDir, workspace);
+      await keepFailedCase(error, () => runsDir);
       throw error;
     });
     const { results, manifest, finished } = report;
@@ -55,10 +55,10 @@ export async function build(options: BuildOptions): Promise<Built> {
     if (changesRuns) requireWritable(runsDir);
     const runs = changesRuns ? [makeFolder(runsDir)] : [];
     const out = makeFolder(outDir);
-    await withLocks([out, ...runs], workspace, () => {
+    await withLocks([out, ...runs], () => {
       options.signal?.throwIfAborted();
       requireReplaceable(out);
-      replaceReport(out, texts, workspace, () => {
+      replaceReport(out, texts, () => {
         for (const dir of runs) writingTo(runsDir, () => replaceOwnFiles(dir, staged));
       });
     }).catch((error) => {

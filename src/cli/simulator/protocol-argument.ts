@@ -1,12 +1,9 @@
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, relative, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { statSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import { messageOf } from "../../common/message-of.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import { type Protocol, resolveProtocol } from "../../simulator/index.ts";
-
-const SIMULATOR_URL = new URL("../../simulator/index.ts", import.meta.url).href;
+import { importModule } from "../../simulator/real/processes/program.ts";
 
 /** Hands over the protocol that a command line names: a built-in one, or a module of the reader's. */
 export async function withProtocol(
@@ -18,36 +15,11 @@ export async function withProtocol(
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
     throw new UsageError(`There is no file ${path}.`);
   }
-  const dir = mkdtempSync(join(tmpdir(), "lost-reply-protocol-"));
   try {
-    // Removed as soon as it is loaded, so that an interrupted command leaves nothing.
-    const module = await importModule(path, join(dir, "protocol.mjs")).finally(() =>
-      rmSync(dir, { recursive: true, force: true }),
-    );
-    await use(protocolIn(module, path, name), path);
+    await use(protocolIn(await importModule(resolve(path)), path, name), path);
   } catch (error) {
     throw pointingInto(path, error);
   }
-}
-
-/** Bundled, so that the module may be TypeScript and may lie where `lost-reply` is not installed. */
-async function importModule(path: string, outfile: string): Promise<object> {
-  const { build } = await import("esbuild");
-  await build({
-    entryPoints: [resolve(path)],
-    outfile,
-    bundle: true,
-    format: "esm",
-    platform: "node",
-    sourcemap: "inline",
-    logLevel: "silent",
-    alias: { "lost-reply/simulator": SIMULATOR_URL },
-    external: [SIMULATOR_URL],
-  }).catch((error: Error) => {
-    throw new UsageError(`Cannot load ${path}. ${error.message}`);
-  });
-  process.setSourceMapsEnabled(true);
-  return import(pathToFileURL(outfile).href);
 }
 
 function protocolIn(module: object, path: string, name: string | undefined): Protocol {

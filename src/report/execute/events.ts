@@ -23,6 +23,3 @@ export type RunEvent =
   | { type: "version"; name: string; version: string }
   | { type: "failed"; message: string; stack: string }
   | { type: "finished" };
-
-/** How long a process that was asked to stop may clean up before it is killed. */
-export const stopGraceMs: number = 2000;

@@ -1,9 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
-import { type Job, type RunEvent, stopGraceMs } from "./events.ts";
+import { startChild } from "../../common/processes/child.ts";
+import type { Job, RunEvent } from "./events.ts";
 import { hidePassword } from "./hide-password.ts";
-import { signalGroup } from "./process-group.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ProcessOptions {
@@ -31,42 +29,23 @@ export async function runProcess(
   { timeoutSeconds, signal, onStart }: ProcessOptions,
 ): Promise<ProcessOutcome> {
   signal.throwIfAborted();
-  const child = spawn(process.execPath, [...nodeFlags, workspace.runnerPath], {
+  const child = startChild(process.execPath, [...nodeFlags, workspace.runnerPath], {
     cwd: job.chaptersDir,
     env: { ...process.env, ...fixedEnvironment },
-    detached: true,
     stdio: ["pipe", "ignore", "pipe"],
-    windowsHide: true,
   });
-  await once(child, "spawn");
-  const group = child.pid as number;
-  const release = workspace.entrust({ group });
-  // A process that died at once is reported by how it ended, not by this broken pipe.
-  child.stdin.on("error", () => {}).end(JSON.stringify(job));
-  let stderr = "";
-  child.stderr.on("data", (chunk) => {
-    stderr = (stderr + chunk).slice(-16_000);
-  });
+  child.process.stdin?.end(JSON.stringify(job));
 
   let timedOut = false;
-  let killer: NodeJS.Timeout | undefined;
-  function stop(): void {
-    child.kill("SIGTERM");
-    killer ??= setTimeout(() => signalGroup(group, "SIGKILL"), stopGraceMs);
-  }
   const deadline = setTimeout(() => {
     timedOut = true;
-    stop();
+    void child.stop();
   }, timeoutSeconds * 1000);
-  signal.addEventListener("abort", stop);
+  signal.addEventListener("abort", child.stop);
   onStart();
-  const [code, killedBy] = await once(child, "exit");
-  signal.removeEventListener("abort", stop);
+  const { code, signal: killedBy, stderr } = await child.ended;
+  signal.removeEventListener("abort", child.stop);
   clearTimeout(deadline);
-  clearTimeout(killer);
-  signalGroup(group, "SIGKILL");
-  release();
-  child.stderr.destroy();
   signal.throwIfAborted();
 
   const cause = /^(FATAL ERROR|\w*Error): .*/m.exec(hidePassword(stderr, job.postgresUrl))?.[0];

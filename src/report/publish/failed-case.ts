@@ -1,18 +1,13 @@
 import { basename, join, relative } from "node:path";
+import { withLocks } from "../../common/lock.ts";
 import { replaceOwnFiles } from "../../common/own-files.ts";
-import type { Workspace } from "../execute/workspace.ts";
 import { isInside } from "../paths.ts";
 import { ChapterError } from "../problem.ts";
 import { makeFolder } from "./folders.ts";
-import { withLocks } from "./lock.ts";
 import { failedFolder, stagedFiles } from "./runs-folder.ts";
 
 /** Saves a failed chapter's cases from the scratch folder, and points the error at the copy. */
-export async function keepFailedCase(
-  error: unknown,
-  runsDir: () => string,
-  workspace: Workspace,
-): Promise<void> {
+export async function keepFailedCase(error: unknown, runsDir: () => string): Promise<void> {
   if (!(error instanceof ChapterError) || !error.lastCase) return;
   const { chapterRunsDir, dir } = error.lastCase;
   if (!isInside(chapterRunsDir, dir)) return;
@@ -20,7 +15,7 @@ export async function keepFailedCase(
   try {
     const target = makeFolder(runsDir());
     const staged = stagedFiles([chapterRunsDir], prefix);
-    await withLocks([target], workspace, () => replaceOwnFiles(target, staged, prefix));
+    await withLocks([target], () => replaceOwnFiles(target, staged, prefix));
     error.lastCase.dir = join(
       target,
       failedFolder,

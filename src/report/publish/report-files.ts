@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Workspace } from "../execute/workspace.ts";
+import { entrust } from "../../common/processes/janitor.ts";
 import { generatorName } from "../results/results.ts";
 import { refuseToOverwrite } from "./folders.ts";
 
@@ -26,19 +26,14 @@ export function requireReplaceable(outDir: string): void {
  * Writes the new files beside the old ones, runs `beforeSwap`, and then swaps all three. If this
  * process is killed between two of the renames, the janitor does the rest.
  */
-export function replaceReport(
-  outDir: string,
-  files: ReportFiles,
-  workspace: Workspace,
-  beforeSwap: () => void,
-): void {
+export function replaceReport(outDir: string, files: ReportFiles, beforeSwap: () => void): void {
   const staged = (name: string): string => join(outDir, `.lost-reply.${name}.new`);
   const renames = names.map((name): [string, string] => [staged(name), join(outDir, name)]);
-  const releases = [workspace.entrust({ remove: names.map(staged) })];
+  const releases = [entrust({ remove: names.map(staged) })];
   try {
     for (const name of names) writeFileSync(staged(name), files[name]);
     beforeSwap();
-    releases.push(workspace.entrust({ renames }));
+    releases.push(entrust({ renames }));
     for (const [from, to] of renames) renameSync(from, to);
   } finally {
     for (const release of releases) release();

@@ -54,7 +54,7 @@ export async function verify(options: VerifyOptions): Promise<Verdict> {
       workspace,
       only: name === undefined ? name : { name, others },
     }).catch(async (error) => {
-      await keepFailedCase(error, () => mkdtempSync(join(tmpdir(), "lost-reply-case-")), workspace);
+      await keepFailedCase(error, () => mkdtempSync(join(tmpdir(), "lost-reply-case-")));
       throw error;
     }),
   );

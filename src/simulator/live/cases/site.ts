@@ -7,7 +7,6 @@ import { countEffects, statusOf, tablesOf } from "../../language/observer.ts";
 import type { Protocol, Side } from "../../language/protocol.ts";
 import type { Rows } from "../../language/rows.ts";
 import { type Database, readRows, type Store, withStore } from "../../model/store.ts";
-import { withJanitor } from "../../real/processes/janitor.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { type Address, createDatabase } from "../stores/address.ts";
 import { memoryDatabase } from "../stores/memory.ts";
@@ -37,13 +36,11 @@ export interface CaseResult {
   readonly dir?: string;
 }
 
-/** With `hasChildren`, a folder that is not kept is removed even if this process is killed. */
 export async function withSite<T>(
   protocol: Protocol,
   label: string,
   store: StoreName,
   use: (site: Site) => Promise<T>,
-  { hasChildren = false } = {},
 ): Promise<T> {
   checkChoice("store", store, storeNames);
   const dir = makeCaseDir(`${protocol.name}-${label}${store === "sqlite" ? "" : `-${store}`}`);
@@ -56,37 +53,19 @@ export async function withSite<T>(
     store === "memory"
       ? {}
       : { orchestrator: address("orchestrator"), warehouse: address("warehouse") };
-  const work = (): Promise<T> => withDatabases({ protocol, store, dir, addresses }, use);
-  try {
-    if (url === undefined && (dir.kept || !hasChildren)) return await work();
-    return await withJanitor((watch) => {
-      watch({ dir: dir.kept ? undefined : dir.path, databases: Object.values(addresses) });
-      return work();
-    });
-  } finally {
-    dir.release();
-  }
-}
-
-async function withDatabases<T>(
-  plan: Omit<Site, "databases">,
-  use: (site: Site) => Promise<T>,
-): Promise<T> {
   const created: Database[] = [];
   const create = async (side: Side): Promise<Database> => {
-    const [address, tables] = [plan.addresses[side], tablesOf(plan.protocol, side)];
+    const [address, tables] = [addresses[side], tablesOf(protocol, side)];
     const database = address ? await createDatabase(address, tables) : memoryDatabase(tables);
     created.push(database);
     return database;
   };
   try {
     const orchestrator = await create("orchestrator");
-    return await use({
-      ...plan,
-      databases: { orchestrator, warehouse: await create("warehouse") },
-    });
+    const databases = { orchestrator, warehouse: await create("warehouse") };
+    return await use({ protocol, store, dir, addresses, databases });
   } finally {
-    await Promise.all(created.map((database) => database.dispose()));
+    await Promise.all(created.map((database) => database.dispose())).finally(dir.release);
   }
 }
 

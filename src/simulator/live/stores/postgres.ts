@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { host } from "../../../common/host.ts";
 import { messageOf } from "../../../common/message-of.ts";
+import { entrust } from "../../../common/processes/janitor.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import type { TableSchema } from "../../language/rows.ts";
 import { quoted } from "../../language/sql.ts";
@@ -51,20 +52,26 @@ export function postgresDatabase(place: PostgresPlace, tables: readonly TableSch
   };
 }
 
-const undropped = new Set<string>();
+/** For each schema on a server, the way to take its removal back from the janitor. */
+const undropped = new Map<string, () => void>();
 
 /** An interrupted run never reaches its own clean-up, and a server would keep the schema for good. */
 function dropOnFinish(place: PostgresPlace): void {
   if (place.url === undefined) return;
-  undropped.add(place.schema);
+  undropped.set(place.schema, entrust({ postgres: { url: place.url, sql: dropSql(place) } }));
   host().onFinish(async () => {
     if (undropped.has(place.schema)) await dropSchema(place);
   });
 }
 
+function dropSql({ schema }: PostgresPlace): string {
+  return `DROP SCHEMA IF EXISTS ${quoted(schema)} CASCADE`;
+}
+
 async function dropSchema(place: PostgresPlace): Promise<void> {
-  const sql = `DROP SCHEMA IF EXISTS ${quoted(place.schema)} CASCADE`;
+  const sql = dropSql(place);
   await withConnection(place, (connection) => connection.inTurn(() => connection.query(sql)));
+  undropped.get(place.schema)?.();
   undropped.delete(place.schema);
 }
 

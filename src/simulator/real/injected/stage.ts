@@ -6,9 +6,8 @@ import type { Outcome } from "../../language/protocol.ts";
 import { callerSubmits, jobFor } from "../../language/rules.ts";
 import type { Recorder } from "../../live/cases/recorder.ts";
 import { readSide, type Site } from "../../live/cases/site.ts";
-import type { Child } from "../processes/child.ts";
+import type { RemoteChild } from "../processes/child.ts";
 import type { Fleet } from "../processes/fleet.ts";
-import type { Program } from "../processes/program.ts";
 import { functionsOf } from "../processes/remote-world.ts";
 import { addressOf } from "../processes/shared-site.ts";
 import { exchange, type HttpRequest } from "../service/http.ts";
@@ -30,14 +29,14 @@ export class Stage {
   /** For each request, the HTTP status or socket error that its sender got. */
   readonly wire: (number | string)[] = [];
   private readonly fates = new Map<number, Fate>();
-  private readonly relays: { child: Child<RelayProcess>; fate?: Fate }[] = [];
-  private warehouse: { child: Child<WarehouseProcess>; port: Promise<number> };
+  private readonly relays: { child: RemoteChild<RelayProcess>; fate?: Fate }[] = [];
+  private warehouse: { child: RemoteChild<WarehouseProcess>; port: Promise<number> };
   /** Scripts let one request travel at a time, so HTTP need not carry its number. */
   private travelling = 0;
 
   constructor(
     private readonly fleet: Fleet,
-    private readonly programs: { relay: Program; warehouse: Program },
+    private readonly programs: { relay: string; warehouse: string },
     private readonly site: Site,
     private readonly recorder: Recorder,
     workers: number,

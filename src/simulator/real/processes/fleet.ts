@@ -1,10 +1,9 @@
 import { host } from "../../../common/host.ts";
-import { type Child, startChild } from "./child.ts";
+import { type RemoteChild, startRemoteChild } from "./child.ts";
 import { cue } from "./cue.ts";
-import type { Program } from "./program.ts";
 
 export interface Fleet {
-  start<Remote extends object>(program: Program, functions: object): Child<Remote>;
+  start<Remote extends object>(program: string, functions: object): RemoteChild<Remote>;
 }
 
 /**
@@ -12,7 +11,7 @@ export interface Fleet {
  * abandoned where it waits, so anything else that needs closing must be opened outside it.
  */
 export async function withFleet<T>(use: (fleet: Fleet) => Promise<T>): Promise<T> {
-  const children = new Set<Child<object>>();
+  const children = new Set<RemoteChild<object>>();
   const failure = cue<Error>();
   let isOver = false;
   const end = async (): Promise<void> => {
@@ -21,11 +20,10 @@ export async function withFleet<T>(use: (fleet: Fleet) => Promise<T>): Promise<T
   };
   host().onFinish(end);
   const fleet: Fleet = {
-    start<Remote extends object>(program: Program, functions: object) {
+    start<Remote extends object>(program: string, functions: object) {
       if (isOver) throw new Error("The run has been stopped.");
-      const child = startChild<Remote>(program, functions, failure.give);
+      const child = startRemoteChild<Remote>(program, functions, failure.give);
       children.add(child);
-      child.process.on("close", () => children.delete(child));
       return child;
     },
   };

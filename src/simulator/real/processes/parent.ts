@@ -1,5 +1,6 @@
 // A child process's end of the channel.
 import { type BirpcReturn, createBirpc } from "birpc";
+import { messageOf } from "../../../common/message-of.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 
 /** A child's last message when something has gone wrong in it. */
@@ -8,12 +9,11 @@ export interface Failure {
   readonly isUsage: boolean;
 }
 
-/** Offers functions to the parent, and gives the parent's. By default an orphan ends at once. */
+/** Offers functions to the parent, and gives the parent's. An orphan ends at once. */
 export function connectToParent<Parent extends object, Own extends object>(
   functions: Own,
-  whenOrphaned: () => void = () => process.exit(1),
 ): BirpcReturn<Parent, Own> {
-  process.on("disconnect", whenOrphaned);
+  process.on("disconnect", () => process.exit(1));
   process.on("uncaughtException", reportFailure);
   return createBirpc<Parent, Own>(functions, {
     // Sending fails only when the parent is gone, which `disconnect` deals with.
@@ -25,7 +25,7 @@ export function connectToParent<Parent extends object, Own extends object>(
 }
 
 export function reportFailure(error: unknown): true {
-  const failure = error instanceof Error ? error.message : String(error);
+  const failure = messageOf(error);
   const message: Failure = { failure, isUsage: error instanceof UsageError };
   process.send?.(message, () => process.exit(1));
   return true;

@@ -1,45 +1,74 @@
-import { basename } from "node:path";
-import { fileURLToPath } from "node:url";
+// The one loader of TypeScript that runs outside a chapter: a child's program, a reader's protocol.
+import { createRequire } from "node:module";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Plugin } from "esbuild";
+import { temporaryFolder } from "../../../common/processes/janitor.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 
-/** A TypeScript file that exports `main`, compiled with all that it imports. */
-export interface Program {
-  readonly name: string;
-  readonly code: string;
-}
+const programs = new Map<string, Promise<string>>();
 
-const programs = new Map<string, Promise<Program>>();
-
-/** Compiled once in each process. `main` is given the exports of `module`, if one is named. */
-export function programOf(entry: URL, module?: string): Promise<Program> {
-  const key = JSON.stringify([entry, module]);
-  const program = programs.get(key) ?? compile(fileURLToPath(entry), module);
-  programs.set(key, program);
+/**
+ * The path of a program that calls the `main` of `entry`, with the exports of a reader's `module`
+ * if one is named. It is compiled once, so that no child has to start a compiler.
+ */
+export function programOf(entry: URL, module?: string): Promise<string> {
+  const path = fileURLToPath(entry);
+  const code = `import { main } from ${JSON.stringify(path)};
+    main(${module === undefined ? "" : `await import(${JSON.stringify(module)})`});`;
+  const program = programs.get(code) ?? bundle(code, basename(path, ".ts"), module, false);
+  programs.set(code, program);
   return program;
 }
 
-async function compile(entry: string, module: string | undefined): Promise<Program> {
+/** A reader's module in this process, where it shares the simulator that is running. */
+export async function importModule(module: string): Promise<object> {
+  const code = `export * as exported from ${JSON.stringify(module)};`;
+  const path = await bundle(code, "protocol", module, true);
+  process.setSourceMapsEnabled(true);
+  return (await import(pathToFileURL(path).href)).exported;
+}
+
+async function bundle(
+  contents: string,
+  name: string,
+  module: string | undefined,
+  isForThisProcess: boolean,
+): Promise<string> {
   const { build } = await import("esbuild");
-  const exported = module === undefined ? "" : `require(${JSON.stringify(module)})`;
-  const { outputFiles } = await build({
-    stdin: {
-      contents: `import { main } from ${JSON.stringify(entry)}; main(${exported});`,
-      resolveDir: fileURLToPath(new URL(".", import.meta.url)),
-    },
+  const simulator = new URL("../../index.ts", import.meta.url);
+  const outfile = join(temporaryFolder().path, `${name}.mjs`);
+  await build({
+    stdin: { contents, resolveDir: dirname(outfile) },
+    outfile,
     bundle: true,
-    write: false,
+    format: "esm",
     platform: "node",
     target: "node20.19",
+    sourcemap: isForThisProcess && "inline",
     logLevel: "silent",
     tsconfigRaw: {},
-    // boot.cjs hands the program a `require` that finds these, and no `import`.
-    format: "cjs",
-    supported: { "dynamic-import": false },
-    external: ["better-sqlite3", "pg", "@electric-sql/pglite", "esbuild"],
-    alias: { "lost-reply/simulator": fileURLToPath(new URL("../../index.ts", import.meta.url)) },
+    banner: {
+      js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',
+    },
+    // The module may lie where `lost-reply` is not installed.
+    alias: { "lost-reply/simulator": isForThisProcess ? simulator.href : fileURLToPath(simulator) },
+    external: [simulator.href],
+    plugins: [nativePackages],
   }).catch((error: Error) => {
-    if (module === undefined) throw error;
-    throw new UsageError(`Cannot load ${module} in another process. ${error.message}`);
+    throw module === undefined ? error : new UsageError(`Cannot load ${module}. ${error.message}`);
   });
-  return { name: basename(entry, ".ts"), code: outputFiles[0]?.text ?? "" };
+  return outfile;
 }
+
+/** These load files of their own, so they stay where they are installed. */
+const nativePackages: Plugin = {
+  name: "native-packages",
+  setup(build) {
+    build.onResolve({ filter: /^(better-sqlite3|pg|@electric-sql\/pglite|esbuild)$/ }, (wanted) => {
+      const path = createRequire(import.meta.url).resolve(wanted.path);
+      const isRequired = wanted.kind === "require-call";
+      return { path: isRequired ? path : pathToFileURL(path).href, external: true };
+    });
+  },
+};

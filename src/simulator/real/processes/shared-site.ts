@@ -19,7 +19,7 @@ export async function withSharedSite<T>(
         "server with --postgres-url.",
     );
   }
-  return withSite(protocol, label, store, use, { hasChildren: true });
+  return withSite(protocol, label, store, use);
 }
 
 export function addressOf(site: Site, side: Side): Address {

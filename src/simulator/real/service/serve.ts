@@ -1,13 +1,10 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
-import { host } from "../../../common/host.ts";
+import { temporaryFolder } from "../../../common/processes/janitor.ts";
 import { tablesOf } from "../../language/observer.ts";
 import { sqliteDatabase } from "../../live/stores/sqlite.ts";
 import { withStore } from "../../model/store.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
-import { withJanitor } from "../processes/janitor.ts";
 import { DEFAULT_RECEIPT_SECONDS, LOOPBACK } from "./contract.ts";
 import { withExpiries } from "./expiry.ts";
 import { startService } from "./server.ts";
@@ -71,15 +68,7 @@ export async function withService<T>(
       }
     });
   };
-  return db === undefined ? withTemporaryFile(serveFrom) : serveFrom(resolve(db));
-}
-
-function withTemporaryFile<T>(use: (file: string) => Promise<T>): Promise<T> {
-  return withJanitor((watch) => {
-    const dir = mkdtempSync(join(tmpdir(), "lost-reply-serve-"));
-    const remove = (): void => rmSync(dir, { recursive: true, force: true });
-    watch({ dir, databases: [] });
-    host().onFinish(remove);
-    return use(join(dir, "warehouse.sqlite")).finally(remove);
-  });
+  if (db !== undefined) return serveFrom(resolve(db));
+  const folder = temporaryFolder();
+  return serveFrom(join(folder.path, "warehouse.sqlite")).finally(folder.remove);
 }

@@ -2,10 +2,9 @@
 
 import { workerName } from "../../language/rules.ts";
 import type { Site } from "../../live/cases/site.ts";
-import type { Child } from "../processes/child.ts";
+import type { RemoteChild } from "../processes/child.ts";
 import { type Cue, cue } from "../processes/cue.ts";
 import type { Fleet } from "../processes/fleet.ts";
-import type { Program } from "../processes/program.ts";
 import { addressOf } from "../processes/shared-site.ts";
 import type { Activity } from "./activity.ts";
 import type { Settings } from "./settings.ts";
@@ -16,14 +15,14 @@ import type { SoakWarehouse, SoakWarehouseParent } from "./soak-warehouse.ts";
 export type Victim = number | "warehouse";
 
 interface Member<Remote extends object> {
-  readonly child: Child<Remote>;
+  readonly child: RemoteChild<Remote>;
   readonly died: Cue<void>;
 }
 
 export class Crew {
   droppedReplies = 0;
   private readonly relays: Member<SoakRelay>[];
-  private warehouse: Child<SoakWarehouse>;
+  private warehouse: RemoteChild<SoakWarehouse>;
   private port = cue<number>();
   private readonly activities = new Map<Victim, Activity>();
   private countdown?: { readonly victim: Victim; steps: number; readonly reached: Cue<void> };
@@ -31,7 +30,7 @@ export class Crew {
 
   constructor(
     private readonly fleet: Fleet,
-    private readonly programs: { relay: Program; warehouse: Program },
+    private readonly programs: { relay: string; warehouse: string },
     private readonly site: Site,
     private readonly settings: Settings,
   ) {
@@ -92,7 +91,7 @@ export class Crew {
     return { child, died: cue() };
   }
 
-  private startWarehouse(): Child<SoakWarehouse> {
+  private startWarehouse(): RemoteChild<SoakWarehouse> {
     const { site, settings } = this;
     const child = this.fleet.start<SoakWarehouse>(this.programs.warehouse, {
       doing: (activity) => this.note("warehouse", activity),

@@ -1,0 +1,62 @@
+// The janitor is a process that outlives this one by a moment, to clean up after a kill.
+import { spawn } from "node:child_process";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import type { Writable } from "node:stream";
+import { fileURLToPath } from "node:url";
+
+/** What must still happen if this process dies. Paths are absolute. */
+export interface Duty {
+  /** A process group to end. */
+  readonly group?: number;
+  /** Moves to complete, as pairs of from and to. */
+  readonly renames?: [string, string][];
+  readonly remove?: string[];
+  /** A statement to run on a server. */
+  readonly postgres?: { readonly url: string; readonly sql: string };
+}
+
+let janitor: Writable | undefined;
+let lastId = 0;
+
+/** Leaves a duty with the janitor. The result takes it back. */
+export function entrust(duty: Duty): () => void {
+  janitor ??= startJanitor();
+  const id = ++lastId;
+  janitor.write(`${JSON.stringify([id, duty])}\n`);
+  return () => janitor?.write(`[${id}]\n`);
+}
+
+function startJanitor(): Writable {
+  const program = fileURLToPath(new URL("./janitor-process.js", import.meta.url));
+  // Detached, so that a signal for our process group spares it.
+  const child = spawn(process.execPath, [program], {
+    cwd: dirname(program),
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+    windowsHide: true,
+  });
+  // Without a janitor every result is still right. Only a kill leaves more behind.
+  child.on("error", () => {}).unref();
+  return child.stdin.on("error", () => {});
+}
+
+export interface TemporaryFolder {
+  readonly path: string;
+  /** Close its databases first: Windows cannot remove an open file. */
+  remove(): void;
+}
+
+/** A new folder that goes when this process ends, at the latest. */
+export function temporaryFolder(): TemporaryFolder {
+  const path = realpathSync(mkdtempSync(join(tmpdir(), "lost-reply-")));
+  const release = entrust({ remove: [path] });
+  return {
+    path,
+    remove() {
+      rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+      release();
+    },
+  };
+}
