@@ -1,6 +1,6 @@
+export type { CaseResult, StoreName } from "./live/cases/case-setup.ts";
 export type { RunOptions } from "./live/cases/run.ts";
 export { boundaries, run } from "./live/cases/run.ts";
-export type { CaseResult, StoreName } from "./live/cases/site.ts";
 export type { Submission, SubmitResult } from "./live/cases/submit.ts";
 export { submit } from "./live/cases/submit.ts";
 export type { RaceOptions, RaceResult } from "./live/races/run-race.ts";

@@ -1,9 +1,9 @@
 import { relative } from "node:path";
-import { activities } from "../../simulator/real/soak/activity.ts";
+import { activities } from "../../simulator/real/processes/activity.ts";
+import { judge } from "../../simulator/real/soak/judge.ts";
 import { killsAtWork } from "../../simulator/real/soak/rounds.ts";
 import { type Settings, settingsFrom } from "../../simulator/real/soak/settings.ts";
 import { type Progress, type SoakResult, soak } from "../../simulator/real/soak/soak.ts";
-import { judge } from "../../simulator/real/soak/verdict.ts";
 import { type CaseFlags, withCaseHost } from "./case-host.ts";
 import { printJson } from "./print.ts";
 

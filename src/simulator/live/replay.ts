@@ -15,9 +15,9 @@ import {
   concludeCase,
   type StoreName,
   saveJson,
+  withCase,
   withConnections,
-  withSite,
-} from "./cases/site.ts";
+} from "./cases/case-setup.ts";
 
 export interface ReplayResult extends CaseResult {
   /** Both databases as they were read back: before the first step, then after each one. */
@@ -41,11 +41,11 @@ export async function replay(
   const protocol = resolveProtocol(choice);
   const schedule = parseSchedule(given);
   const machine = machineFor(protocol);
-  return withSite(protocol, labelOf(schedule), options.store ?? "sqlite", async (site) => {
-    saveJson(site, "schedule.json", schedule);
+  return withCase(protocol, labelOf(schedule), options.store ?? "sqlite", async (setup) => {
+    saveJson(setup, "schedule.json", schedule);
     const events: TraceEvent[] = [];
     const states: State[] = [];
-    const last = await withConnections(site, async (stores) => {
+    const last = await withConnections(setup, async (stores) => {
       const read = (side: Side): Promise<Rows> => readRows(stores[side], tablesOf(protocol, side));
       let state = initialState(machine, schedule.workers, {
         orchestrator: await read("orchestrator"),
@@ -65,7 +65,11 @@ export async function replay(
       return state;
     });
     return {
-      ...(await concludeCase(site, machine.intent.id, traceOf(protocol, schedule.workers, events))),
+      ...(await concludeCase(
+        setup,
+        machine.intent.id,
+        traceOf(protocol, schedule.workers, events),
+      )),
       rowsByStep: [...states, last].map(({ orchestrator, warehouse }) => ({
         orchestrator,
         warehouse,

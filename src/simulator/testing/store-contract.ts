@@ -1,8 +1,8 @@
 // What every store must do, the receiver's contract included.
 import { expect, test } from "vitest";
 import { defineLog, defineTable } from "../language/index.ts";
+import { withCase } from "../live/cases/case-setup.ts";
 import { run } from "../live/cases/run.ts";
-import { withSite } from "../live/cases/site.ts";
 import { submit } from "../live/cases/submit.ts";
 import { readRows, withStore } from "../model/store.ts";
 import { resolveProtocol } from "../protocols/catalog.ts";
@@ -48,7 +48,7 @@ export async function fifteenCases(options) {
 export function storeContract(storeName, server = {}) {
   const withDatabase = (use) => {
     useHost({ postgresUrl: server.url });
-    return withSite(protocol, "contract", storeName, (site) => use(site.databases.orchestrator));
+    return withCase(protocol, "contract", storeName, (setup) => use(setup.databases.orchestrator));
   };
   const withOne = (use) => withDatabase((database) => withStore(database, use));
   const row = { group: "a", order: 1, note: "first" };

@@ -11,7 +11,7 @@ import type { Store } from "../../model/store.ts";
 import type { Statement, TransactionRecord } from "../../trace/trace.ts";
 
 /** Any of these may throw to stop the pass. The generator is then dropped, never thrown into. */
-export interface Surroundings {
+export interface DriverHooks {
   readonly store: Store;
   now(): Promise<number> | number;
   freshId(): Promise<string> | string;
@@ -22,12 +22,12 @@ export interface Surroundings {
   afterCommit?(record: TransactionRecord): Promise<void> | void;
 }
 
-/** The surroundings of a run that nobody traces or replays. */
-export function onTheWallClock(store: Store): Surroundings {
+/** The hooks of a run that nobody traces or replays. */
+export function onTheWallClock(store: Store): DriverHooks {
   return { store, now: () => Math.floor(Date.now() / 1000), freshId: () => crypto.randomUUID() };
 }
 
-export async function drive<T>(steps: Steps<T>, around: Surroundings): Promise<T> {
+export async function drive<T>(steps: Steps<T>, around: DriverHooks): Promise<T> {
   checkIsGenerator(steps);
   let yields = 0;
   const resume = (result?: unknown): IteratorResult<Need, T> => {
@@ -45,7 +45,7 @@ export async function drive<T>(steps: Steps<T>, around: Surroundings): Promise<T
   return next.value;
 }
 
-async function meet(need: Need, around: Surroundings): Promise<unknown> {
+async function meet(need: Need, around: DriverHooks): Promise<unknown> {
   if (need?.kind === "now") return around.now();
   if (need?.kind === "fresh-id") return around.freshId();
   if (need?.kind === "boundary") return around.boundary?.(need.boundary);
@@ -57,7 +57,7 @@ async function meet(need: Need, around: Surroundings): Promise<unknown> {
 async function transact(
   name: string,
   resume: (result?: unknown) => IteratorResult<Need, unknown>,
-  around: Surroundings,
+  around: DriverHooks,
 ): Promise<void> {
   const statements: Statement[] = [];
   await around.store.transaction(async (execute) => {

@@ -2,12 +2,12 @@ import type { Reply } from "../../language/messages.ts";
 import type { Job, Outcome } from "../../language/protocol.ts";
 import type { Store } from "../../model/store.ts";
 import { type PassLinks, tracedHandler, tracedPass } from "./actors.ts";
+import { type CaseSetup, withConnections } from "./case-setup.ts";
 import type { Recorder } from "./recorder.ts";
-import { type Site, withConnections } from "./site.ts";
 
 /** Runs one pass of worker 1, and stops it at the boundary if it gets there. */
 export type PassRunner = (
-  site: Site,
+  setup: CaseSetup,
   recorder: Recorder,
   job: Job,
   cut: number | undefined,
@@ -15,8 +15,8 @@ export type PassRunner = (
 
 class Interruption extends Error {}
 
-export const passWithException: PassRunner = (site, recorder, job, cut) =>
-  withConnections(site, async ({ orchestrator, warehouse }) => {
+export const passWithException: PassRunner = (setup, recorder, job, cut) =>
+  withConnections(setup, async ({ orchestrator, warehouse }) => {
     const { transport, recordCrash } = directLine(recorder, warehouse);
     const reach = (boundary: number): void => {
       if (boundary === cut) throw new Interruption();

@@ -4,10 +4,10 @@ import type { Outcome } from "../../language/protocol.ts";
 import { callerSubmits, jobFor, workerName } from "../../language/rules.ts";
 import { withStore } from "../../model/store.ts";
 import { observed } from "./actors.ts";
+import { type CaseSetup, readSide } from "./case-setup.ts";
 import { drive } from "./drive.ts";
 import type { PassRunner } from "./exception-pass.ts";
 import type { Recorder } from "./recorder.ts";
-import { readSide, type Site } from "./site.ts";
 
 const MAX_RETRIES = 100;
 
@@ -21,16 +21,16 @@ export interface Plan {
 }
 
 /** One pass for each boundary in the plan, then whole passes until the sender is finished. */
-export async function runPasses(site: Site, recorder: Recorder, plan: Plan): Promise<void> {
-  const { name, sender } = site.protocol;
+export async function runPasses(setup: CaseSetup, recorder: Recorder, plan: Plan): Promise<void> {
+  const { name, sender } = setup.protocol;
   let callerIsGone = false;
   const pass = async (cut: number | undefined): Promise<Outcome | "interrupted"> => {
-    const orchestrator = await readSide(site, "orchestrator");
+    const orchestrator = await readSide(setup, "orchestrator");
     const isSubmitted = !callerIsGone && callerSubmits(sender, orchestrator, plan.intent.id);
-    const outcome = await plan.runPass(site, recorder, jobFor(plan.intent, 1, isSubmitted), cut);
+    const outcome = await plan.runPass(setup, recorder, jobFor(plan.intent, 1, isSubmitted), cut);
     if (outcome === "interrupted") {
       callerIsGone = !plan.resubmit;
-      await afterCrash(site, recorder);
+      await afterCrash(setup, recorder);
     }
     if (outcome !== "finished") recorder.wait(sender.retryDelaySeconds);
     return outcome;
@@ -48,10 +48,10 @@ export async function runPasses(site: Site, recorder: Recorder, plan: Plan): Pro
   }
 }
 
-async function afterCrash(site: Site, recorder: Recorder): Promise<void> {
-  const lapse = site.protocol.sender.on?.crash?.(workerName(1));
+async function afterCrash(setup: CaseSetup, recorder: Recorder): Promise<void> {
+  const lapse = setup.protocol.sender.on?.crash?.(workerName(1));
   if (!lapse) return;
-  await withStore(site.databases.orchestrator, (store) =>
+  await withStore(setup.databases.orchestrator, (store) =>
     drive(lapse, observed(recorder, store, "orchestrator", {})),
   );
 }

@@ -1,9 +1,9 @@
 import type { Protocol } from "../../language/protocol.ts";
 import type { TraceEvent } from "../../trace/trace.ts";
-import type { World } from "./actors.ts";
+import type { Recording } from "./actors.ts";
 
-/** The world of one case: it collects the events, and keeps a clock that moves only when told. */
-export class Recorder implements World {
+/** It collects one case's events, and keeps a clock that moves only when told. */
+export class Recorder implements Recording {
   readonly events: TraceEvent[] = [];
   clock = 0;
   freshIds = 0;

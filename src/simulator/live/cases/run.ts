@@ -2,14 +2,14 @@ import { checkChoice, checkOptionNames, checkWholeNumber } from "../../../common
 import { UsageError } from "../../../common/usage-error.ts";
 import { defaultIntent } from "../../language/messages.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
-import { passWithKill } from "../../real/processes/killed-pass.ts";
+import { passWithKill } from "../../real/killed/killed-pass.ts";
 import { modulePathOf } from "../../real/processes/protocol-source.ts";
-import { withSharedSite } from "../../real/processes/shared-site.ts";
+import { withSharedCase } from "../../real/processes/shared-case.ts";
 import { traceOf } from "../../trace/trace.ts";
+import { type CaseResult, concludeCase, type StoreName, withCase } from "./case-setup.ts";
 import { passWithException } from "./exception-pass.ts";
 import { runPasses } from "./passes.ts";
 import { Recorder } from "./recorder.ts";
-import { type CaseResult, concludeCase, type StoreName, withSite } from "./site.ts";
 
 export const boundaries: readonly number[] = [0, 1, 2, 3, 4];
 
@@ -45,9 +45,9 @@ export async function run(
   const runPass = kills ? passWithKill(modulePathOf(protocol, options.module)) : passWithException;
   const where = cuts.join("-") || "uninterrupted";
   const label = `${where}${kills ? "-kill" : ""}${resubmit ? "" : "-no-resubmit"}`;
-  return (kills ? withSharedSite : withSite)(protocol, label, store, async (site) => {
+  return (kills ? withSharedCase : withCase)(protocol, label, store, async (setup) => {
     const recorder = new Recorder(protocol, intent.id);
-    await runPasses(site, recorder, { intent, cuts, resubmit, runPass });
-    return concludeCase(site, intent.id, traceOf(protocol, 1, recorder.events));
+    await runPasses(setup, recorder, { intent, cuts, resubmit, runPass });
+    return concludeCase(setup, intent.id, traceOf(protocol, 1, recorder.events));
   });
 }

@@ -4,10 +4,10 @@ import { defaultIntent, type Intent, type Reply } from "../../language/messages.
 import { countEffects, statusOf } from "../../language/observer.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { traceOf } from "../../trace/trace.ts";
+import { type CaseResult, concludeCase, type StoreName, withCase } from "./case-setup.ts";
 import { passWithException } from "./exception-pass.ts";
 import { runPasses } from "./passes.ts";
 import { Recorder } from "./recorder.ts";
-import { type CaseResult, concludeCase, type StoreName, withSite } from "./site.ts";
 
 export interface Submission {
   readonly intent: Intent;
@@ -37,13 +37,13 @@ export async function submit(
     checkOptionNames(change, Object.keys(defaultIntent));
     return { ...(protocol.intent ?? defaultIntent), id: `submission-${index + 1}`, ...change };
   });
-  return withSite(protocol, "submissions", options.store ?? "sqlite", async (site) => {
+  return withCase(protocol, "submissions", options.store ?? "sqlite", async (setup) => {
     const recorder = new Recorder(protocol, "");
     const replies: (Reply | null)[] = [];
     for (const intent of intents) {
       const start = recorder.events.length;
       recorder.intentId = intent.id;
-      await runPasses(site, recorder, {
+      await runPasses(setup, recorder, {
         intent,
         cuts: [],
         resubmit: true,
@@ -53,7 +53,7 @@ export async function submit(
       replies.push(last?.body ?? null);
     }
     const { trace, rows, dir } = await concludeCase(
-      site,
+      setup,
       "",
       traceOf(protocol, 1, recorder.events),
     );

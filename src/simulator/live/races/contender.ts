@@ -14,7 +14,7 @@ export interface RaceStatement {
   readonly sqlstate?: string;
 }
 
-export interface Arena {
+export interface RaceSetup {
   readonly race: Race;
   readonly isolation: Isolation;
   readonly schema: string;
@@ -31,33 +31,33 @@ export class Contender {
   constructor(
     private readonly worker: "A" | "B",
     private readonly connection: SqlConnection,
-    private readonly arena: Arena,
+    private readonly setup: RaceSetup,
   ) {}
 
   readonly query: Query = async (sql) => {
     const { worker } = this;
     try {
       const answer = await this.connection.query(sql);
-      this.arena.log.push({ worker, sql, result: summary(sql, answer) });
+      this.setup.log.push({ worker, sql, result: summary(sql, answer) });
       return answer;
     } catch (error) {
       const sqlstate = (error as { code?: string }).code;
-      this.arena.log.push({ worker, sql, result: `error ${sqlstate}`, sqlstate });
+      this.setup.log.push({ worker, sql, result: `error ${sqlstate}`, sqlstate });
       throw error;
     }
   };
 
   async begin(): Promise<void> {
-    await this.query(`BEGIN ISOLATION LEVEL ${this.arena.isolation}`);
-    await this.connection.query(`SET LOCAL search_path = ${quoted(this.arena.schema)}`);
+    await this.query(`BEGIN ISOLATION LEVEL ${this.setup.isolation}`);
+    await this.connection.query(`SET LOCAL search_path = ${quoted(this.setup.schema)}`);
   }
 
   async check(): Promise<void> {
-    this.hasWork = await this.arena.race.check(this.query);
+    this.hasWork = await this.setup.race.check(this.query);
   }
 
   async act(): Promise<void> {
-    if (this.hasWork) await this.arena.race.act(this.query);
+    if (this.hasWork) await this.setup.race.act(this.query);
   }
 
   /** Says whether the work got through. A serialization failure is rolled back, for a retry. */

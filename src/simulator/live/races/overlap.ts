@@ -1,14 +1,14 @@
 // Two ways to make worker B read while worker A has written and not yet committed.
 import { setTimeout as delay } from "node:timers/promises";
 import type { SqlConnection } from "../stores/sql-store.ts";
-import { type Arena, Contender } from "./contender.ts";
+import { Contender, type RaceSetup } from "./contender.ts";
 
 const POLL_MS = 5;
 
 /** On one session: A is prepared, which keeps it open with its locks, while B runs. */
-export async function overlapByPreparing(session: SqlConnection, arena: Arena): Promise<void> {
-  const a = new Contender("A", session, arena);
-  const b = new Contender("B", session, arena);
+export async function overlapByPreparing(session: SqlConnection, setup: RaceSetup): Promise<void> {
+  const a = new Contender("A", session, setup);
+  const b = new Contender("B", session, setup);
   const actAndCommit = async (): Promise<void> => {
     await b.act();
     await b.query("COMMIT");
@@ -19,7 +19,7 @@ export async function overlapByPreparing(session: SqlConnection, arena: Arena): 
   await a.query("PREPARE TRANSACTION 'a'");
   await b.begin();
   await b.check();
-  if (arena.race.actsCollide) {
+  if (setup.race.actsCollide) {
     // B would wait for a commit that only this session can send. Under READ COMMITTED each statement
     // takes its own snapshot, so B loses nothing by stepping aside and writing afterwards.
     await b.query("COMMIT");
@@ -37,10 +37,10 @@ export async function overlapByPreparing(session: SqlConnection, arena: Arena): 
 export async function overlapOnServer(
   first: SqlConnection,
   second: SqlConnection,
-  arena: Arena,
+  setup: RaceSetup,
 ): Promise<boolean> {
-  const a = new Contender("A", first, arena);
-  const b = new Contender("B", second, arena);
+  const a = new Contender("A", first, setup);
+  const b = new Contender("B", second, setup);
   const { rows } = await second.query("SELECT pg_backend_pid() AS pid");
   const isBlocked = async (): Promise<boolean> => {
     const blockers = "SELECT 1 FROM unnest(pg_blocking_pids($1))";

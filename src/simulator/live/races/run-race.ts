@@ -9,7 +9,12 @@ import {
   withConnection,
 } from "../stores/postgres.ts";
 import type { SqlConnection } from "../stores/sql-store.ts";
-import { type Arena, type Isolation, isolationLevels, type RaceStatement } from "./contender.ts";
+import {
+  type Isolation,
+  isolationLevels,
+  type RaceSetup,
+  type RaceStatement,
+} from "./contender.ts";
 import { overlapByPreparing, overlapOnServer } from "./overlap.ts";
 import { EFFECTS_TABLE, type RaceName, races } from "./races.ts";
 
@@ -37,10 +42,10 @@ export async function race(name: RaceName, options: RaceOptions = {}): Promise<R
     throw new UsageError(`Under ${isolation}, ${name} needs two connections: pass postgresUrl.`);
   }
   const place = { url, schema: newSchemaName() };
-  const arena: Arena = { race: races[name], isolation, schema: place.schema, log: [] };
+  const setup: RaceSetup = { race: races[name], isolation, schema: place.schema, log: [] };
   await createPostgres(place, []);
   try {
-    return await withConnection(place, (first) => first.inTurn(() => runIn(place, first, arena)));
+    return await withConnection(place, (first) => first.inTurn(() => runIn(place, first, setup)));
   } finally {
     await postgresDatabase(place, []).dispose();
   }
@@ -49,19 +54,19 @@ export async function race(name: RaceName, options: RaceOptions = {}): Promise<R
 async function runIn(
   place: PostgresPlace,
   first: SqlConnection,
-  arena: Arena,
+  setup: RaceSetup,
 ): Promise<RaceResult> {
   const schema = quoted(place.schema);
-  const setUp = [`SET LOCAL search_path = ${schema}`, EFFECTS_TABLE, ...arena.race.tables];
-  for (const sql of ["BEGIN", ...setUp, "COMMIT"]) await first.query(sql);
+  const preparation = [`SET LOCAL search_path = ${schema}`, EFFECTS_TABLE, ...setup.race.tables];
+  for (const sql of ["BEGIN", ...preparation, "COMMIT"]) await first.query(sql);
   let waited: boolean | undefined;
-  if (place.url === undefined) await overlapByPreparing(first, arena);
-  else waited = await withConnection(place, (second) => overlapOnServer(first, second, arena));
+  if (place.url === undefined) await overlapByPreparing(first, setup);
+  else waited = await withConnection(place, (second) => overlapOnServer(first, second, setup));
   const { rows } = await first.query(`SELECT count(*) AS effects FROM ${schema}.effects`);
   return {
     effects: Number(rows[0]?.effects),
-    statements: arena.log,
-    sqlstates: arena.log.flatMap(({ sqlstate }) => sqlstate ?? []),
+    statements: setup.log,
+    sqlstates: setup.log.flatMap(({ sqlstate }) => sqlstate ?? []),
     waited,
   };
 }

@@ -6,8 +6,8 @@ import { describeWithServer } from "../../testing/postgres-server.ts";
 import { RACES } from "../../testing/races.ts";
 import { sameTraceOnRandomSchedules } from "../../testing/schedules.ts";
 import { storeContract } from "../../testing/store-contract.ts";
+import { withCase } from "../cases/case-setup.ts";
 import { run } from "../cases/run.ts";
-import { withSite } from "../cases/site.ts";
 import { race } from "../races/run-race.ts";
 import { checkPostgresUrl, connectToServer } from "./postgres-server.ts";
 
@@ -43,7 +43,7 @@ describeWithServer("the postgres store", (server) => {
 
   test("the host's clean-up removes the schemas of a case that was interrupted", async () => {
     const host = useHost({ postgresUrl: server.url });
-    await withSite(resolveProtocol("outbox-dedup"), "interrupted", "postgres", async () => {
+    await withCase(resolveProtocol("outbox-dedup"), "interrupted", "postgres", async () => {
       expect(await ourSchemas()).toHaveLength(2);
       for (const cleanup of host.cleanups) await cleanup();
       expect(await ourSchemas()).toEqual([]);

@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { cue } from "../processes/cue.ts";
+import { deferred } from "../processes/deferred.ts";
 import type { HttpRequest } from "../service/http.ts";
 import { type Listener, listen } from "../service/server.ts";
 
@@ -10,17 +10,17 @@ export interface Gateway extends Listener {
 
 /** A proxy that tells its caller "504 Gateway Timeout", and still has the request to pass on. */
 export async function startGateway(): Promise<Gateway> {
-  const held = cue<HttpRequest>();
+  const held = deferred<HttpRequest>();
   const server = createServer((request, response) => {
     const { method = "", url: path = "" } = request;
     const headers = request.headers as HttpRequest["headers"];
     text(request).then(
       (body) => {
-        held.give({ method, path, headers, body });
+        held.resolve({ method, path, headers, body });
         response.writeHead(504).end();
       },
       () => response.destroy(),
     );
   });
-  return { ...(await listen(server, 0)), held: held.given };
+  return { ...(await listen(server, 0)), held: held.promise };
 }

@@ -1,18 +1,18 @@
 import { checkChoice, checkOptionNames } from "../../../common/check-input.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import { defaultIntent } from "../../language/messages.ts";
+import { type CaseResult, concludeCase, type StoreName } from "../../live/cases/case-setup.ts";
 import { Recorder } from "../../live/cases/recorder.ts";
-import { type CaseResult, concludeCase, type StoreName } from "../../live/cases/site.ts";
 import type { ProtocolChoice } from "../../protocols/catalog.ts";
 import { traceOf } from "../../trace/trace.ts";
-import { withFleet } from "../processes/fleet.ts";
+import { withChildren } from "../processes/children.ts";
 import { programOf } from "../processes/program.ts";
 import { builtInProtocol } from "../processes/protocol-source.ts";
-import { withSharedSite } from "../processes/shared-site.ts";
+import { withSharedCase } from "../processes/shared-case.ts";
 import { withExpiries } from "../service/expiry.ts";
+import { FaultProcesses } from "./fault-processes.ts";
 import { startGateway } from "./gateway.ts";
 import { type RealFault, realFaults, scripts, workersFor } from "./scripts.ts";
-import { Stage } from "./stage.ts";
 
 export interface InjectResult extends CaseResult {
   /** For each request, the HTTP status or the socket error that its sender got. */
@@ -34,19 +34,25 @@ export async function inject(
     );
   }
   const workers = workersFor(fault);
-  return withSharedSite(protocol, fault, options.store ?? "sqlite", async (site) => {
+  return withSharedCase(protocol, fault, options.store ?? "sqlite", async (setup) => {
     const [relay, warehouse] = await Promise.all([
-      programOf(new URL("./relay-process.ts", import.meta.url)),
-      programOf(new URL("./warehouse-process.ts", import.meta.url)),
+      programOf(new URL("../processes/relay-process.ts", import.meta.url)),
+      programOf(new URL("../processes/warehouse-process.ts", import.meta.url)),
     ]);
     const recorder = new Recorder(protocol, defaultIntent.id);
     const gateway = await startGateway();
-    const wire = await withFleet(async (fleet) => {
-      const stage = new Stage(fleet, { relay, warehouse }, site, recorder, workers);
-      await scripts[fault](stage, gateway);
-      return stage.wire;
+    const wire = await withChildren(async (children) => {
+      const processes = new FaultProcesses(
+        children,
+        { relay, warehouse },
+        setup,
+        recorder,
+        workers,
+      );
+      await scripts[fault](processes, gateway);
+      return processes.wire;
     }).finally(gateway.close);
     const trace = traceOf(protocol, workers, recorder.events);
-    return { ...(await concludeCase(site, defaultIntent.id, trace)), wire };
+    return { ...(await concludeCase(setup, defaultIntent.id, trace)), wire };
   });
 }

@@ -1,57 +1,57 @@
 // Each real fault, as the order in which it lets the processes move. No script sleeps.
-import { cue } from "../processes/cue.ts";
+import { deferred } from "../processes/deferred.ts";
 import { DEFAULT_RECEIPT_SECONDS } from "../service/contract.ts";
+import type { FaultProcesses } from "./fault-processes.ts";
 import type { Gateway } from "./gateway.ts";
-import type { Stage } from "./stage.ts";
 
 /** Just long enough for a receipt to expire. */
 export const LONG_WAIT_SECONDS = DEFAULT_RECEIPT_SECONDS + 1;
 
-async function closeSocket(stage: Stage): Promise<void> {
-  await stage.retry(1, await stage.pass(1, { losesReply: true }));
+async function closeSocket(processes: FaultProcesses): Promise<void> {
+  await processes.retry(1, await processes.pass(1, { losesReply: true }));
 }
 
-async function holdRequest(stage: Stage, gateway: Gateway): Promise<void> {
+async function holdRequest(processes: FaultProcesses, gateway: Gateway): Promise<void> {
   let held = 0;
-  const outcome = await stage.pass(1, {
+  const outcome = await processes.pass(1, {
     async beforeSending(request) {
       held = request;
       return gateway.port;
     },
   });
-  await stage.retry(1, outcome);
-  await stage.deliver(held, await gateway.held);
+  await processes.retry(1, outcome);
+  await processes.deliver(held, await gateway.held);
 }
 
-async function killWarehouse(stage: Stage): Promise<void> {
-  const outcome = await stage.pass(1, {
+async function killWarehouse(processes: FaultProcesses): Promise<void> {
+  const outcome = await processes.pass(1, {
     async beforeEffectCommits(request) {
-      await stage.killWarehouse(request);
+      await processes.killWarehouse(request);
     },
   });
-  await stage.retry(1, outcome);
+  await processes.retry(1, outcome);
 }
 
 /** The second relay makes a whole pass while the warehouse is busy with the first one's request. */
-async function overlapRelays(stage: Stage): Promise<void> {
-  const [arrived, mayGoOn] = [cue(), cue()];
-  const first = stage.pass(1, {
+async function overlapRelays(processes: FaultProcesses): Promise<void> {
+  const [arrived, mayGoOn] = [deferred(), deferred()];
+  const first = processes.pass(1, {
     beforeHandling() {
-      arrived.give();
-      return mayGoOn.given;
+      arrived.resolve();
+      return mayGoOn.promise;
     },
   });
-  await arrived.given;
-  const second = await stage.pass(2);
-  mayGoOn.give();
-  await stage.retry(1, await first);
-  await stage.retry(2, second);
+  await arrived.promise;
+  const second = await processes.pass(2);
+  mayGoOn.resolve();
+  await processes.retry(1, await first);
+  await processes.retry(2, second);
 }
 
-async function expireReceipt(stage: Stage): Promise<void> {
-  const outcome = await stage.pass(1, { losesReply: true });
-  await stage.letTimePass(LONG_WAIT_SECONDS);
-  await stage.retry(1, outcome);
+async function expireReceipt(processes: FaultProcesses): Promise<void> {
+  const outcome = await processes.pass(1, { losesReply: true });
+  await processes.letTimePass(LONG_WAIT_SECONDS);
+  await processes.retry(1, outcome);
 }
 
 export const scripts = {
@@ -60,7 +60,7 @@ export const scripts = {
   "warehouse-killed": killWarehouse,
   "two-relays": overlapRelays,
   "receipt-expired": expireReceipt,
-} satisfies Record<string, (stage: Stage, gateway: Gateway) => Promise<void>>;
+} satisfies Record<string, (processes: FaultProcesses, gateway: Gateway) => Promise<void>>;
 
 export type RealFault = keyof typeof scripts;
 

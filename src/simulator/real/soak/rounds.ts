@@ -6,10 +6,10 @@ import { transaction } from "../../language/steps.ts";
 import { drive, onTheWallClock } from "../../live/cases/drive.ts";
 import type { Store } from "../../model/store.ts";
 import { recordIntent } from "../../protocols/outbox.ts";
-import type { Activity } from "./activity.ts";
-import type { Crew, Victim } from "./crew.ts";
-import { type Random, seededRandom } from "./random.ts";
+import type { Activity } from "../processes/activity.ts";
+import { type Random, seededRandom } from "../processes/random.ts";
 import type { Settings } from "./settings.ts";
+import type { SoakProcesses, Victim } from "./soak-processes.ts";
 
 const MAX_INTENTS_PER_ROUND = 200;
 /** A kill can find its victim idle, so intents are held back for more rounds than kills. */
@@ -34,7 +34,7 @@ export function killsAtWork({ kills }: { readonly kills: readonly Kill[] }): num
 }
 
 export async function playRounds(
-  crew: Crew,
+  processes: SoakProcesses,
   orchestrator: Store,
   settings: Settings,
   tally: Tally,
@@ -46,17 +46,17 @@ export async function playRounds(
     const roundsLeft = killsLeft > 0 ? killsLeft * ROUNDS_PER_KILL + SPARE_ROUNDS : 1;
     const share = Math.ceil((settings.intents - tally.submitted) / roundsLeft);
     const size = Math.min(share, MAX_INTENTS_PER_ROUND);
-    await crew.ready();
+    await processes.ready();
     await submit(orchestrator, tally.submitted, size);
     tally.submitted += size;
-    if (killsLeft > 0) tally.kills.push(...(await drainAndKill(crew, size, settings, random)));
-    await crew.drain();
+    if (killsLeft > 0) tally.kills.push(...(await drainAndKill(processes, size, settings, random)));
+    await processes.drain();
     afterRound();
   }
 }
 
 async function drainAndKill(
-  crew: Crew,
+  processes: SoakProcesses,
   size: number,
   { relays }: Settings,
   random: Random,
@@ -66,11 +66,11 @@ async function drainAndKill(
   const steps = 1 + Math.floor((random() * STEPS_PER_INTENT * size) / (isWarehouse ? 1 : relays));
   const delayMs = Math.floor(random() * MAX_DELAY_MS);
 
-  const isDue = crew.afterSteps(victim, steps).then(() => true);
-  const drained = crew.drain();
+  const isDue = processes.afterSteps(victim, steps).then(() => true);
+  const drained = processes.drain();
   if (!(await Promise.race([isDue, drained]))) return [];
   if (delayMs > 0) await sleep(delayMs);
-  const activity = await crew.kill(victim);
+  const activity = await processes.kill(victim);
   await drained;
   return [{ victim: isWarehouse ? "warehouse" : "relay", activity }];
 }

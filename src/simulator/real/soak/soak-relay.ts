@@ -7,10 +7,10 @@ import { type Address, databaseAt } from "../../live/stores/address.ts";
 import { withStore } from "../../model/store.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
 import { outbox } from "../../protocols/outbox.ts";
+import { type Activity, ActivityReporter } from "../processes/activity.ts";
 import { connectToParent } from "../processes/parent.ts";
+import { seededRandom, shuffled } from "../processes/random.ts";
 import { callWarehouse } from "../service/client.ts";
-import { type Activity, ActivityReporter } from "./activity.ts";
-import { seededRandom, shuffled } from "./random.ts";
 
 export interface SoakRelay {
   ready(): void;

@@ -3,14 +3,14 @@ import type { Reply, Request } from "../../language/messages.ts";
 import { tablesOf } from "../../language/observer.ts";
 import { type Address, databaseAt } from "../../live/stores/address.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
+import { type Activity, ActivityReporter } from "../processes/activity.ts";
 import { connectToParent, reportFailure } from "../processes/parent.ts";
+import { seededRandom } from "../processes/random.ts";
 import { DEFAULT_RECEIPT_SECONDS } from "../service/contract.ts";
 import { withExpiries } from "../service/expiry.ts";
 import type { Backend } from "../service/routes.ts";
 import { startService } from "../service/server.ts";
 import { Warehouse } from "../service/warehouse.ts";
-import { type Activity, ActivityReporter } from "./activity.ts";
-import { seededRandom } from "./random.ts";
 
 export interface SoakWarehouse {
   /** Gives the port. */

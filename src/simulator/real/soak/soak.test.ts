@@ -5,9 +5,9 @@ import { describeWithServer } from "../../testing/postgres-server.ts";
 import { schemasOn } from "../processes/testing/leftovers.ts";
 import { countRows } from "../service/testing/requests.ts";
 import { audit } from "./audit.ts";
+import { judge } from "./judge.ts";
 import { killsAtWork } from "./rounds.ts";
 import { soak } from "./soak.ts";
-import { judge } from "./verdict.ts";
 
 const small = { intents: 300, kills: 4, relays: 2, dropPercent: 10 };
 

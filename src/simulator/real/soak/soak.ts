@@ -1,19 +1,19 @@
 import { UsageError } from "../../../common/usage-error.ts";
-import { readSide, type Site, type StoreName } from "../../live/cases/site.ts";
+import { type CaseSetup, readSide, type StoreName } from "../../live/cases/case-setup.ts";
 import { setPragma } from "../../live/stores/sqlite.ts";
 import { withStore } from "../../model/store.ts";
 import type { ProtocolChoice } from "../../protocols/catalog.ts";
 import { outbox } from "../../protocols/outbox.ts";
-import { cue } from "../processes/cue.ts";
-import { withFleet } from "../processes/fleet.ts";
+import { withChildren } from "../processes/children.ts";
+import { deferred } from "../processes/deferred.ts";
 import { programOf } from "../processes/program.ts";
 import { builtInProtocol } from "../processes/protocol-source.ts";
-import { withSharedSite } from "../processes/shared-site.ts";
+import { withSharedCase } from "../processes/shared-case.ts";
 import { withExpiries } from "../service/expiry.ts";
 import { type Audit, audit } from "./audit.ts";
-import { Crew } from "./crew.ts";
 import { intentIdOf, type Kill, killsAtWork, playRounds, type Tally } from "./rounds.ts";
 import { type Settings, settingsFrom } from "./settings.ts";
+import { SoakProcesses } from "./soak-processes.ts";
 
 export interface Progress {
   readonly intents: number;
@@ -44,12 +44,12 @@ export async function soak(choice: ProtocolChoice, options: SoakOptions = {}): P
   if (!protocol.sender.tables.includes(outbox) || protocol.sender.on) {
     throw new UsageError(`The soak needs an outbox and frees no lease: ${protocol.name} won't do.`);
   }
-  return withSharedSite(protocol, "soak", store, async (site) => {
+  return withSharedCase(protocol, "soak", store, async (setup) => {
     const started = performance.now();
-    const faults = await work(site, settings, onProgress);
+    const faults = await work(setup, settings, onProgress);
     const seconds = (performance.now() - started) / 1000;
-    const orchestrator = await readSide(site, "orchestrator");
-    const warehouse = await readSide(site, "warehouse");
+    const orchestrator = await readSide(setup, "orchestrator");
+    const warehouse = await readSide(setup, "warehouse");
     const intentIds = Array.from({ length: settings.intents }, (_, index) => intentIdOf(index));
     return {
       protocol: protocol.name,
@@ -57,17 +57,17 @@ export async function soak(choice: ProtocolChoice, options: SoakOptions = {}): P
       ...audit(intentIds, { orchestrator, warehouse }),
       ...faults,
       seconds,
-      ...(site.dir.kept && { dir: site.dir.path }),
+      ...(setup.dir.kept && { dir: setup.dir.path }),
     };
   });
 }
 
 async function work(
-  site: Site,
+  setup: CaseSetup,
   settings: Settings,
   onProgress: SoakOptions["onProgress"],
 ): Promise<Pick<SoakResult, "kills" | "droppedReplies" | "timedOut">> {
-  for (const address of Object.values(site.addresses)) {
+  for (const address of Object.values(setup.addresses)) {
     // With a rollback journal, relays would spend the soak waiting for the disk and each other.
     if (address.store === "sqlite") await setPragma(address.file, "journal_mode = WAL");
   }
@@ -78,14 +78,14 @@ async function work(
   const tally: Tally = { submitted: 0, kills: [] };
   const report = (): void =>
     onProgress?.({ intents: tally.submitted, kills: killsAtWork(tally), settings });
-  const timeIsUp = cue<true>();
-  const timer = setTimeout(timeIsUp.give, settings.maxSeconds * 1000, true);
-  return withStore(site.databases.orchestrator, (orchestrator) =>
-    withFleet(async (fleet) => {
-      const crew = new Crew(fleet, { relay, warehouse }, site, settings);
-      const rounds = playRounds(crew, orchestrator, settings, tally, report);
-      const timedOut = (await Promise.race([rounds, timeIsUp.given])) === true;
-      return { kills: [...tally.kills], droppedReplies: crew.droppedReplies, timedOut };
+  const timeIsUp = deferred<true>();
+  const timer = setTimeout(timeIsUp.resolve, settings.maxSeconds * 1000, true);
+  return withStore(setup.databases.orchestrator, (orchestrator) =>
+    withChildren(async (children) => {
+      const processes = new SoakProcesses(children, { relay, warehouse }, setup, settings);
+      const rounds = playRounds(processes, orchestrator, settings, tally, report);
+      const timedOut = (await Promise.race([rounds, timeIsUp.promise])) === true;
+      return { kills: [...tally.kills], droppedReplies: processes.droppedReplies, timedOut };
     }),
   ).finally(() => clearTimeout(timer));
 }

@@ -4,32 +4,32 @@ import { UsageError } from "../../../common/usage-error.ts";
 import { directLine, type PassRunner } from "../../live/cases/exception-pass.ts";
 
 import { withStore } from "../../model/store.ts";
-import { cue } from "./cue.ts";
-import { withFleet } from "./fleet.ts";
-import { programOf } from "./program.ts";
-import { functionsOf } from "./remote-world.ts";
+import { withChildren } from "../processes/children.ts";
+import { deferred } from "../processes/deferred.ts";
+import { programOf } from "../processes/program.ts";
+import { functionsOf } from "../processes/remote-recording.ts";
+import { addressOf } from "../processes/shared-case.ts";
 import type { SenderParent, SenderProcess } from "./sender-process.ts";
-import { addressOf } from "./shared-site.ts";
 
 /** Each pass is a new process. At the boundary it waits for an answer, and gets SIGKILL. */
 export function passWithKill(module: string | undefined): PassRunner {
-  return async (site, recorder, job, cut) => {
+  return async (setup, recorder, job, cut) => {
     const program = await programOf(new URL("./sender-process.ts", import.meta.url), module);
-    return withStore(site.databases.warehouse, (warehouse) =>
-      withFleet(async (fleet) => {
+    return withStore(setup.databases.warehouse, (warehouse) =>
+      withChildren(async (children) => {
         const { transport, recordCrash } = directLine(recorder, warehouse);
-        const atCut = cue<"interrupted">();
-        const sender = fleet.start<SenderProcess>(program, {
+        const atCut = deferred<"interrupted">();
+        const sender = children.start<SenderProcess>(program, {
           ...functionsOf(recorder),
           transport,
           async reach(boundary) {
             if (boundary !== cut) return;
-            atCut.give("interrupted");
-            await cue().given;
+            atCut.resolve("interrupted");
+            await deferred().promise;
           },
         } satisfies SenderParent);
-        const pass = sender.remote.pass(site.protocol.name, addressOf(site, "orchestrator"), job);
-        const outcome = await Promise.race([pass, atCut.given]);
+        const pass = sender.remote.pass(setup.protocol.name, addressOf(setup, "orchestrator"), job);
+        const outcome = await Promise.race([pass, atCut.promise]);
         if (outcome === "interrupted") {
           recordCrash({ boundary: cut, signal: await sender.kill() });
         }

@@ -1,15 +1,15 @@
 import { host } from "../../../common/host.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import type { Protocol, Side } from "../../language/protocol.ts";
-import { type Site, type StoreName, withSite } from "../../live/cases/site.ts";
+import { type CaseSetup, type StoreName, withCase } from "../../live/cases/case-setup.ts";
 import type { Address } from "../../live/stores/address.ts";
 
 /** A case's databases, where other processes can open them. */
-export async function withSharedSite<T>(
+export async function withSharedCase<T>(
   protocol: Protocol,
   label: string,
   store: StoreName,
-  use: (site: Site) => Promise<T>,
+  use: (setup: CaseSetup) => Promise<T>,
 ): Promise<T> {
   const { postgresUrl } = host();
   if (store === "memory" || (store === "postgres" && postgresUrl === undefined)) {
@@ -19,11 +19,11 @@ export async function withSharedSite<T>(
         "server with --postgres-url.",
     );
   }
-  return withSite(protocol, label, store, use);
+  return withCase(protocol, label, store, use);
 }
 
-export function addressOf(site: Site, side: Side): Address {
-  const address = site.addresses[side];
-  if (!address) throw new Error(`The ${site.store} store has no address.`);
+export function addressOf(setup: CaseSetup, side: Side): Address {
+  const address = setup.addresses[side];
+  if (!address) throw new Error(`The ${setup.store} store has no address.`);
   return address;
 }

@@ -3,17 +3,17 @@
 import type { BirpcReturn } from "birpc";
 import type { Reply, Request } from "../../language/messages.ts";
 import { tablesOf } from "../../language/observer.ts";
-import { observed, tracedTransactions, type World } from "../../live/cases/actors.ts";
+import { observed, type Recording, tracedTransactions } from "../../live/cases/actors.ts";
 import { type Address, databaseAt } from "../../live/stores/address.ts";
 import type { Store } from "../../model/store.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
 import type { TransactionRecord } from "../../trace/trace.ts";
-import { connectToParent, reportFailure } from "../processes/parent.ts";
-import { remoteWorld, type WorldFunctions } from "../processes/remote-world.ts";
 import { DEFAULT_RECEIPT_SECONDS } from "../service/contract.ts";
 import { withExpiries } from "../service/expiry.ts";
 import { startService } from "../service/server.ts";
 import { Warehouse } from "../service/warehouse.ts";
+import { connectToParent, reportFailure } from "./parent.ts";
+import { type RecordingFunctions, remoteRecording } from "./remote-recording.ts";
 
 export interface WarehouseProcess {
   /** Gives the port. */
@@ -22,7 +22,7 @@ export interface WarehouseProcess {
   skipTo(seconds: number): Promise<void>;
 }
 
-export interface WarehouseParent extends WorldFunctions {
+export interface WarehouseParent extends RecordingFunctions {
   /** Gives the request's number. */
   received(): Promise<number>;
   beforeCommit(request: number, record: TransactionRecord): Promise<void>;
@@ -32,25 +32,25 @@ export interface WarehouseParent extends WorldFunctions {
 
 type Parent = BirpcReturn<WarehouseParent, WarehouseProcess>;
 
-class StagedWarehouse extends Warehouse {
+class SupervisedWarehouse extends Warehouse {
   private seconds = 0;
 
   constructor(
     private readonly parent: Parent,
-    private readonly world: World,
+    private readonly recording: Recording,
     store: Store,
   ) {
-    super(world.protocol, store, DEFAULT_RECEIPT_SECONDS);
+    super(recording.protocol, store, DEFAULT_RECEIPT_SECONDS);
   }
 
   skipTo(seconds: number): Promise<void> {
     this.seconds = seconds;
-    return this.sweep(observed(this.world, this.store, "warehouse", {}));
+    return this.sweep(observed(this.recording, this.store, "warehouse", {}));
   }
 
   protected override async runReceiver(body: Request): Promise<Reply | undefined> {
     const request = await this.parent.received();
-    const reply = await tracedTransactions(this.world, this.store, body, request, (record) =>
+    const reply = await tracedTransactions(this.recording, this.store, body, request, (record) =>
       this.parent.beforeCommit(request, record),
     );
     return (await this.parent.mayReply(request, reply)) ? reply : undefined;
@@ -62,12 +62,16 @@ class StagedWarehouse extends Warehouse {
 }
 
 export function main(): void {
-  let warehouse: StagedWarehouse;
+  let warehouse: SupervisedWarehouse;
   const parent: Parent = connectToParent<WarehouseParent, WarehouseProcess>({
     async open(protocolName, address, intentId) {
       const protocol = withExpiries(resolveProtocol(protocolName));
       const store = await databaseAt(address, tablesOf(protocol, "warehouse")).connect();
-      warehouse = new StagedWarehouse(parent, remoteWorld(parent, protocol, intentId), store);
+      warehouse = new SupervisedWarehouse(
+        parent,
+        remoteRecording(parent, protocol, intentId),
+        store,
+      );
       return (await startService(warehouse, 0, reportFailure)).port;
     },
     skipTo: (seconds) => warehouse.skipTo(seconds),

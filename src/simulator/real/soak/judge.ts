@@ -1,13 +1,13 @@
 import { killsAtWork } from "./rounds.ts";
 import type { SoakResult } from "./soak.ts";
 
-export interface SoakVerdict {
+export interface SoakOutcome {
   readonly outcome: "passed" | "failed" | "incomplete";
   readonly reason: string;
 }
 
 /** A soak passes only if the protocol held, every fault was dealt, and the control broke. */
-export function judge(subject: SoakResult, control: SoakResult): SoakVerdict {
+export function judge(subject: SoakResult, control: SoakResult): SoakOutcome {
   const { protocol, lost, duplicated } = subject;
   const finding = `${protocol} lost ${lost} and duplicated ${duplicated}`;
   if (lost + duplicated > 0) return { outcome: "failed", reason: `${finding}.` };

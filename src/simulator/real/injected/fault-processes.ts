@@ -4,20 +4,20 @@ import { effects } from "../../language/effects.ts";
 import { defaultIntent } from "../../language/messages.ts";
 import type { Outcome } from "../../language/protocol.ts";
 import { callerSubmits, jobFor } from "../../language/rules.ts";
+import { type CaseSetup, readSide } from "../../live/cases/case-setup.ts";
 import type { Recorder } from "../../live/cases/recorder.ts";
-import { readSide, type Site } from "../../live/cases/site.ts";
-import type { RemoteChild } from "../processes/child.ts";
-import type { Fleet } from "../processes/fleet.ts";
-import { functionsOf } from "../processes/remote-world.ts";
-import { addressOf } from "../processes/shared-site.ts";
+import type { Children } from "../processes/children.ts";
+import type { RelayParent, RelayProcess } from "../processes/relay-process.ts";
+import type { RemoteChild } from "../processes/remote-child.ts";
+import { functionsOf } from "../processes/remote-recording.ts";
+import { addressOf } from "../processes/shared-case.ts";
+import type { WarehouseParent, WarehouseProcess } from "../processes/warehouse-process.ts";
 import { exchange, type HttpRequest } from "../service/http.ts";
-import type { RelayParent, RelayProcess } from "./relay-process.ts";
-import type { WarehouseParent, WarehouseProcess } from "./warehouse-process.ts";
 
 const MAX_PASSES = 10;
 
 /** What happens to the first request to reserve that a pass sends. Each hook can hold it there. */
-export interface Fate {
+export interface RequestHooks {
   /** Gives the port that the request goes to instead of the warehouse's. */
   beforeSending?(request: number): Promise<number | undefined>;
   beforeHandling?(): Promise<void>;
@@ -25,19 +25,19 @@ export interface Fate {
   readonly losesReply?: boolean;
 }
 
-export class Stage {
+export class FaultProcesses {
   /** For each request, the HTTP status or socket error that its sender got. */
   readonly wire: (number | string)[] = [];
-  private readonly fates = new Map<number, Fate>();
-  private readonly relays: { child: RemoteChild<RelayProcess>; fate?: Fate }[] = [];
+  private readonly hooksByRequest = new Map<number, RequestHooks>();
+  private readonly relays: { child: RemoteChild<RelayProcess>; hooks?: RequestHooks }[] = [];
   private warehouse: { child: RemoteChild<WarehouseProcess>; port: Promise<number> };
   /** Scripts let one request travel at a time, so HTTP need not carry its number. */
   private travelling = 0;
 
   constructor(
-    private readonly fleet: Fleet,
+    private readonly children: Children,
     private readonly programs: { relay: string; warehouse: string },
-    private readonly site: Site,
+    private readonly setup: CaseSetup,
     private readonly recorder: Recorder,
     workers: number,
   ) {
@@ -45,20 +45,20 @@ export class Stage {
     for (let worker = 1; worker <= workers; worker++) this.startRelay();
   }
 
-  async pass(worker: number, fate?: Fate): Promise<Outcome> {
-    const { site } = this;
+  async pass(worker: number, hooks?: RequestHooks): Promise<Outcome> {
+    const { setup } = this;
     const relay = this.relays[worker - 1];
     if (!relay) throw new Error(`There is no worker ${worker}.`);
-    relay.fate = fate;
-    const rows = await readSide(site, "orchestrator");
+    relay.hooks = hooks;
+    const rows = await readSide(setup, "orchestrator");
     const job = jobFor(
       defaultIntent,
       worker,
-      callerSubmits(site.protocol.sender, rows, defaultIntent.id),
+      callerSubmits(setup.protocol.sender, rows, defaultIntent.id),
     );
     return relay.child.remote.pass(
-      site.protocol.name,
-      addressOf(site, "orchestrator"),
+      setup.protocol.name,
+      addressOf(setup, "orchestrator"),
       worker,
       job,
     );
@@ -96,12 +96,12 @@ export class Stage {
 
   private startRelay(): void {
     const { recorder } = this;
-    const relay: Stage["relays"][number] = {
-      child: this.fleet.start<RelayProcess>(this.programs.relay, {
+    const relay: FaultProcesses["relays"][number] = {
+      child: this.children.start<RelayProcess>(this.programs.relay, {
         ...functionsOf(recorder),
         portFor: async ({ kind }, request) => {
-          if (kind === "reserve" && relay.fate) this.fates.set(request, relay.fate);
-          const detour = await this.fates.get(request)?.beforeSending?.(request);
+          if (kind === "reserve" && relay.hooks) this.hooksByRequest.set(request, relay.hooks);
+          const detour = await this.hooksByRequest.get(request)?.beforeSending?.(request);
           this.travelling = request;
           return detour ?? this.warehouse.port;
         },
@@ -116,27 +116,27 @@ export class Stage {
     this.relays.push(relay);
   }
 
-  private startWarehouse(): Stage["warehouse"] {
-    const { recorder, site } = this;
-    const child = this.fleet.start<WarehouseProcess>(this.programs.warehouse, {
+  private startWarehouse(): FaultProcesses["warehouse"] {
+    const { recorder, setup } = this;
+    const child = this.children.start<WarehouseProcess>(this.programs.warehouse, {
       ...functionsOf(recorder),
       received: async () => {
         const request = this.travelling;
         recorder.emit({ kind: "receive", request });
-        await this.fates.get(request)?.beforeHandling?.();
+        await this.hooksByRequest.get(request)?.beforeHandling?.();
         return request;
       },
       beforeCommit: async (request, { statements }) => {
         if (!statements.some(({ operation }) => operation.table === effects.name)) return;
-        await this.fates.get(request)?.beforeEffectCommits?.(request);
+        await this.hooksByRequest.get(request)?.beforeEffectCommits?.(request);
       },
       mayReply: (request, body) => {
-        if (!this.fates.get(request)?.losesReply) return true;
+        if (!this.hooksByRequest.get(request)?.losesReply) return true;
         recorder.emit({ kind: "lost-reply", worker: 1, request, body });
         return false;
       },
     } satisfies WarehouseParent);
-    const address = addressOf(site, "warehouse");
-    return { child, port: child.remote.open(site.protocol.name, address, recorder.intentId) };
+    const address = addressOf(setup, "warehouse");
+    return { child, port: child.remote.open(setup.protocol.name, address, recorder.intentId) };
   }
 }

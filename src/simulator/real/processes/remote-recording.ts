@@ -1,26 +1,26 @@
 // A trace, a clock and counters that stay in the parent while its children come and go.
 import type { BirpcReturn } from "birpc";
 import type { Protocol } from "../../language/protocol.ts";
-import type { World } from "../../live/cases/actors.ts";
+import type { Recording } from "../../live/cases/actors.ts";
 
-export type WorldFunctions = Omit<World, "protocol" | "intentId">;
+export type RecordingFunctions = Omit<Recording, "protocol" | "intentId">;
 
 /** What the parent offers. */
-export function functionsOf(world: World): WorldFunctions {
+export function functionsOf(recording: Recording): RecordingFunctions {
   return {
-    emit: (event) => world.emit(event),
-    now: () => world.now(),
-    freshId: () => world.freshId(),
-    nextRequestNumber: () => world.nextRequestNumber(),
+    emit: (event) => recording.emit(event),
+    now: () => recording.now(),
+    freshId: () => recording.freshId(),
+    nextRequestNumber: () => recording.nextRequestNumber(),
   };
 }
 
 /** What a child makes of it. An event needs no answer: the channel keeps messages in order. */
-export function remoteWorld(
-  parent: Pick<BirpcReturn<WorldFunctions>, keyof WorldFunctions>,
+export function remoteRecording(
+  parent: Pick<BirpcReturn<RecordingFunctions>, keyof RecordingFunctions>,
   protocol: Protocol,
   intentId: string,
-): World {
+): Recording {
   return {
     protocol,
     intentId,

@@ -4,23 +4,23 @@ import type { Job, Outcome } from "../../language/protocol.ts";
 import { type PassLinks, tracedPass } from "../../live/cases/actors.ts";
 import { type Address, databaseAt } from "../../live/stores/address.ts";
 import { withStore } from "../../model/store.ts";
-import { connectToParent } from "./parent.ts";
-import { protocolNamed } from "./protocol-source.ts";
-import { remoteWorld, type WorldFunctions } from "./remote-world.ts";
+import { connectToParent } from "../processes/parent.ts";
+import { protocolNamed } from "../processes/protocol-source.ts";
+import { type RecordingFunctions, remoteRecording } from "../processes/remote-recording.ts";
 
 export interface SenderProcess {
   pass(protocolName: string, orchestrator: Address, job: Job): Promise<Outcome>;
 }
 
-export type SenderParent = WorldFunctions & PassLinks;
+export type SenderParent = RecordingFunctions & PassLinks;
 
 export function main(exported?: object): void {
   const parent = connectToParent<SenderParent, SenderProcess>({
     pass(protocolName, orchestrator, job): Promise<Outcome> {
       const protocol = protocolNamed(protocolName, exported);
-      const world = remoteWorld(parent, protocol, job.intentId);
+      const recording = remoteRecording(parent, protocol, job.intentId);
       return withStore(databaseAt(orchestrator, protocol.sender.tables), (store) =>
-        tracedPass(world, store, 1, job, { transport: parent.transport, reach: parent.reach }),
+        tracedPass(recording, store, 1, job, { transport: parent.transport, reach: parent.reach }),
       );
     },
   });

@@ -1,12 +1,12 @@
 // The processes of a soak: what each is doing, and a replacement for each that is killed.
 
 import { workerName } from "../../language/rules.ts";
-import type { Site } from "../../live/cases/site.ts";
-import type { RemoteChild } from "../processes/child.ts";
-import { type Cue, cue } from "../processes/cue.ts";
-import type { Fleet } from "../processes/fleet.ts";
-import { addressOf } from "../processes/shared-site.ts";
-import type { Activity } from "./activity.ts";
+import type { CaseSetup } from "../../live/cases/case-setup.ts";
+import type { Activity } from "../processes/activity.ts";
+import type { Children } from "../processes/children.ts";
+import { type Deferred, deferred } from "../processes/deferred.ts";
+import type { RemoteChild } from "../processes/remote-child.ts";
+import { addressOf } from "../processes/shared-case.ts";
 import type { Settings } from "./settings.ts";
 import type { SoakRelay, SoakRelayParent } from "./soak-relay.ts";
 import type { SoakWarehouse, SoakWarehouseParent } from "./soak-warehouse.ts";
@@ -16,22 +16,22 @@ export type Victim = number | "warehouse";
 
 interface Member<Remote extends object> {
   readonly child: RemoteChild<Remote>;
-  readonly died: Cue<void>;
+  readonly died: Deferred<void>;
 }
 
-export class Crew {
+export class SoakProcesses {
   droppedReplies = 0;
   private readonly relays: Member<SoakRelay>[];
   private warehouse: RemoteChild<SoakWarehouse>;
-  private port = cue<number>();
+  private port = deferred<number>();
   private readonly activities = new Map<Victim, Activity>();
-  private countdown?: { readonly victim: Victim; steps: number; readonly reached: Cue<void> };
+  private countdown?: { readonly victim: Victim; steps: number; readonly reached: Deferred<void> };
   private seedsDrawn = 0;
 
   constructor(
-    private readonly fleet: Fleet,
+    private readonly children: Children,
     private readonly programs: { relay: string; warehouse: string },
-    private readonly site: Site,
+    private readonly setup: CaseSetup,
     private readonly settings: Settings,
   ) {
     this.warehouse = this.startWarehouse();
@@ -39,18 +39,18 @@ export class Crew {
   }
 
   async ready(): Promise<void> {
-    await Promise.all([this.port.given, ...this.relays.map(({ child }) => child.remote.ready())]);
+    await Promise.all([this.port.promise, ...this.relays.map(({ child }) => child.remote.ready())]);
   }
 
   /** Resolves when each relay has either found no pending row or been killed. */
   async drain(): Promise<void> {
-    const { name } = this.site.protocol;
-    const address = addressOf(this.site, "orchestrator");
+    const { name } = this.setup.protocol;
+    const address = addressOf(this.setup, "orchestrator");
     await Promise.all(
       this.relays.map(({ child, died }, index) =>
         Promise.race([
           child.remote.drain(name, address, workerName(index + 1), this.nextSeed()),
-          died.given,
+          died.promise,
         ]),
       ),
     );
@@ -58,18 +58,18 @@ export class Crew {
 
   /** Resolves when the victim has begun that many more steps of work. */
   afterSteps(victim: Victim, steps: number): Promise<void> {
-    this.countdown = { victim, steps, reached: cue() };
-    return this.countdown.reached.given;
+    this.countdown = { victim, steps, reached: deferred() };
+    return this.countdown.reached.promise;
   }
 
   /** Kills the victim, starts its replacement, and says what it was doing when it died. */
   async kill(victim: Victim): Promise<Activity> {
     const relay = victim === "warehouse" ? undefined : this.relays[victim];
-    if (!relay) this.port = cue();
+    if (!relay) this.port = deferred();
     await (relay?.child ?? this.warehouse).kill();
     const last = this.activities.get(victim) ?? "idle";
     this.activities.delete(victim);
-    relay?.died.give();
+    relay?.died.resolve();
     if (victim === "warehouse") this.warehouse = this.startWarehouse();
     else this.relays[victim] = this.startRelay(victim);
     return last;
@@ -79,27 +79,32 @@ export class Crew {
     this.activities.set(member, activity);
     const { countdown } = this;
     if (countdown?.victim === member && activity !== "idle" && --countdown.steps === 0) {
-      countdown.reached.give();
+      countdown.reached.resolve();
     }
   }
 
   private startRelay(index: number): Member<SoakRelay> {
-    const child = this.fleet.start<SoakRelay>(this.programs.relay, {
+    const child = this.children.start<SoakRelay>(this.programs.relay, {
       doing: (activity) => this.note(index, activity),
-      warehousePort: () => this.port.given,
+      warehousePort: () => this.port.promise,
     } satisfies SoakRelayParent);
-    return { child, died: cue() };
+    return { child, died: deferred() };
   }
 
   private startWarehouse(): RemoteChild<SoakWarehouse> {
-    const { site, settings } = this;
-    const child = this.fleet.start<SoakWarehouse>(this.programs.warehouse, {
+    const { setup, settings } = this;
+    const child = this.children.start<SoakWarehouse>(this.programs.warehouse, {
       doing: (activity) => this.note("warehouse", activity),
       droppedReply: () => void this.droppedReplies++,
     } satisfies SoakWarehouseParent);
     void child.remote
-      .open(site.protocol.name, addressOf(site, "warehouse"), settings.dropPercent, this.nextSeed())
-      .then(this.port.give);
+      .open(
+        setup.protocol.name,
+        addressOf(setup, "warehouse"),
+        settings.dropPercent,
+        this.nextSeed(),
+      )
+      .then(this.port.resolve);
     return child;
   }
 

@@ -4,10 +4,10 @@ import { describe, expect, it } from "vitest";
 import { boundaries, eventsOf, resolveProtocol, run } from "../../index.ts";
 import { scratchDir, useHost } from "../../testing/host.ts";
 import { describeWithServer } from "../../testing/postgres-server.ts";
-import { isAlive, schemasOn } from "./testing/leftovers.ts";
-import { diarist } from "./testing/own-protocols.ts";
+import { isAlive, schemasOn } from "../processes/testing/leftovers.ts";
+import { diarist } from "../processes/testing/own-protocols.ts";
 
-const module = new URL("./testing/own-protocols.ts", import.meta.url);
+const module = new URL("../processes/testing/own-protocols.ts", import.meta.url);
 
 /** The case as an exception leaves it, with a signal on each crash. */
 async function expectedOf(protocol, cuts, options = {}) {

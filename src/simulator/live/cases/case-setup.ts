@@ -16,7 +16,7 @@ import { type CaseDir, makeCaseDir } from "./case-dir.ts";
 const storeNames = ["sqlite", "postgres", "memory"] as const;
 export type StoreName = (typeof storeNames)[number];
 
-export interface Site {
+export interface CaseSetup {
   readonly protocol: Protocol;
   readonly store: StoreName;
   readonly dir: CaseDir;
@@ -36,11 +36,11 @@ export interface CaseResult {
   readonly dir?: string;
 }
 
-export async function withSite<T>(
+export async function withCase<T>(
   protocol: Protocol,
   label: string,
   store: StoreName,
-  use: (site: Site) => Promise<T>,
+  use: (setup: CaseSetup) => Promise<T>,
 ): Promise<T> {
   checkChoice("store", store, storeNames);
   const dir = makeCaseDir(`${protocol.name}-${label}${store === "sqlite" ? "" : `-${store}`}`);
@@ -49,7 +49,7 @@ export async function withSite<T>(
     store === "sqlite"
       ? { store, file: join(dir.path, `${side}.sqlite`) }
       : { store: "postgres", url, schema: newSchemaName() };
-  const addresses: Site["addresses"] =
+  const addresses: CaseSetup["addresses"] =
     store === "memory"
       ? {}
       : { orchestrator: address("orchestrator"), warehouse: address("warehouse") };
@@ -71,7 +71,7 @@ export async function withSite<T>(
 
 /** Opens a new connection to each database, and closes both whatever happens. */
 export function withConnections<T>(
-  { databases }: Site,
+  { databases }: CaseSetup,
   use: (stores: Readonly<Record<Side, Store>>) => Promise<T>,
 ): Promise<T> {
   return withStore(databases.orchestrator, (orchestrator) =>
@@ -79,30 +79,32 @@ export function withConnections<T>(
   );
 }
 
-export function readSide(site: Site, side: Side): Promise<Rows> {
-  return withStore(site.databases[side], (store) => readRows(store, tablesOf(site.protocol, side)));
+export function readSide(setup: CaseSetup, side: Side): Promise<Rows> {
+  return withStore(setup.databases[side], (store) =>
+    readRows(store, tablesOf(setup.protocol, side)),
+  );
 }
 
 export async function concludeCase(
-  site: Site,
+  setup: CaseSetup,
   intentId: string,
   trace: Trace,
 ): Promise<CaseResult> {
-  const orchestrator = await readSide(site, "orchestrator");
-  const warehouse = await readSide(site, "warehouse");
+  const orchestrator = await readSide(setup, "orchestrator");
+  const warehouse = await readSide(setup, "warehouse");
   const rows = { orchestrator, warehouse };
-  saveJson(site, "trace.json", trace);
+  saveJson(setup, "trace.json", trace);
   // Only SQLite leaves its databases behind to be looked into.
-  if (site.store !== "sqlite") saveJson(site, "rows.json", rows);
+  if (setup.store !== "sqlite") saveJson(setup, "rows.json", rows);
   return {
     effects: countEffects(warehouse, intentId),
-    status: statusOf(site.protocol.sender, orchestrator, intentId),
+    status: statusOf(setup.protocol.sender, orchestrator, intentId),
     trace,
     rows,
-    ...(site.dir.kept && { dir: site.dir.path }),
+    ...(setup.dir.kept && { dir: setup.dir.path }),
   };
 }
 
-export function saveJson({ dir }: Site, name: string, value: unknown): void {
+export function saveJson({ dir }: CaseSetup, name: string, value: unknown): void {
   if (dir.kept) writeFileSync(join(dir.path, name), `${JSON.stringify(value, null, 2)}\n`);
 }
