@@ -23,6 +23,24 @@ export interface Heading {
   id: string;
 }
 
+/** A line of a formula that has a number or a `\tag`. */
+export interface Equation {
+  /** Those of its labels. */
+  ids: string[];
+  at: Place;
+  /** As HTML, without its parentheses. */
+  tag?: string;
+}
+
+/** A part of a formula that is known only after the run, or from the other chapters. */
+export type Slot =
+  | { kind: "value"; step: Step }
+  | { kind: "number"; equation: Equation }
+  | { kind: "label" | "eqref" | "ref"; id: string };
+
+/** MathML, in pieces around its slots. */
+export type Formula = (string | Slot)[];
+
 export interface FrontMatter {
   title?: string;
   subtitle?: string;
@@ -55,6 +73,8 @@ export interface Chapter extends ChapterFile {
   fences: Map<Token, Fence>;
   headings: Heading[];
   steps: Step[];
+  formulas: Map<Token, Formula>;
+  equations: Equation[];
 }
 
 export function placeIn(chapter: Pick<Chapter, "path" | "lines">, at: Position): Place {

@@ -1,6 +1,6 @@
 import type { MarkdownIt, StateCore, StateInline, Token } from "markdown-it";
 import { didYouMean } from "../../common/nearest-name.ts";
-import { mistake } from "./mistakes.ts";
+import { mistake, mistakeAt } from "./mistakes.ts";
 
 const mention = /\[\^([^\s\]]+)\]/y;
 
@@ -8,6 +8,7 @@ const mention = /\[\^([^\s\]]+)\]/y;
 export function checkFootnoteLabels(markdown: MarkdownIt): void {
   markdown.inline.ruler.after("footnote_ref", "undefined-footnote", markUndefined);
   markdown.core.ruler.before("footnote_tail", "dropped-footnotes", markDropped);
+  markdown.core.ruler.after("footnote_tail", "nested-footnotes", markNested);
 }
 
 /** The plugin's record of the notes: `:label` maps to a number, which is negative until it is used. */
@@ -34,24 +35,35 @@ function isInCode(before: Token[]): boolean {
   return last !== undefined && !last.content.startsWith("</");
 }
 
+/** A note that is written in place takes the number of any note that it mentions. */
+function markNested({ tokens }: StateCore): void {
+  for (const [index, { type, meta }] of tokens.entries()) {
+    if (type !== "footnote_open" || meta?.label !== undefined) continue;
+    const inner = tokens[index + 2]?.children?.find((each) => each.type === "footnote_ref");
+    const content = "A ^[…] footnote cannot hold another. Give the outer one a [^label].";
+    if (inner) Object.assign(inner, { type: mistake, content });
+  }
+}
+
 function markDropped(state: StateCore): void {
   const seen = new Set<string>();
+  let depth = 0;
   for (const [index, { type, meta }] of state.tokens.entries()) {
+    if (type === "footnote_reference_close") depth--;
     if (type !== "footnote_reference_open") continue;
     const label = String(meta?.label);
     const isRepeat = seen.has(label);
     seen.add(label);
-    if (!isRepeat && notesOf(state)[`:${label}`] !== -1) continue;
-    const token = new state.Token(mistake, "", 0);
-    token.content = isRepeat
-      ? `The footnote "${label}" is defined twice.`
-      : `The footnote "${label}" is never used. Refer to it with [^${label}], or remove it.`;
+    const isNested = depth++ > 0;
+    let fault = `is never used. Refer to it with [^${label}], or remove it.`;
+    if (isRepeat) fault = "is defined twice.";
+    else if (isNested) fault = "is defined inside another one. Do not indent it.";
+    else if (notesOf(state)[`:${label}`] !== -1) continue;
     // A definition has no line of its own; it is at or above its first block.
     const [first = Infinity] = state.tokens.slice(index).find(({ map }) => map)?.map ?? [];
     const lines = state.src.split("\n").slice(0, first + 1);
     const line = lines.findLastIndex((text) => text.includes(`[^${label}]:`));
-    token.map = [line, line + 1];
     // Last, so that a misspelt mention is reported first, with its hint.
-    state.tokens.push(token);
+    state.tokens.push(mistakeAt(state, line, `The footnote "${label}" ${fault}`));
   }
 }

@@ -1,17 +1,20 @@
 import type { MarkdownIt, StateBlock, StateInline } from "markdown-it";
 import { mistake } from "./mistakes.ts";
+import { inlineValue } from "./values.ts";
 
-const formula = String.raw`(?:[^$\x60\\]|\\.)+`;
+const formula = String.raw`(?:[^$\x60\\]|\\.|${inlineValue})+`;
 // Single dollars hug the formula, so "$5 to $9" is text. So are the signs in `($) or ($)` and `"$"`.
 const hugged = String.raw`(?![\s)\]},;:?"'”’»]|\.\D|\*\*|</)${formula}(?<![\s(\["“‘«])`;
-// No dollars touch a word, so "$HOME/$USER" is text.
+// No dollars touch a word, so "$HOME/$USER" is text, as is a range of two values.
 const inlineMath = new RegExp(
-  String.raw`(?<![\p{L}\p{N}$])(?:\$(${hugged})\$|\$\$(?![)\]"'”’])(${formula})\$\$)(?![\p{L}\p{N}$])`,
+  String.raw`(?<![\p{L}\p{N}$])(?:\$(${hugged})\$|\$\$(?![)\]"'”’])(${formula})\$\$)(?![\p{L}\p{N}$\x60])`,
   "suy",
 );
+const bareReference = /\\(?:eq)?ref\{[^{}\n]*\}/y;
 
 export function mathSyntax(markdown: MarkdownIt): void {
   markdown.inline.ruler.after("escape", "math", readInlineMath);
+  markdown.inline.ruler.before("escape", "eqref", readBareReference);
   markdown.block.ruler.before("fence", "math", readBlockMath, { alt: ["paragraph", "list"] });
 }
 
@@ -22,6 +25,16 @@ function readInlineMath(state: StateInline, silent: boolean): boolean {
   if (!match || inlineMath.lastIndex > state.posMax) return false;
   if (!silent) state.push("math", "math", 0).content = match[1] ?? match[2] ?? "";
   state.pos += match[0].length;
+  return true;
+}
+
+/** As in LaTeX, a reference to an equation needs no dollars. */
+function readBareReference(state: StateInline, silent: boolean): boolean {
+  bareReference.lastIndex = state.pos;
+  const [written] = bareReference.exec(state.src) ?? [];
+  if (!written || bareReference.lastIndex > state.posMax) return false;
+  if (!silent) state.push("math", "math", 0).content = written;
+  state.pos += written.length;
   return true;
 }
 

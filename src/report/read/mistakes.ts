@@ -1,8 +1,13 @@
-import type { Token } from "markdown-it";
+import type { StateCore, Token } from "markdown-it";
 import { fail, type Place } from "../problem.ts";
 
 /** A syntax rule knows no places, so it leaves a token of this type, with a message as its content. */
 export const mistake: string = "mistake";
+
+/** A mistake in the block at this row, which counts from 0. */
+export function mistakeAt(state: StateCore, row: number, content: string): Token {
+  return Object.assign(new state.Token(mistake, "", 0), { content, map: [row, row + 1] });
+}
 
 export function refuseMistakes(places: Map<Token, Place>): void {
   for (const [token, at] of places) {

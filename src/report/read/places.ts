@@ -24,7 +24,7 @@ export function placeTokens(source: Source, tokens: Token[]): Map<Token, Place> 
   // The cells of a table's row share a line; each is looked for after the one before.
   let cursor = 0;
   for (const token of tokens) {
-    if (token.type === "footnote_open") range = [-1, -1];
+    if (token.type === "footnote_open") [range, cursor] = [[-1, -1], 0];
     if (token.map) [range, cursor] = [token.map, 0];
     if (token.type === "inline" && range[0] < 0) range = findInlineFootnote(source, token);
     const text = source.lines[range[0]] ?? "";

@@ -1,11 +1,11 @@
 import type { MarkdownIt, StateCore, StateInline, Token } from "markdown-it";
 
 /** A comment or an element whose content is not prose. A blank line may have cut it short. */
-const verbatim = String.raw`<!--.*?(?:-->|$)|<svg\b[^>]*/>|<(pre|script|style|textarea|svg)(?=[\s>]).*?(?:</\1\s*>|$)`;
+export const verbatim: string = String.raw`<!--.*?(?:-->|$)|<svg\b[^>]*/>|<(pre|script|style|textarea|svg)(?=[\s>]).*?(?:</\1\s*>|$)`;
 const verbatimHere = new RegExp(verbatim, "isy");
 const codeOrVerbatim = new RegExp(`\`[^\`\\n]+\`|${verbatim}`, "gis");
 
-const holdsProse = /<(summary|dt|dd|figcaption)\b|`\s*\{(ts|typescript)\}|@(tbl|fig)[-_:]/i;
+const holdsProse = /<(summary|dt|dd|figcaption)\b|`\s*\{(ts|typescript)\}|@(tbl|fig|sec|eq)[-_:]/i;
 
 /** A raw block without its verbatim spans. The lines keep their numbers. */
 export function withoutVerbatim(html: string): string {
@@ -19,8 +19,6 @@ export function withoutVerbatim(html: string): string {
  * and the emphasis of a `<summary>` or a `<dd>` as they were typed.
  */
 export function markdownInRawBlocks(markdown: MarkdownIt): void {
-  // An inline rule knows its block only by the list that it fills.
-  const ofRawBlocks = new WeakSet<Token[]>();
   markdown.core.ruler.before("inline", "markdown-in-raw-blocks", (state: StateCore): void => {
     for (const token of state.tokens) {
       if (token.type !== "html_block" || !holdsProse.test(withoutVerbatim(token.content))) continue;
@@ -28,8 +26,13 @@ export function markdownInRawBlocks(markdown: MarkdownIt): void {
       token.info = "raw";
       token.content = token.content.trimEnd();
       token.children = [];
-      ofRawBlocks.add(token.children);
     }
+  });
+  // An inline rule knows its block only by the list that it fills.
+  const ofRawBlocks = new WeakSet<Token[]>();
+  markdown.core.ruler.before("inline", "note-raw-blocks", ({ tokens }: StateCore): void => {
+    for (const { info, children } of tokens)
+      if (info === "raw" && children) ofRawBlocks.add(children);
   });
   markdown.inline.ruler.before("autolink", "verbatim", (state: StateInline, silent: boolean) => {
     if (state.src[state.pos] !== "<" || !ofRawBlocks.has(state.tokens)) return false;

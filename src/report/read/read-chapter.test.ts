@@ -95,7 +95,7 @@ describe("what runs", () => {
   test.each([
     "<figure>\n<svg><text>*`{ts} no`*</text></svg>\n<figcaption>`{ts} 1 + 1`</figcaption>\n</figure>",
     "<details><summary>`<pre>` `{ts} 1 + 1`</summary><pre>*`{ts} no`*</pre></details>",
-    "<!-- *`{ts} no`* --> We saw `{ts} 1 + 1`.",
+    "<textarea><!-- *`{ts} no`* --></textarea> We saw `{ts} 1 + 1`.",
   ])("a value beside a verbatim span, but none inside it: %j", async (source) => {
     const { html, items } = await project(source).build();
     expect(Object.values(items).map(({ text }) => text)).toEqual(["2"]);

@@ -1,12 +1,13 @@
-import type { Env, Token } from "markdown-it";
+import type { Env } from "markdown-it";
 import { maxChapterMb } from "../../notebook/limits.ts";
 import { readText } from "../../notebook/read-file.ts";
 import { blame, fail } from "../problem.ts";
-import type { Chapter, ChapterFile, Heading } from "./chapter.ts";
+import type { Chapter, ChapterFile } from "./chapter.ts";
+import { readFormulas } from "./formulas.ts";
 import { splitFrontMatter } from "./front-matter.ts";
+import { findHeadings } from "./headings.ts";
 import { createMarkdown } from "./markdown.ts";
 import { refuseMistakes } from "./mistakes.ts";
-import { slugify, uniqueNames } from "./names.ts";
 import { placeTokens } from "./places.ts";
 import { findSteps } from "./steps.ts";
 
@@ -26,17 +27,18 @@ export async function readChapter(file: ChapterFile): Promise<Chapter> {
   refuseMistakes(places);
   const { steps, fences } = findSteps({ path, lines, places });
   const headings = findHeadings(tokens, file.id);
-  return { ...file, source, lines, frontMatter, env, tokens, places, steps, fences, headings };
-}
-
-function findHeadings(tokens: Token[], chapterId: string): Heading[] {
-  const uniqueSlug = uniqueNames((slug, repeat) => `${slug}-${repeat}`);
-  return tokens.flatMap((open, index) => {
-    const inline = tokens[index + 1];
-    if (open.type !== "heading_open" || !inline) return [];
-    // Inline values stay out of the slug: a link must not break when a result changes.
-    const words = (inline.children ?? []).filter(({ type }) => /^(text|code_inline)$/.test(type));
-    const slug = uniqueSlug(slugify(words.map((word) => word.content).join("")) || "section");
-    return { open, inline, level: Number(open.tag.slice(1)), slug, id: `${chapterId}--${slug}` };
-  });
+  const math = await readFormulas(places, steps);
+  return {
+    ...file,
+    ...math,
+    source,
+    lines,
+    frontMatter,
+    env,
+    tokens,
+    places,
+    steps,
+    fences,
+    headings,
+  };
 }

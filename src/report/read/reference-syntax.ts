@@ -3,9 +3,9 @@ import type { MarkdownIt, StateInline } from "markdown-it";
 // Near misses of the two prefixes count too, so that they fail instead of staying text.
 // What comes before rules out an e-mail address and a URL, but not a script that has no spaces.
 const reference =
-  /(?<![\p{sc=Latin}\d]|:\/\/\S*|\.[a-z]+\/)@((?:(?:tbl|tlb|tab|table|fig|fgi|figure)[-:]|(?:tbl|fig)_)[\p{L}\p{N}_-]*[\p{L}\p{N}])/iuy;
+  /(?<![\p{sc=Latin}\d]|:\/\/\S*|\.[a-z]+\/)@((?:(?:tbl|tlb|tab|table|fig|fgi|figure|sec|eq)[-:]|(?:tbl|fig)_)[\p{L}\p{N}_-]*[\p{L}\p{N}])/iuy;
 
-/** `@tbl-name` and `@fig-name`. */
+/** `@tbl-name`, `@fig-name`, `@sec-name` and `@eq-name`. */
 export function referenceSyntax(markdown: MarkdownIt): void {
   markdown.inline.ruler.push("reference", (state: StateInline, silent: boolean): boolean => {
     if (state.src[state.pos] !== "@" || state.linkLevel > 0) return false;

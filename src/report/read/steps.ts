@@ -3,6 +3,7 @@ import { blame, fail, type Place } from "../problem.ts";
 import { type Chapter, placeIn, type Step } from "./chapter.ts";
 import { type Fence, parseFenceInfo } from "./fence-info.ts";
 import { withoutVerbatim } from "./raw-blocks.ts";
+import { refuseUnrunValues, valueSteps } from "./values.ts";
 
 type Source = Pick<Chapter, "path" | "lines" | "places">;
 
@@ -18,17 +19,20 @@ export function findSteps(source: Source): Pick<Chapter, "steps" | "fences"> {
       checkFenceBody(token, fence, at);
       fences.set(token, fence);
       if (fence.mode === "run") steps.push(cellStep(source, token, at, fence));
-    } else if (token.type === "code_inline" && token.markup === "`") {
-      const step = valueStep(token, at);
-      if (step) steps.push(step);
+    } else if (token.type === "math" || (token.type === "code_inline" && token.markup === "`")) {
+      steps.push(...valueSteps(source, token, at));
     } else if (token.type === "image" && token.content.includes("`{ts}")) {
-      fail(at, "An inline value cannot stand in an image's description.");
+      fail(
+        at,
+        "An inline value cannot stand in an image's description. A figure's caption may have one: end the line with {#fig-name}.",
+      );
     } else {
       refuseSwallowedCell(source, token, at);
     }
   }
   // Footnotes have moved to the end, but their values belong to the point where they are written.
   steps.sort((a, b) => a.at.line - b.at.line || a.at.column - b.at.column);
+  refuseUnrunValues(source, steps);
   return { steps, fences };
 }
 
@@ -57,20 +61,6 @@ function cellStep({ lines }: Source, token: Token, at: Place, { throws }: Fence)
     column: (lines[at.line + index] ?? "").length - text.length + 1,
   }));
   return { kind: "cell", token, at, code: code.join("\n"), lineStarts, throws };
-}
-
-function valueStep(token: Token, at: Place): Step | undefined {
-  const [, prefix, code] = /^(\s*\{(?:ts|typescript)\}\s*)(\S.*)$/is.exec(token.content) ?? [];
-  if (prefix === undefined || code === undefined) {
-    if (!/^\{\s*(tsx|js|ts)\s*\}\s+[\w([]/i.test(token.content)) return undefined;
-    fail(
-      at,
-      'This would not be evaluated. Did you mean "{ts}"? Double backticks show it as it is.',
-    );
-  }
-  token.type = "value";
-  const lineStarts = [{ line: at.line, column: at.column + 1 + prefix.length }];
-  return { kind: "value", token, at, code: code.trim(), lineStarts };
 }
 
 function refuseSwallowedCell(source: Source, token: Token, at: Place): void {

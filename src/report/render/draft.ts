@@ -1,6 +1,7 @@
-import { fail, type Place } from "../problem.ts";
+import { blame, fail, type Place } from "../problem.ts";
 import type { Chapter } from "../read/chapter.ts";
 import type { Assets } from "./assets.ts";
+import { downloadAttributes } from "./downloads.ts";
 import type { Links } from "./links.ts";
 
 /**
@@ -13,10 +14,13 @@ export class Draft {
   /** Names a file that the page depends on. */
   readonly track: (path: string) => void;
   readonly ids: Map<string, () => Place> = new Map();
-  readonly widgets: Map<string, Assets> = new Map();
+  /** The scripts and styles that only this chapter may need, by a name that keeps each one single. */
+  readonly assets: Map<string, Assets> = new Map();
   /** The packages that drew some part of it. */
   readonly renderers: Set<string> = new Set();
   readonly claims: { id: string; key: string; statement: string }[] = [];
+  /** The line of each result, by its key. */
+  readonly itemLines: Map<string, number> = new Map();
   readonly #holes: ((links: Links) => string)[] = [];
 
   constructor(chapter: Chapter, chaptersDir: string, track: (path: string) => void) {
@@ -32,7 +36,13 @@ export class Draft {
 
   /** An `href` attribute, with its leading space, that is checked once all ids are known. */
   href(written: string, at: () => Place): string {
-    return this.hole((links) => links.attribute(written, this.chapter, at));
+    const download = blame(at, () => downloadAttributes(written.trim(), this));
+    return download ?? this.hole((links) => links.attribute(written, this.chapter, at));
+  }
+
+  /** The same words, for a place that is inside a link already. */
+  withoutLinks(html: string): string {
+    return this.hole((links) => this.fill(html, links).replace(/<\/?a\b[^>]*>/g, ""));
   }
 
   fill(html: string, links: Links): string {

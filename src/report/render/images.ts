@@ -1,6 +1,6 @@
 import { extname, resolve } from "node:path";
 import { unescape as decode } from "node:querystring";
-import { readBytes } from "../../notebook/read-file.ts";
+import { decodeText, readBytes } from "../../notebook/read-file.ts";
 import type { Draft } from "./draft.ts";
 
 const mediaTypes: Record<string, string> = {
@@ -12,6 +12,8 @@ const mediaTypes: Record<string, string> = {
   ".svg": "image/svg+xml",
   ".webp": "image/webp",
 };
+
+const comment = /(<!\[CDATA\[.*?\]\]>)|<!--.*?-->/gs;
 
 export function refuseRemote(what: string): never {
   throw new Error(`${what} would be fetched, but a report is one file that makes no request.`);
@@ -27,5 +29,7 @@ export function inlineImage(source: string, draft: Draft): string {
   const bytes = readBytes(path, name);
   const type = mediaTypes[extname(name).toLowerCase()];
   if (!type) throw new Error(`"${name}" is no image. Use ${Object.keys(mediaTypes).join(", ")}.`);
-  return `data:${type};base64,${bytes.toString("base64")}`;
+  // An SVG is text: its line ends must not change the page, and its comments are private.
+  const svg = type === "image/svg+xml" ? decodeText(bytes)?.replace(comment, "$1") : undefined;
+  return `data:${type};base64,${Buffer.from(svg ?? bytes).toString("base64")}`;
 }

@@ -16,10 +16,15 @@ export function refuseRemoteCss(css: string): void {
   if (remote) refuseRemote(remote);
 }
 
-/** The start tags of a piece of markup. Refuses scripts, requests and tags that do not pair up. */
-export function readTags({ text, placeOf, open }: MarkupSource): Token.TagToken[] {
-  const tags: Token.TagToken[] = [];
-  const placeOfToken = (token: Token.TagToken): Place => placeOf(token.location as Token.Location);
+/** The start tags and comments of a piece of markup. Refuses scripts, requests and tags that do not pair up. */
+export function readTags({
+  text,
+  placeOf,
+  open,
+}: MarkupSource): (Token.TagToken | Token.CommentToken)[] {
+  const tags: (Token.TagToken | Token.CommentToken)[] = [];
+  const placeOfToken = (token: Token.TagToken | Token.CommentToken): Place =>
+    placeOf(token.location as Token.Location);
   const ignore = (): void => {};
   const tokenizer: Tokenizer = new Tokenizer(
     { sourceCodeLocationInfo: true },
@@ -33,6 +38,7 @@ export function readTags({ text, placeOf, open }: MarkupSource): Token.TagToken[
         tags.push(token);
         if (voidElements.has(name) || (isForeign && token.selfClosing)) return;
         if (name === "style") tokenizer.state = TokenizerMode.RAWTEXT;
+        if (name === "textarea") tokenizer.state = TokenizerMode.RCDATA;
         open.push({ name, at, mayStayOpen: impliedEnd.has(name) && open.length > 0 });
       },
       onEndTag(token) {
@@ -60,7 +66,7 @@ export function readTags({ text, placeOf, open }: MarkupSource): Token.TagToken[
       onCharacter: ignore,
       onNullCharacter: ignore,
       onWhitespaceCharacter: ignore,
-      onComment: ignore,
+      onComment: (token) => tags.push(token),
       onDoctype: ignore,
       onEof: ignore,
     },

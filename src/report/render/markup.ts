@@ -11,16 +11,28 @@ export interface Markup extends MarkupSource {
   idPrefix?: string;
 }
 
-/** Checks HTML or SVG that an author wrote, and fits its images, links and ids into the page. */
+const cssComment = /("[^"\n]*"|'[^'\n]*'|url\([^)]*\))|\/\*.*?\*\//gs;
+
+/** Checks an author's HTML or SVG, drops its comments, and fits its images, links and ids into the page. */
 export function adoptMarkup(markup: Markup): string {
   const text = markup.text.replaceAll("\0", "\ufffd");
   const tags = readTags({ ...markup, text });
   const localIds = new Set(
-    markup.idPrefix ? tags.flatMap((each) => attributeOf(each, "id") ?? []) : [],
+    markup.idPrefix
+      ? tags.flatMap((each) => ("attrs" in each && attributeOf(each, "id")) || [])
+      : [],
   );
   let [html, copied] = ["", 0];
   for (const token of tags) {
-    const at = (): Place => markup.placeOf(token.location as Token.Location);
+    const location = token.location as Token.Location;
+    if (!("attrs" in token)) {
+      // The tokenizer takes an SVG's CDATA section for a comment too.
+      if (!text.startsWith("<!--", location.startOffset)) continue;
+      html += text.slice(copied, location.startOffset);
+      copied = location.endOffset;
+      continue;
+    }
+    const at = (): Place => markup.placeOf(location);
     for (const attribute of token.attrs) {
       const replacement = blame(at, () => rewrite(token.tagName, attribute, markup, localIds, at));
       const range = token.location?.attrs?.[attribute.name];
@@ -33,7 +45,7 @@ export function adoptMarkup(markup: Markup): string {
   // In a selector, a bare dot would start a class.
   const idPrefix = markup.idPrefix?.replaceAll(".", "\\.");
   return html.replace(/<style\b.*?<\/style>/gis, (css) =>
-    withLocalIds(css, /#([\w-]+)/g, { ...markup, idPrefix }, localIds),
+    withLocalIds(css.replace(cssComment, "$1"), /#([\w-]+)/g, { ...markup, idPrefix }, localIds),
   );
 }
 

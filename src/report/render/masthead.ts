@@ -5,7 +5,7 @@ import { escapeHtml, tag } from "./html.ts";
 export function masthead(
   { frontMatter = {} }: Chapter,
   chapterTitle: string,
-  hasHeading: boolean,
+  headingHtml: string | undefined,
 ): { html: string; replacesHeading: boolean } | undefined {
   const { title = chapterTitle, subtitle, author, date, source } = frontMatter;
   const byline = [
@@ -13,11 +13,12 @@ export function masthead(
     date && escapeHtml(date),
     source && tag("a", { href: source }, escapeHtml(source.replace(/^https?:\/\/|\/$/gi, ""))),
   ].filter(Boolean);
-  if (title === chapterTitle && !subtitle && byline.length === 0 && hasHeading) return undefined;
+  if (title === chapterTitle && !subtitle && byline.length === 0 && headingHtml !== undefined)
+    return undefined;
   const html = tag(
     "header",
     { class: "masthead" },
-    tag("h1", {}, escapeHtml(title)),
+    tag("h1", {}, (title === chapterTitle && headingHtml) || escapeHtml(title)),
     subtitle && tag("p", {}, escapeHtml(subtitle)),
     byline.length > 0 ? tag("p", { class: "byline" }, byline.join(" · ")) : "",
   );

@@ -157,7 +157,7 @@ test.each([
   ["<h2>a\n\nb", "1:1: This <h2> is never closed."],
   ["run <option> now", "1:5: This <option> is never closed."],
   ["<div/>", "1:1: This <div> is never closed."],
-  ["[x](data.csv)", "is no https: address. The report is one page"],
+  ["[x](data.csv)", "is no https: address. A download must be a file"],
   [`${labelled}\n@tbl_effects`, 'Did you mean "tbl-effects"?'],
   ["a\n\n</section>", "3:1: This </section> closes nothing."],
   ["a\n\n<!-- b", "3:1: A comment here is never closed."],

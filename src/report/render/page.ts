@@ -29,11 +29,11 @@ export function renderPage(report: Report, liveScript?: string): string {
   const { chapters, rendered, results, manifest } = report;
   const drafts = rendered.map(({ draft }) => draft);
   const links = new Links(chapters, drafts, results);
-  const assets = [
-    report.assets,
-    ...new Map(drafts.flatMap(({ widgets }) => [...widgets])).values(),
+  const assets = [report.assets, ...new Map(drafts.flatMap((draft) => [...draft.assets])).values()];
+  const scripts = [
+    ...assets.flatMap(({ script }) => script || []),
+    ...(liveScript ? [liveScript] : []),
   ];
-  const scripts = [...assets.map(({ script }) => script), ...(liveScript ? [liveScript] : [])];
   const {
     title = rendered[0]?.title.text ?? "",
     subtitle,

@@ -1,11 +1,10 @@
 import type { MarkdownIt, Token } from "markdown-it";
-import { messageOf } from "../../common/message-of.ts";
-import { blame, fail, type Place } from "../problem.ts";
+import { blame, type Place } from "../problem.ts";
 import { placeIn } from "../read/chapter.ts";
 import { createMarkdown } from "../read/markdown.ts";
 import { renderFence } from "./code.ts";
 import type { Draft } from "./draft.ts";
-import { escapeHtml, tag } from "./html.ts";
+import { decoration, escapeHtml, tag } from "./html.ts";
 import { inlineImage } from "./images.ts";
 import { adoptMarkup, type Markup } from "./markup.ts";
 import { requireClosed } from "./markup-tags.ts";
@@ -23,6 +22,7 @@ function withOurRules(instance: MarkdownIt): MarkdownIt {
     "value",
     "math",
     "reference",
+    "figure_number",
     "image",
     "link_open",
     "html_block",
@@ -70,19 +70,17 @@ function renderToken(
   const fence = draft.chapter.fences.get(token);
   if (fence) return renderFence(token, fence, at, draft);
   switch (token.type) {
-    case "math":
-      return renderMath(token, at, draft);
     case "reference":
-      return tag(
-        "a",
-        { href: `#${token.content}`, class: "reference" },
-        draft.hole((links) => links.reference(token.content, at)),
-      );
+      return draft.hole((links) => links.reference(token.content, draft.chapter, at));
+    case "figure_number": {
+      const number = draft.hole(({ numbers }) => numbers.labelled(token.content, at));
+      return decoration("number", `${number}. `);
+    }
     case "link_open":
       return `<a${draft.href(String(token.attrGet("href")), () => at)}${titled}>`;
     case "image": {
       const source = blame(at, () => inlineImage(String(token.attrGet("src")), draft));
-      const alt = markdown.renderer.renderInlineAsText(token.children ?? [], markdown.options, {});
+      const alt = describe(token.children ?? []);
       return `<img src="${escapeHtml(source)}" alt="${escapeHtml(alt)}"${titled}>`;
     }
     case "html_block":
@@ -99,16 +97,12 @@ function renderToken(
   }
 }
 
-async function renderMath(token: Token, at: Place, draft: Draft): Promise<string> {
-  draft.renderers.add("temml");
-  const { default: temml } = await import("temml");
-  try {
-    const math = temml.renderToString(token.content, {
-      displayMode: token.block,
-      throwOnError: true,
-    });
-    return token.block ? `${scrollingRegion("Formula")}${math}</div>\n` : math;
-  } catch (error) {
-    return fail(at, `In this formula: ${messageOf(error).trim()}\nFor a dollar sign, write \\$.`);
-  }
+/** markdown-it's own version of this drops formulas and keeps comments. */
+function describe(tokens: Token[]): string {
+  const words = tokens.map(({ type, content, children }) => {
+    if (type.endsWith("break")) return " ";
+    if (type === "value") return "…";
+    return children ? describe(children) : type === "html_inline" ? "" : content;
+  });
+  return words.join("");
 }

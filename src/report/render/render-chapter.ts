@@ -1,11 +1,13 @@
 import type { Token } from "markdown-it";
 import type { Item } from "../execute/run-chapter.ts";
-import type { Heading } from "../read/chapter.ts";
+import type { Heading, Step } from "../read/chapter.ts";
+import { titleHeading } from "../read/headings.ts";
 import { stemOf } from "../read/list-chapters.ts";
 import type { Draft } from "./draft.ts";
 import { escapeHtml, tag } from "./html.ts";
 import { renderItem } from "./items.ts";
 import { masthead } from "./masthead.ts";
+import { renderFormulas } from "./math.ts";
 import { type Rendered, renderInline, renderTokens } from "./prose.ts";
 
 /** A chapter as HTML, with holes where numbers and links go. */
@@ -26,11 +28,19 @@ export async function renderChapter(
   const { chapter } = draft;
   const rendered = new Map(prose);
   const texts = new Map<Token, string>();
+  const inFormulas = new Map<Step, string>();
   for (const [index, item] of items.entries()) {
-    const { token } = item.step;
-    rendered.set(token, (rendered.get(token) ?? "") + (await renderItem(item, index, draft)));
-    if (item.output.kind === "value") texts.set(token, item.output.text);
+    const { step, output } = item;
+    draft.itemLines.set(item.key, step.at.line);
+    const html = await renderItem(item, index, draft);
+    if (step.token.type === "math") {
+      inFormulas.set(step, (inFormulas.get(step) ?? "") + html);
+      continue;
+    }
+    rendered.set(step.token, (rendered.get(step.token) ?? "") + html);
+    if (output.kind === "value") texts.set(step.token, output.text);
   }
+  for (const [token, html] of await renderFormulas(inFormulas, draft)) rendered.set(token, html);
   for (const { kind, token } of chapter.steps) {
     if (kind === "cell")
       rendered.set(token, `${tag("div", { class: "cell" }, rendered.get(token))}\n`);
@@ -39,12 +49,10 @@ export async function renderChapter(
 
   // In the contents a heading is one link, so it loses the links and pictures inside it.
   const wordsOf = ({ inline }: Heading): Token[] =>
-    (inline.children ?? []).filter(
-      ({ type }) => !/^(link_|footnote_|html_|image|reference)/.test(type),
-    );
-  const htmlOf = (heading: Heading): string => renderInline(wordsOf(heading), rendered, draft);
-  const first = chapter.headings[0];
-  const main = first?.level === 1 || (first && !chapter.frontMatter?.title) ? first : undefined;
+    (inline.children ?? []).filter(({ type }) => !/^(link_|footnote_|html_|image)/.test(type));
+  const htmlOf = (heading: Heading): string =>
+    draft.withoutLinks(renderInline(wordsOf(heading), rendered, draft));
+  const main = titleHeading(chapter);
   const text = main
     ? wordsOf(main)
         .map((token) => texts.get(token) ?? token.content)
@@ -53,7 +61,9 @@ export async function renderChapter(
     : (chapter.frontMatter?.title ?? stemOf(chapter.name));
   const title = { text, html: main ? htmlOf(main) : escapeHtml(text) };
 
-  const top = isFirst ? masthead(chapter, text, main !== undefined) : undefined;
+  const top = isFirst
+    ? masthead(chapter, text, main && renderInline(main.inline.children ?? [], rendered, draft))
+    : undefined;
   const hidesMain = top?.replacesHeading ?? false;
   if (chapter.number !== undefined) main?.open.attrSet("data-number", chapter.number);
   const start = main ? chapter.tokens.indexOf(main.open) : 0;

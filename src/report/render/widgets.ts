@@ -23,8 +23,7 @@ export async function placeWidget(
   draft: Draft,
 ): Promise<string> {
   const name = posix.normalize(module);
-  if (!draft.widgets.has(name))
-    draft.widgets.set(name, await bundleWidget(module, name, at, draft));
+  if (!draft.assets.has(name)) draft.assets.set(name, await bundleWidget(module, name, at, draft));
   return tag("div", { "data-widget": name, "data-props": JSON.stringify(props) }, fallback);
 }
 

@@ -1,0 +1,54 @@
+import type { MarkdownIt, StateCore, StateInline, Token } from "markdown-it";
+import { mistake, mistakeAt } from "./mistakes.ts";
+
+/** What starts a quotation, a list's item or a footnote. No token is left for these. */
+const markers = /^(?:[\s>*+-]|\d+[.)]|\[\^[^\]]+\]:)*/;
+const comments = /<!--.*?-->/g;
+
+/** Markdown has no syntax errors: what does not fit is left out, or is shown where it should not be. */
+export function refuseDroppedText(markdown: MarkdownIt): void {
+  markdown.core.ruler.after("block", "dropped-text", (state: StateCore): void => {
+    const lines = state.src.split("\n");
+    state.tokens.push(...firstUnreadLine(state, lines), ...firstLongRow(state, lines));
+  });
+  markdown.inline.ruler.after("html_inline", "broken-comment", markBrokenComment);
+}
+
+/** The parser gives up without a word, as it does where blocks nest too deeply. */
+function firstUnreadLine(state: StateCore, lines: string[]): Token[] {
+  const isRead = new Uint8Array(lines.length);
+  for (const { map, nesting, type } of state.tokens) {
+    if (map && (nesting === 0 || type === "tr_open")) isRead.fill(1, ...map);
+  }
+  const row = lines.findIndex(
+    (line, index) => !isRead[index] && /[^\s|:=-]/.test(line.replace(markers, "")),
+  );
+  const message = "This line would be left out. Lists and quotations nest 49 deep at most.";
+  return row < 0 ? [] : [mistakeAt(state, row, message)];
+}
+
+function firstLongRow(state: StateCore, lines: string[]): Token[] {
+  let columns = 0;
+  for (const { type, map } of state.tokens) {
+    if (type === "table_open") columns = 0;
+    if (type === "th_open") columns++;
+    if (type !== "tr_open" || columns === 0 || !map) continue;
+    const cells = (lines[map[0]] ?? "").replace(/^[\s>]*\|?/, "").split(/(?<!\\)\|/);
+    if (cells.slice(columns).join("").replace(comments, "").trim() === "") continue;
+    const message =
+      `This row has more cells than the ${columns} of its table's heading, so its end would be ` +
+      "left out. In a cell, write | as \\|, also in code and in a formula.";
+    return [mistakeAt(state, map[0], message)];
+  }
+  return [];
+}
+
+/** Inside a paragraph, a blank line or a table's bar cuts a comment, and both halves become text. */
+function markBrokenComment(state: StateInline, silent: boolean): boolean {
+  if (silent || !state.src.startsWith("<!--", state.pos)) return false;
+  state.push(mistake, "", 0).content =
+    "This comment would be published, because it does not end in its paragraph or cell. " +
+    "Start it on a line of its own. As text, it needs backticks.";
+  state.pos += "<!--".length;
+  return true;
+}

@@ -1,0 +1,97 @@
+import type { Token } from "markdown-it";
+import { messageOf } from "../../common/message-of.ts";
+import { fail, type Place } from "../problem.ts";
+import type { Chapter, Equation, Formula, Slot, Step } from "./chapter.ts";
+import { type Typeset, typesetter } from "./typeset.ts";
+import { inlineValue } from "./values.ts";
+
+const valueOrLabel = new RegExp(
+  String.raw`${inlineValue}|\\(label|eqref|ref)\s*\{([^{}]*)\}`,
+  "gi",
+);
+
+// Temml numbers and links equations with a script. So all that depends on the run or on other
+// chapters goes through it as one private-use character, which stands for a slot.
+const firstMark = 0xf0000;
+const landmarks = /([\u{f0000}-\u{ffffd}]|<span class="tml-eqn"><\/span>|(?= class="tml-tag"))/u;
+
+/** Typesets a chapter's formulas in order, so that a macro holds from its definition on. */
+export async function readFormulas(
+  places: Chapter["places"],
+  steps: Step[],
+): Promise<Pick<Chapter, "formulas" | "equations">> {
+  const formulas = new Map<Token, Formula>();
+  const equations: Equation[] = [];
+  const slots: Slot[] = [];
+  const values = steps.filter(({ token }) => token.type === "math");
+  let typeset: Typeset | undefined;
+  for (const [token, at] of places) {
+    if (token.type !== "math") continue;
+    typeset ??= await typesetter();
+    const own = values.filter((step) => step.token === token);
+    const tex = withMarks(token.content, own, slots);
+    const needsNumber =
+      /\\label\b/.test(token.content) &&
+      !/\\tag\b|\\begin\s*\{(equation|align|alignat|gather|multline)\*?\}/.test(tex);
+    try {
+      const whole = needsNumber && token.block ? `\\begin{equation}${tex}\\end{equation}` : tex;
+      formulas.set(token, readSlots(typeset(whole, token.block), slots, equations, at));
+    } catch (error) {
+      const message = messageOf(error).replace(/[\u{f0000}-\u{ffffd}\p{Cs}]/gu, "…");
+      fail(at, `In this formula: ${message.trim()}`);
+    }
+  }
+  const shown = new Set([...formulas.values()].flat());
+  for (const slot of slots) {
+    if (slot.kind === "value" && !shown.has(slot))
+      fail(slot.step.at, "This value would not be shown in any formula.");
+  }
+  return { formulas, equations };
+}
+
+function withMarks(tex: string, values: Step[], slots: Slot[]): string {
+  return tex.replace(valueOrLabel, (_, command: string | undefined, name: string) => {
+    if (command === undefined) slots.push({ kind: "value", step: values.shift() as Step });
+    else slots.push({ kind: command.toLowerCase() as "label" | "eqref" | "ref", id: idOf(name) });
+    return `{\\text{${String.fromCodePoint(firstMark + slots.length - 1)}}}`;
+  });
+}
+
+/** `one`, `eq:one` and `eq-one` are the same label. In a link, a colon starts a widget's state. */
+function idOf(label: string): string {
+  return `eq-${label
+    .trim()
+    .replace(/^eq[-:]/, "")
+    .replace(/[\s:]/g, "-")}`;
+}
+
+/** A row's number stands at its end, so a label belongs to the next number or tag. */
+function readSlots(markup: string, slots: Slot[], equations: Equation[], at: Place): Formula {
+  const formula: Formula = [];
+  let ids: string[] = [];
+  const pieces = markup.split(landmarks);
+  for (const [index, piece] of pieces.entries()) {
+    const slot = slots[(piece.codePointAt(0) ?? 0) - firstMark];
+    if (slot?.kind === "label") ids.push(slot.id);
+    if (index % 2 === 0 || slot) {
+      formula.push(slot ?? piece);
+      continue;
+    }
+    const tag = piece === "" ? tagAtStartOf(pieces[index + 1] ?? "") : undefined;
+    const equation = { ids, at, tag };
+    equations.push(equation);
+    if (tag === undefined) formula.push({ kind: "number", equation });
+    ids = [];
+  }
+  if (ids.length > 0) {
+    throw new Error("A \\label needs a line with a number: a $$ block, with no * or \\nonumber.");
+  }
+  return formula;
+}
+
+function tagAtStartOf(markup: string): string {
+  return markup
+    .replace(/<\/mtd>.*/s, "")
+    .replace(/(^|<)[^>]*>/g, "")
+    .replace(/^\((.*)\)$/s, "$1");
+}

@@ -1,0 +1,57 @@
+import { messageOf } from "../../common/message-of.ts";
+
+/** TeX as MathML, or "" if it only defines macros. Throws where a reader would lose part of it. */
+export type Typeset = (tex: string, displayMode: boolean) => string;
+
+type Macros = Record<string, unknown>;
+
+const definition = /\\((re)?newcommand|providecommand|DeclareMathOperator|[gex]?def|let)(?![a-z])/i;
+
+/** Each typesetter remembers the macros that its formulas have defined. */
+export async function typesetter(): Promise<Typeset> {
+  const { default: temml } = await import("temml");
+  let kept: Macros = { "\\DeclareMathOperator": "\\def#1{\\operatorname{#2}}" };
+  // Temml forgets a definition at the end of its formula. This macro runs just before that.
+  const keep = ({ macros }: { macros: { current: Macros } }): string => {
+    kept = Object.fromEntries(Object.entries(macros.current).filter(([name]) => !/@/.test(name)));
+    return "";
+  };
+  return (written, displayMode) => {
+    const tex = withoutComments(written);
+    const macros: Macros = { ...kept, "\\@keep": keep };
+    // A formula may repeat a definition, to stand on its own.
+    for (const [, name = ""] of tex.matchAll(/\\newcommand\s*\{?\s*(\\[a-z]+)/gi))
+      delete macros[name];
+    let markup: string;
+    try {
+      const whole = definition.test(tex) ? `${tex}\n\\@keep` : tex;
+      markup = temml.renderToString(whole, { displayMode, macros, throwOnError: true });
+    } catch (error) {
+      throw new Error(`${messageOf(error).trim()}\n${adviceOn(messageOf(error))}`);
+    }
+    // What Temml leaves of a line break that has no effect.
+    if (markup.includes("<mo></mo>") && /\\\\|\\newline/.test(tex)) {
+      throw new Error(
+        "\\\\ would not break the line here. Use \\begin{aligned} or \\begin{gathered}.",
+      );
+    }
+    return definition.test(tex) && markup.replace(/<[^>]*>/g, "") === "" ? "" : markup;
+  };
+}
+
+function withoutComments(written: string): string {
+  const tex = written.replace(/(?<=^|\n)[ \t]*%.*\n/g, "");
+  if (/(?<!\\)(\\\\)*%/.test(tex)) {
+    throw new Error(
+      "% would hide the rest of its line. Write \\%, or give a comment its own line.",
+    );
+  }
+  if (tex.includes("<!--")) throw new Error("This comment would be published. Move it out.");
+  return tex;
+}
+
+function adviceOn(message: string): string {
+  return message.includes("Unsupported function name")
+    ? "A macro holds from its \\newcommand to the end of that chapter."
+    : "For a dollar sign, write \\$.";
+}

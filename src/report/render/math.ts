@@ -1,0 +1,67 @@
+import type { Token } from "markdown-it";
+import { esbuild } from "../compile/esbuild.ts";
+import { dependencyDir } from "../package-info.ts";
+import type { Place } from "../problem.ts";
+import type { Slot, Step } from "../read/chapter.ts";
+import { type Assets, assetsOf, browserOptions } from "./assets.ts";
+import type { Draft } from "./draft.ts";
+import { tag } from "./html.ts";
+import { scrollingRegion } from "./tables.ts";
+
+/** A chapter's formulas with their slots filled. `values` has the HTML of its inline values. */
+export async function renderFormulas(
+  values: Map<Step, string>,
+  draft: Draft,
+): Promise<Map<Token, string>> {
+  const { formulas, places } = draft.chapter;
+  const rendered = new Map<Token, string>();
+  if (formulas.size === 0) return rendered;
+  draft.renderers.add("temml");
+  draft.assets.set("(math)", await mathAssets());
+  for (const [token, formula] of formulas) {
+    const at = places.get(token) as Place;
+    const math = formula
+      .map((part) => (typeof part === "string" ? part : renderSlot(part, values, at, draft)))
+      .join("");
+    rendered.set(
+      token,
+      token.block && math ? `${scrollingRegion("Formula")}${math}</div>\n` : math,
+    );
+  }
+  return rendered;
+}
+
+function renderSlot(slot: Slot, values: Map<Step, string>, at: Place, draft: Draft): string {
+  switch (slot.kind) {
+    case "value":
+      return (values.get(slot.step) ?? "").replace(/>-(?=\d)/, ">−");
+    case "label":
+      return tag("span", { id: slot.id });
+    case "number":
+      return `(${draft.hole(({ numbers }) => numbers.ofEquation(slot.equation))})`;
+    default: {
+      const number = draft.hole(({ numbers }) => numbers.equationLabelled(slot.id, at));
+      return tag("a", { href: `#${slot.id}` }, slot.kind === "eqref" ? `(${number})` : number);
+    }
+  }
+}
+
+let assets: Promise<Assets> | undefined;
+
+/** Without Temml's style sheet, Chromium draws no overline, cancels nothing and aligns no column. */
+function mathAssets(): Promise<Assets> {
+  assets ??= esbuild
+    .build({
+      ...browserOptions,
+      stdin: {
+        contents: '@import "./dist/Temml-Local.css";',
+        loader: "css",
+        resolveDir: dependencyDir("temml"),
+      },
+    })
+    .then(assetsOf)
+    .then(({ script, style }) => ({ script, style: `${credit}${style}` }));
+  return assets;
+}
+
+const credit = "/* Temml's style sheet and font: MIT licence, https://temml.org */";

@@ -1,0 +1,88 @@
+import { expect, test } from "vitest";
+import { attributesIn, notebook, project, textAt } from "../testing/project.ts";
+
+const png = Buffer.from([137, 0, 1]);
+
+test("a raw heading is listed in the contents, and changes no other heading's id", async () => {
+  const source = `# T\n\n<div>\n<h2 class="x">Same</h2>\n<!-- <h2>No</h2> -->\n</div>\n
+<H2 id="raw">Raw &amp; \`{ts} 2\`</H2>\n\n## Same\n\n[a](#raw) [b](#same)`;
+  const { html } = await project(source).build();
+  const contents = textAt(html, "data-place", "contents");
+  expect(contents).toContain("SameRaw & 2Same");
+  expect(contents).not.toContain("No");
+  expect(html).toMatch(/<div>\s*<h2 class="x" id="ch-a--same-1">/);
+  expect(html).toContain('<a href="#raw">a</a> <a href="#ch-a--same">b</a>');
+});
+
+test("a heading may state its id, and @sec- names a chapter or quotes a heading", async () => {
+  const { html } = await project({
+    "1-a.md":
+      "# One\n\n## Same\n\n@sec-two, @sec-old, @sec-same, @sec-new-words, [x](2-b.md#new-words)",
+    "2-b.md": "# Two\n\n## A `b` {#sec-old}\n\n## Same\n\n## New words {#ch-gone--old-words}",
+  }).build();
+  const chapter = html.slice(html.indexOf('<p><a href="#ch-b--two"'));
+  expect(textAt(html, "id", "ch-a")).toContain("Chapter 2, “A b”, “Same”, “New words”, x");
+  expect(attributesIn(chapter, "href").slice(0, 5)).toEqual([
+    "#ch-b--two",
+    "#sec-old",
+    "#ch-a--same",
+    "#ch-gone--old-words",
+    "#ch-gone--old-words",
+  ]);
+  expect(textAt(html, "id", "ch-gone--old-words")).toMatch(/^New words[^{]*$/);
+});
+
+test("the contents keep a reference in a heading, without its link", async () => {
+  const source = `# T\n\n## On @tbl-a\n\n${notebook('table([], { label: "tbl-a" });')}`;
+  expect((await project(source).build()).html).toContain('">On Table 1</a>');
+});
+
+test("an image with a label is numbered among the figures", async () => {
+  const drawing = (label) => `figure("<svg/>", { label: "${label}" });`;
+  const source = [
+    notebook(drawing("fig-a")),
+    "![We saw *`{ts} 3`* [storms](#top)](p.png){#fig-b}\n",
+    `\`\`\`ts\n${drawing("fig-c")}\n\`\`\`\n`,
+    "@fig-a, @fig-b, @fig-c",
+  ].join("\n");
+  const { html } = await project({ "1-a.md": source, "p.png": png }).build();
+  expect(textAt(html, "id", "fig-b")).toMatch(/Figure 2\. We saw 3 storms/);
+  expect(attributesIn(html, "alt")).toEqual(["We saw … storms"]);
+  expect(textAt(html, "id", "ch-a")).toContain("Figure 1, Figure 2, Figure 3");
+});
+
+test("a linked file is in the page and the manifest, whatever its line ends", async () => {
+  const built = (csv) =>
+    project({ "1-a.md": "[rows](data/a%20b.csv)", "data/a b.csv": csv }).build();
+  const { html, manifest } = await built("n\n1\n");
+  expect(html).toContain(`<a href="data:text/csv;base64,${btoa("n\n1\n")}" download="a b.csv">`);
+  expect(manifest.inputs).toHaveProperty(["chapters/data/a b.csv"]);
+  expect((await built("\ufeffn\r\n1\r\n")).html).toBe(html);
+});
+
+test.each([
+  ["## A {#x}\n\n## B {#x}", '3:1: "x" is used twice.'],
+  ["## A {#top}", '1:1: "top" is used twice.'],
+  ["## A {#x .y}", "1:1: An id has only letters"],
+  ['<h2 onclick="x()">A</h2>', '1:1: "onclick" would not run.'],
+  ["## Costs\n\n@sec-cots", '3:1: No heading has the label "sec-cots". Did you mean "sec-costs"?'],
+  ["@sec-same", '1:1: "sec-same" could be in 2-b.md and 3-c.md.'],
+  ["# T\n\n## On $x$ {#sec-x}\n\n@sec-x", "5:1: This heading holds more than words"],
+  ["See ![a](p.png){#fig-a}", "1:16: This label would be shown as text."],
+  ["![a](p.png){#fig-a width=50%}", "1:12: This label would be shown as text."],
+  ["[x](.env)", '1:2: This link would publish the hidden file ".env".'],
+  ["[x](data/../../outside.csv)", "1:2: The link to"],
+  ["[x](open.db)", '1:2: The download would lack the rows in "open.db-wal".'],
+])("refuses %j", async (source, message) => {
+  const files = {
+    "1-a.md": source,
+    "2-b.md": "## Same",
+    "3-c.md": "## Same",
+    "p.png": png,
+    ".env": "KEY=1",
+    "../outside.csv": "1",
+    "open.db": "1",
+    "open.db-wal": "2",
+  };
+  expect(await project(files).failure()).toContain(`1-a.md:${message}`);
+});
