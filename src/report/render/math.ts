@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import type { Token } from "markdown-it";
+import { readText } from "../../notebook/read-file.ts";
 import { esbuild } from "../compile/esbuild.ts";
 import { dependencyDir } from "../package-info.ts";
 import type { Place } from "../problem.ts";
@@ -46,22 +48,11 @@ function renderSlot(slot: Slot, values: Map<Step, string>, at: Place, draft: Dra
   }
 }
 
-let assets: Promise<Assets> | undefined;
-
 /** Without Temml's style sheet, Chromium draws no overline, cancels nothing and aligns no column. */
-function mathAssets(): Promise<Assets> {
-  assets ??= esbuild
-    .build({
-      ...browserOptions,
-      stdin: {
-        contents: '@import "./dist/Temml-Local.css";',
-        loader: "css",
-        resolveDir: dependencyDir("temml"),
-      },
-    })
-    .then(assetsOf)
-    .then(({ script, style }) => ({ script, style: `${credit}${style}` }));
-  return assets;
+async function mathAssets(): Promise<Assets> {
+  const dir = dependencyDir("temml");
+  const entryPoints = [join(dir, "dist/Temml-Local.css")];
+  const { style } = assetsOf(await esbuild.build({ ...browserOptions, entryPoints }));
+  const licence = readText(join(dir, "LICENSE"), "Temml's licence");
+  return { script: "", style: `/* Temml\n${licence}*/${style}` };
 }
-
-const credit = "/* Temml's style sheet and font: MIT licence, https://temml.org */";
