@@ -34,7 +34,7 @@ function httpRequestOf({ kind, tenant, key, parameters, intent }: Request): Http
   const headers = { Authorization: `Bearer ${TOKEN_PREFIX}${tenant}`, "Intent-Id": intent };
   const body = canonicalJson(parameters);
   if (kind === "lookup") {
-    const query = new URLSearchParams({ key, parameters: body });
+    const query = new URLSearchParams({ key: serializeItem(key), parameters: body });
     return { method: "GET", path: `/receipts?${query}`, headers };
   }
   return {

@@ -1,6 +1,9 @@
-import { type ClientRequest, type IncomingMessage, request } from "node:http";
+import { Agent, type ClientRequest, type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { LOOPBACK } from "./contract.ts";
+
+/** Not Node's global agent, which can be set to send even loopback requests to HTTP_PROXY. */
+const agent = new Agent({ keepAlive: true, timeout: 5000 });
 
 export interface HttpRequest {
   readonly method: string;
@@ -22,7 +25,7 @@ export async function exchange(
 ): Promise<HttpResponse> {
   // Not fetch, whose start-up would double that of each short-lived process.
   const head = await new Promise<IncomingMessage>((resolve, reject) => {
-    write(request({ ...options, host: LOOPBACK, port }, resolve).on("error", reject));
+    write(request({ ...options, host: LOOPBACK, port, agent }, resolve).on("error", reject));
   });
   return { head, body: await text(head) };
 }

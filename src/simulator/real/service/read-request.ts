@@ -28,20 +28,26 @@ export function tenantOf({ headers }: IncomingMessage): string {
   );
 }
 
-export function keyInHeader({ headers }: IncomingMessage): string {
-  const header = headers["idempotency-key"];
+/** The draft puts a key in double quotes, and most clients, such as Stripe's, send it bare. */
+export function keyInHeader({ headersDistinct }: IncomingMessage): string {
+  const [header, ...more] = headersDistinct["idempotency-key"] ?? [];
   if (header === undefined) {
     throw new Problem("key-missing", "Send one key for each intent, the same on every attempt.");
   }
-  const key = attempt(() => parseItem(String(header))[0]);
-  if (typeof key === "string") return checkedKey(key);
-  throw new Problem("key-invalid", "The header's value must be one string, in double quotes.");
+  const key = header.startsWith('"') ? unquoted(header) : header;
+  if (key !== undefined && more.length === 0) return checkedKey(key);
+  throw new Problem("key-invalid", "Send one key, either bare or in a pair of double quotes.");
 }
 
 export function keyInQuery({ searchParams }: URL): string {
   const key = searchParams.get("key");
   if (key === null) throw new Problem("key-missing", "Name the key: /receipts?key=reserve42.");
-  return checkedKey(key);
+  return checkedKey(unquoted(key) ?? key);
+}
+
+/** The text of a string in double quotes (RFC 9651), or nothing if it is not one. */
+function unquoted(written: string): string | undefined {
+  return written.startsWith('"') ? attempt(() => parseItem(written)[0] as string) : undefined;
 }
 
 function checkedKey(key: string): string {

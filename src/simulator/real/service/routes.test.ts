@@ -1,3 +1,4 @@
+import { globalAgent } from "node:http";
 import { describe, expect, it, vi } from "vitest";
 import { callWarehouse } from "./client.ts";
 import { transcribe } from "./curl.ts";
@@ -57,6 +58,50 @@ describe("the contract", () => {
       expect((await send(service, stranger)).status).toBe(404);
     }));
 
+  it.each([
+    ["reserve42", '"reserve42"'],
+    ["0042", '"0042"'],
+    ["a;b=1, c", '"a;b=1, c"'],
+    ['a"b\\', '"a\\"b\\\\"'],
+  ])("takes %s and %s for the same key, in lookups too", (bare, quoted) =>
+    withService({}, async (service) => {
+      expect((await send(service, keyed(bare))).status).toBe(201);
+      expect((await send(service, keyed(quoted))).headers["idempotent-replayed"]).toBe("true");
+      for (const key of [bare, quoted]) {
+        const found = await send(service, lookup(new URLSearchParams({ key })));
+        expect(found.body).toEqual({ reservation: "R-1" });
+      }
+      expect(countRows(service, "effects")).toBe(1);
+    }),
+  );
+
+  it("keeps a sender's key that has quotes of its own apart from the one without", () =>
+    withService({}, async ({ port }) => {
+      const call = async (kind, key) =>
+        (await callWarehouse(port, { ...request, kind, key, parameters })).reply.status;
+      await call("reserve", '"a"');
+      expect(await call("lookup", '"a"')).toBe("committed");
+      expect(await call("lookup", "a")).toBe("absent");
+    }));
+
+  it("answers HEAD as it does GET, without the body", () =>
+    withService({}, async (service) => {
+      await send(service, reservation());
+      for (const path of ["/", "/receipts?key=k", "/receipts?key=other"]) {
+        const { status, headers } = await send(service, { ...lookup(""), path });
+        const { head, body } = await exchange(service.port, { ...lookup(""), path, method: "HEAD" });
+        expect([head.statusCode, body]).toEqual([status, ""]);
+        expect(head.headers["content-length"]).toBe(headers["content-length"]);
+      }
+    }));
+
+  it("is called without the global agent, which may lead to a proxy", () =>
+    withService({}, async (service) => {
+      const viaGlobal = vi.spyOn(globalAgent, "addRequest");
+      expect((await send(service, reservation())).status).toBe(201);
+      expect(viaGlobal).not.toHaveBeenCalled();
+    }));
+
   it("answers 409 while a key's request runs, which a sender takes as unknown", () =>
     withService({}, async (service) => {
       const slow = await transcribe(service.port, reservation(), async () => {
@@ -105,7 +150,9 @@ describe("a bad request", () => {
 
   it.each([
     ["no key", keyed(undefined), 400, "key-missing"],
-    ["an unquoted key", keyed("k"), 400, "key-invalid"],
+    ["a key with one quote", keyed('"k'), 400, "key-invalid"],
+    ["two bare keys", keyed(["a", "b"]), 400, "key-invalid"],
+    ["an empty bare key", keyed(""), 400, "key-invalid"],
     ["an empty key", keyed('""'), 400, "key-invalid"],
     ["two keys", keyed(['"a"', '"b"']), 400, "key-invalid"],
     ["a key of 256 characters", keyed(`"${"k".repeat(256)}"`), 400, "key-invalid"],

@@ -20,10 +20,10 @@ export interface Backend {
   storedParameters(tenant: string, key: string): Promise<JsonObject | undefined>;
 }
 
-const METHODS: Readonly<Record<string, string>> = {
-  "/": "GET",
-  "/reservations": "POST",
-  "/receipts": "GET",
+const METHODS: Readonly<Record<string, readonly string[]>> = {
+  "/": ["GET", "HEAD"],
+  "/reservations": ["POST"],
+  "/receipts": ["GET", "HEAD"],
 };
 
 export class Routes {
@@ -34,10 +34,11 @@ export class Routes {
 
   async answer(http: IncomingMessage): Promise<Answer | undefined> {
     const url = urlOf(http);
-    const method = METHODS[url.pathname];
-    if (!method) throw new Problem("no-such-path", `Try ${Object.keys(METHODS).join(", ")}.`);
-    if (http.method !== method) {
-      throw new Problem("wrong-method", `Use ${method}.`, { Allow: method });
+    const { method = "" } = http;
+    const allowed = METHODS[url.pathname];
+    if (!allowed) throw new Problem("no-such-path", `Try ${Object.keys(METHODS).join(", ")}.`);
+    if (!allowed.includes(method)) {
+      throw new Problem("wrong-method", `Use ${allowed[0]}.`, { Allow: allowed.join(", ") });
     }
     if (url.pathname === "/") return { status: 200, body: policyOf(this.backend.receiptSeconds) };
     const reply = await (method === "POST" ? this.reserve(http) : this.lookUp(http, url));
