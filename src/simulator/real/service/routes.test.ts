@@ -89,7 +89,11 @@ describe("the contract", () => {
       await send(service, reservation());
       for (const path of ["/", "/receipts?key=k", "/receipts?key=other"]) {
         const { status, headers } = await send(service, { ...lookup(""), path });
-        const { head, body } = await exchange(service.port, { ...lookup(""), path, method: "HEAD" });
+        const { head, body } = await exchange(service.port, {
+          ...lookup(""),
+          path,
+          method: "HEAD",
+        });
         expect([head.statusCode, body]).toEqual([status, ""]);
         expect(head.headers["content-length"]).toBe(headers["content-length"]);
       }
