@@ -98,7 +98,8 @@ describeWithServer("an interrupted soak", (server) => {
   ])("leaves no process or schema after %s, and never shows the password", async (signal, exit) => {
     const args = ["soak", "--relays", "2", "--postgres-url", server.url];
     const soak = await startUntil(args, /starting/);
-    const ours = () => descendantsOf(soak.child.pid).filter((it) => /soak-/.test(it.command));
+    const ours = () =>
+      descendantsOf(soak.child.pid).filter((it) => /(relay|warehouse)-process/.test(it.command));
     await expect.poll(() => ours().length, patiently).toBe(3);
     expect(await schemasOn(server.url)).toHaveLength(2);
     for (const { command } of descendantsOf(soak.child.pid))

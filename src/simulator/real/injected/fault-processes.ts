@@ -7,11 +7,12 @@ import { callerSubmits, jobFor } from "../../language/rules.ts";
 import { type CaseSetup, readSide } from "../../live/cases/case-setup.ts";
 import type { Recorder } from "../../live/cases/recorder.ts";
 import type { Children } from "../processes/children.ts";
-import type { RelayParent, RelayProcess } from "../processes/relay-process.ts";
+import type { HttpPrograms } from "../processes/program.ts";
+import type { RelayProcess, TracingRelayParent } from "../processes/relay-process.ts";
 import type { RemoteChild } from "../processes/remote-child.ts";
 import { functionsOf } from "../processes/remote-recording.ts";
 import { addressOf } from "../processes/shared-case.ts";
-import type { WarehouseParent, WarehouseProcess } from "../processes/warehouse-process.ts";
+import type { TracingWarehouseParent, WarehouseProcess } from "../processes/warehouse-process.ts";
 import { exchange, type HttpRequest } from "../service/http.ts";
 
 const MAX_PASSES = 10;
@@ -25,18 +26,24 @@ export interface RequestHooks {
   readonly losesReply?: boolean;
 }
 
+interface Relay {
+  readonly child: RemoteChild<RelayProcess>;
+  readonly opened: Promise<void>;
+  hooks?: RequestHooks;
+}
+
 export class FaultProcesses {
   /** For each request, the HTTP status or socket error that its sender got. */
   readonly wire: (number | string)[] = [];
   private readonly hooksByRequest = new Map<number, RequestHooks>();
-  private readonly relays: { child: RemoteChild<RelayProcess>; hooks?: RequestHooks }[] = [];
+  private readonly relays: Relay[] = [];
   private warehouse: { child: RemoteChild<WarehouseProcess>; port: Promise<number> };
   /** Scripts let one request travel at a time, so HTTP need not carry its number. */
   private travelling = 0;
 
   constructor(
     private readonly children: Children,
-    private readonly programs: { relay: string; warehouse: string },
+    private readonly programs: HttpPrograms,
     private readonly setup: CaseSetup,
     private readonly recorder: Recorder,
     workers: number,
@@ -56,12 +63,8 @@ export class FaultProcesses {
       worker,
       callerSubmits(setup.protocol.sender, rows, defaultIntent.id),
     );
-    return relay.child.remote.pass(
-      setup.protocol.name,
-      addressOf(setup, "orchestrator"),
-      worker,
-      job,
-    );
+    await relay.opened;
+    return relay.child.remote.pass(worker, job);
   }
 
   /** Goes on from the outcome of a pass, without faults, until the worker is finished. */
@@ -95,24 +98,24 @@ export class FaultProcesses {
   }
 
   private startRelay(): void {
-    const { recorder } = this;
-    const relay: FaultProcesses["relays"][number] = {
-      child: this.children.start<RelayProcess>(this.programs.relay, {
-        ...functionsOf(recorder),
-        portFor: async ({ kind }, request) => {
-          if (kind === "reserve" && relay.hooks) this.hooksByRequest.set(request, relay.hooks);
-          const detour = await this.hooksByRequest.get(request)?.beforeSending?.(request);
-          this.travelling = request;
-          return detour ?? this.warehouse.port;
-        },
-        called: async (request, { wire }) => {
-          this.wire[request - 1] = wire;
-          // The service refused it before the receiver, which records arrivals, could see it.
-          if (wire === 409) recorder.emit({ kind: "receive", request });
-          await this.warehouse.port;
-        },
-      } satisfies RelayParent),
-    };
+    const { recorder, setup } = this;
+    const child = this.children.start<RelayProcess>(this.programs.relay, {
+      ...functionsOf(recorder),
+      portFor: async ({ kind }, request) => {
+        if (kind === "reserve" && relay.hooks) this.hooksByRequest.set(request, relay.hooks);
+        const detour = await this.hooksByRequest.get(request)?.beforeSending?.(request);
+        this.travelling = request;
+        return detour ?? this.warehouse.port;
+      },
+      called: async (request, { wire }) => {
+        this.wire[request - 1] = wire;
+        // The service refused it before the receiver, which records arrivals, could see it.
+        if (wire === 409) recorder.emit({ kind: "receive", request });
+        await this.warehouse.port;
+      },
+    } satisfies TracingRelayParent);
+    const opened = child.remote.open(setup.protocol.name, addressOf(setup, "orchestrator"));
+    const relay: Relay = { child, opened };
     this.relays.push(relay);
   }
 
@@ -130,12 +133,13 @@ export class FaultProcesses {
         if (!statements.some(({ operation }) => operation.table === effects.name)) return;
         await this.hooksByRequest.get(request)?.beforeEffectCommits?.(request);
       },
-      mayReply: (request, body) => {
+      doing() {},
+      mayReply: (body, request) => {
         if (!this.hooksByRequest.get(request)?.losesReply) return true;
         recorder.emit({ kind: "lost-reply", worker: 1, request, body });
         return false;
       },
-    } satisfies WarehouseParent);
+    } satisfies TracingWarehouseParent);
     const address = addressOf(setup, "warehouse");
     return { child, port: child.remote.open(setup.protocol.name, address, recorder.intentId) };
   }

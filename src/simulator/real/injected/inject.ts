@@ -6,7 +6,7 @@ import { Recorder } from "../../live/cases/recorder.ts";
 import type { ProtocolChoice } from "../../protocols/catalog.ts";
 import { traceOf } from "../../trace/trace.ts";
 import { withChildren } from "../processes/children.ts";
-import { programOf } from "../processes/program.ts";
+import { httpPrograms } from "../processes/program.ts";
 import { builtInProtocol } from "../processes/protocol-source.ts";
 import { withSharedCase } from "../processes/shared-case.ts";
 import { withExpiries } from "../service/expiry.ts";
@@ -35,20 +35,11 @@ export async function inject(
   }
   const workers = workersFor(fault);
   return withSharedCase(protocol, fault, options.store ?? "sqlite", async (setup) => {
-    const [relay, warehouse] = await Promise.all([
-      programOf(new URL("../processes/relay-process.ts", import.meta.url)),
-      programOf(new URL("../processes/warehouse-process.ts", import.meta.url)),
-    ]);
+    const programs = await httpPrograms();
     const recorder = new Recorder(protocol, defaultIntent.id);
     const gateway = await startGateway();
     const wire = await withChildren(async (children) => {
-      const processes = new FaultProcesses(
-        children,
-        { relay, warehouse },
-        setup,
-        recorder,
-        workers,
-      );
+      const processes = new FaultProcesses(children, programs, setup, recorder, workers);
       await scripts[fault](processes, gateway);
       return processes.wire;
     }).finally(gateway.close);

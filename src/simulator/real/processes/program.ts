@@ -21,6 +21,14 @@ export function programOf(entry: URL, module?: string): Promise<string> {
   return program;
 }
 
+export type HttpPrograms = Readonly<Record<"relay" | "warehouse", string>>;
+
+/** The two programs of an injected fault or a soak, which talk HTTP to each other. */
+export async function httpPrograms(): Promise<HttpPrograms> {
+  const relay = await programOf(new URL("./relay-process.ts", import.meta.url));
+  return { relay, warehouse: await programOf(new URL("./warehouse-process.ts", import.meta.url)) };
+}
+
 /** A reader's module in this process, where it shares the simulator that is running. */
 export async function importModule(module: string): Promise<object> {
   const code = `export * as exported from ${JSON.stringify(module)};`;

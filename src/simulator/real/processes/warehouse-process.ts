@@ -3,6 +3,7 @@
 import type { BirpcReturn } from "birpc";
 import type { Reply, Request } from "../../language/messages.ts";
 import { tablesOf } from "../../language/observer.ts";
+import type { Protocol } from "../../language/protocol.ts";
 import { observed, type Recording, tracedTransactions } from "../../live/cases/actors.ts";
 import { type Address, databaseAt } from "../../live/stores/address.ts";
 import type { Store } from "../../model/store.ts";
@@ -12,68 +13,76 @@ import { DEFAULT_RECEIPT_SECONDS } from "../service/contract.ts";
 import { withExpiries } from "../service/expiry.ts";
 import { startService } from "../service/server.ts";
 import { Warehouse } from "../service/warehouse.ts";
+import { type Activity, ActivityReporter } from "./activity.ts";
 import { connectToParent, reportFailure } from "./parent.ts";
 import { type RecordingFunctions, remoteRecording } from "./remote-recording.ts";
 
 export interface WarehouseProcess {
-  /** Gives the port. */
-  open(protocolName: string, address: Address, intentId: string): Promise<number>;
+  /** Gives the port. With an intent to trace, it needs a `TracingWarehouseParent`, whose clock it keeps. */
+  open(protocolName: string, address: Address, tracedIntent?: string): Promise<number>;
   /** Sets its clock, and deletes the receipts that have expired by then. */
   skipTo(seconds: number): Promise<void>;
 }
 
-export interface WarehouseParent extends RecordingFunctions {
+export interface WarehouseParent {
+  doing(activity: Activity): void;
+  /** Says whether to send the reply, or to close the socket. */
+  mayReply(reply: Reply, request: number): boolean;
+}
+
+export interface TracingWarehouseParent extends WarehouseParent, RecordingFunctions {
   /** Gives the request's number. */
   received(): Promise<number>;
   beforeCommit(request: number, record: TransactionRecord): Promise<void>;
-  /** Says whether to send the reply, or to close the socket. */
-  mayReply(request: number, reply: Reply): boolean;
 }
-
-type Parent = BirpcReturn<WarehouseParent, WarehouseProcess>;
 
 class SupervisedWarehouse extends Warehouse {
   private seconds = 0;
 
   constructor(
-    private readonly parent: Parent,
-    private readonly recording: Recording,
+    protocol: Protocol,
     store: Store,
+    private readonly recording?: Recording,
   ) {
-    super(recording.protocol, store, DEFAULT_RECEIPT_SECONDS);
+    super(protocol, reporter.watching(store), DEFAULT_RECEIPT_SECONDS);
   }
 
   skipTo(seconds: number): Promise<void> {
     this.seconds = seconds;
-    return this.sweep(observed(this.recording, this.store, "warehouse", {}));
+    return this.sweep(this.recording && observed(this.recording, this.store, "warehouse", {}));
+  }
+
+  override handle(request: Request): Promise<Reply | undefined> {
+    return reporter.during("between steps", () => super.handle(request));
   }
 
   protected override async runReceiver(body: Request): Promise<Reply | undefined> {
-    const request = await this.parent.received();
-    const reply = await tracedTransactions(this.recording, this.store, body, request, (record) =>
-      this.parent.beforeCommit(request, record),
-    );
-    return (await this.parent.mayReply(request, reply)) ? reply : undefined;
+    const request = this.recording ? await parent.received() : 0;
+    const reply = this.recording
+      ? await tracedTransactions(this.recording, this.store, body, request, (record) =>
+          parent.beforeCommit(request, record),
+        )
+      : await super.runReceiver(body);
+    return reply && (await parent.mayReply(reply, request)) ? reply : undefined;
   }
 
   protected override nowMs(): number {
-    return this.seconds * 1000;
+    return this.recording ? this.seconds * 1000 : super.nowMs();
   }
 }
 
+let warehouse: SupervisedWarehouse;
+let parent: BirpcReturn<TracingWarehouseParent, WarehouseProcess>;
+const reporter = new ActivityReporter((activity) => parent.doing.asEvent(activity));
+
 export function main(): void {
-  let warehouse: SupervisedWarehouse;
-  const parent: Parent = connectToParent<WarehouseParent, WarehouseProcess>({
-    async open(protocolName, address, intentId) {
-      const protocol = withExpiries(resolveProtocol(protocolName));
-      const store = await databaseAt(address, tablesOf(protocol, "warehouse")).connect();
-      warehouse = new SupervisedWarehouse(
-        parent,
-        remoteRecording(parent, protocol, intentId),
-        store,
-      );
-      return (await startService(warehouse, 0, reportFailure)).port;
-    },
-    skipTo: (seconds) => warehouse.skipTo(seconds),
-  });
+  parent = connectToParent({ open, skipTo: (seconds: number) => warehouse.skipTo(seconds) });
+}
+
+async function open(name: string, address: Address, tracedIntent?: string): Promise<number> {
+  const protocol = withExpiries(resolveProtocol(name));
+  const store = await databaseAt(address, tablesOf(protocol, "warehouse")).connect();
+  const recording = tracedIntent ? remoteRecording(parent, protocol, tracedIntent) : undefined;
+  warehouse = new SupervisedWarehouse(protocol, store, recording);
+  return (await startService(warehouse, 0, reportFailure)).port;
 }

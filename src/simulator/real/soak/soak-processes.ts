@@ -5,24 +5,27 @@ import type { CaseSetup } from "../../live/cases/case-setup.ts";
 import type { Activity } from "../processes/activity.ts";
 import type { Children } from "../processes/children.ts";
 import { type Deferred, deferred } from "../processes/deferred.ts";
+import type { HttpPrograms } from "../processes/program.ts";
+import { seededRandom } from "../processes/random.ts";
+import type { DrainingRelayParent, RelayProcess } from "../processes/relay-process.ts";
 import type { RemoteChild } from "../processes/remote-child.ts";
 import { addressOf } from "../processes/shared-case.ts";
+import type { WarehouseParent, WarehouseProcess } from "../processes/warehouse-process.ts";
 import type { Settings } from "./settings.ts";
-import type { SoakRelay, SoakRelayParent } from "./soak-relay.ts";
-import type { SoakWarehouse, SoakWarehouseParent } from "./soak-warehouse.ts";
 
 /** Relays are numbered from 0. */
 export type Victim = number | "warehouse";
 
-interface Member<Remote extends object> {
-  readonly child: RemoteChild<Remote>;
+interface Relay {
+  readonly child: RemoteChild<RelayProcess>;
+  readonly opened: Promise<void>;
   readonly died: Deferred<void>;
 }
 
 export class SoakProcesses {
   droppedReplies = 0;
-  private readonly relays: Member<SoakRelay>[];
-  private warehouse: RemoteChild<SoakWarehouse>;
+  private readonly relays: Relay[];
+  private warehouse: RemoteChild<WarehouseProcess>;
   private port = deferred<number>();
   private readonly activities = new Map<Victim, Activity>();
   private countdown?: { readonly victim: Victim; steps: number; readonly reached: Deferred<void> };
@@ -30,7 +33,7 @@ export class SoakProcesses {
 
   constructor(
     private readonly children: Children,
-    private readonly programs: { relay: string; warehouse: string },
+    private readonly programs: HttpPrograms,
     private readonly setup: CaseSetup,
     private readonly settings: Settings,
   ) {
@@ -39,17 +42,15 @@ export class SoakProcesses {
   }
 
   async ready(): Promise<void> {
-    await Promise.all([this.port.promise, ...this.relays.map(({ child }) => child.remote.ready())]);
+    await Promise.all([this.port.promise, ...this.relays.map(({ opened }) => opened)]);
   }
 
   /** Resolves when each relay has either found no pending row or been killed. */
   async drain(): Promise<void> {
-    const { name } = this.setup.protocol;
-    const address = addressOf(this.setup, "orchestrator");
     await Promise.all(
-      this.relays.map(({ child, died }, index) =>
+      this.relays.map(({ child, opened, died }, index) =>
         Promise.race([
-          child.remote.drain(name, address, workerName(index + 1), this.nextSeed()),
+          opened.then(() => child.remote.drain(workerName(index + 1), this.nextSeed())),
           died.promise,
         ]),
       ),
@@ -83,27 +84,29 @@ export class SoakProcesses {
     }
   }
 
-  private startRelay(index: number): Member<SoakRelay> {
-    const child = this.children.start<SoakRelay>(this.programs.relay, {
+  private startRelay(index: number): Relay {
+    const child = this.children.start<RelayProcess>(this.programs.relay, {
       doing: (activity) => this.note(index, activity),
       warehousePort: () => this.port.promise,
-    } satisfies SoakRelayParent);
-    return { child, died: deferred() };
+    } satisfies DrainingRelayParent);
+    const { setup } = this;
+    const opened = child.remote.open(setup.protocol.name, addressOf(setup, "orchestrator"));
+    return { child, opened, died: deferred() };
   }
 
-  private startWarehouse(): RemoteChild<SoakWarehouse> {
+  private startWarehouse(): RemoteChild<WarehouseProcess> {
     const { setup, settings } = this;
-    const child = this.children.start<SoakWarehouse>(this.programs.warehouse, {
+    const random = seededRandom(this.nextSeed());
+    const child = this.children.start<WarehouseProcess>(this.programs.warehouse, {
       doing: (activity) => this.note("warehouse", activity),
-      droppedReply: () => void this.droppedReplies++,
-    } satisfies SoakWarehouseParent);
+      mayReply: () => {
+        const drops = random() * 100 < settings.dropPercent;
+        if (drops) this.droppedReplies++;
+        return !drops;
+      },
+    } satisfies WarehouseParent);
     void child.remote
-      .open(
-        setup.protocol.name,
-        addressOf(setup, "warehouse"),
-        settings.dropPercent,
-        this.nextSeed(),
-      )
+      .open(setup.protocol.name, addressOf(setup, "warehouse"))
       .then(this.port.resolve);
     return child;
   }

@@ -6,7 +6,7 @@ import type { ProtocolChoice } from "../../protocols/catalog.ts";
 import { outbox } from "../../protocols/outbox.ts";
 import { withChildren } from "../processes/children.ts";
 import { deferred } from "../processes/deferred.ts";
-import { programOf } from "../processes/program.ts";
+import { httpPrograms } from "../processes/program.ts";
 import { builtInProtocol } from "../processes/protocol-source.ts";
 import { withSharedCase } from "../processes/shared-case.ts";
 import { withExpiries } from "../service/expiry.ts";
@@ -71,10 +71,7 @@ async function work(
     // With a rollback journal, relays would spend the soak waiting for the disk and each other.
     if (address.store === "sqlite") await setPragma(address.file, "journal_mode = WAL");
   }
-  const [relay, warehouse] = await Promise.all([
-    programOf(new URL("./soak-relay.ts", import.meta.url)),
-    programOf(new URL("./soak-warehouse.ts", import.meta.url)),
-  ]);
+  const programs = await httpPrograms();
   const tally: Tally = { submitted: 0, kills: [] };
   const report = (): void =>
     onProgress?.({ intents: tally.submitted, kills: killsAtWork(tally), settings });
@@ -82,7 +79,7 @@ async function work(
   const timer = setTimeout(timeIsUp.resolve, settings.maxSeconds * 1000, true);
   return withStore(setup.databases.orchestrator, (orchestrator) =>
     withChildren(async (children) => {
-      const processes = new SoakProcesses(children, { relay, warehouse }, setup, settings);
+      const processes = new SoakProcesses(children, programs, setup, settings);
       const rounds = playRounds(processes, orchestrator, settings, tally, report);
       const timedOut = (await Promise.race([rounds, timeIsUp.promise])) === true;
       return { kills: [...tally.kills], droppedReplies: processes.droppedReplies, timedOut };
