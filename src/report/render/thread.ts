@@ -51,8 +51,10 @@ async function startThread<Input>(path: string, name: string): Promise<Work<Inpu
       timeout: -1,
     },
   );
+  worker.on("error", (error) => remote.$close(error));
+  worker.on("exit", (code) => remote.$close(new Error(`Its thread ended with code ${code}.`)));
   // It keeps the process alive only while it owes an answer.
-  worker.on("error", (error) => remote.$close(error)).unref();
+  worker.unref();
   let waiting = 0;
   return (input) => {
     if (waiting++ === 0) worker.ref();
