@@ -2,11 +2,18 @@ import type { Json } from "./encode.ts";
 
 /** JSON for a library or a browser to read. Refuses what `JSON.stringify` would silently empty. */
 export function plainJson(value: unknown, what: string): Json {
-  const text = JSON.stringify(value, (key, item: unknown) => {
+  const paths = new Map<unknown, string>();
+  const text = JSON.stringify(value, function (this: object, key, item: unknown) {
     if (typeof item === "bigint" && Number.isSafeInteger(Number(item))) return Number(item);
-    const problem = describeLoss(item);
-    if (problem)
-      throw new Error(`${what} must be JSON, but has ${problem}${key && ` at "${key}"`}.`);
+    const pathTo = (): string =>
+      `${paths.get(this) ?? ""}${Array.isArray(this) ? `[${key}]` : key && `.${key}`}`;
+    // By now an invalid Date has turned itself into null.
+    const problem = describeLoss(item ?? Reflect.get(this, key));
+    if (problem) {
+      const path = pathTo().replace(/^\./, "");
+      throw new Error(`${what} must be JSON, but has ${problem}${path && ` at "${path}"`}.`);
+    }
+    if (typeof item === "object") paths.set(item, pathTo());
     return item;
   });
   return JSON.parse(text ?? "null") as Json;
@@ -14,6 +21,7 @@ export function plainJson(value: unknown, what: string): Json {
 
 function describeLoss(item: unknown): string | undefined {
   if (typeof item === "number") return Number.isFinite(item) ? undefined : String(item);
+  if (item instanceof Date) return "an invalid Date";
   if (["function", "symbol", "bigint"].includes(typeof item)) return `a ${typeof item}`;
   const type = [Promise, Map, Set].find((each) => item instanceof each);
   return type && `a ${type.name}`;
