@@ -50,8 +50,8 @@ test.each([
     },
     "2020 would be read as milliseconds",
   ],
-  [points("kind"), 'The field "kind" is quantitative, but holds text such as "k".'],
-  [points("cut", { encoding: { x: { field: "kind", type: "temporal" } } }), "is temporal, but"],
+  [points("kind"), '"kind" is "k", which is not a number.'],
+  [points("cut", { encoding: { x: { field: "kind", type: "temporal" } } }), "which is not a date"],
   [{ data, mark: "bar", encodings: {} }, 'Unknown property "encodings". Did you mean "encoding"?'],
   [
     { data: { sequence: { start: 0, stop: 200_001 } }, mark: "point" },

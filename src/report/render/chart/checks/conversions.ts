@@ -1,0 +1,52 @@
+import type { Step } from "../compiled.ts";
+import type { Row } from "../scene.ts";
+import { pathsIn } from "./expressions.ts";
+import { locate, notANumber, Unreadable } from "./field-use.ts";
+
+export type Watcher = (rows: Row[]) => void;
+
+/** How Vega-Lite parses a field, or copies a nested one to the top of its row. */
+const conversion =
+  /^(?:(to[A-Z]\w+|timeParse|utcParse)\()?(?:datum(?:\["(?:\\.|[^"\\])*"\])+(?: && )?)+(?:,'.*')?\)?$/;
+
+const notADate = 'which is not a date. Write it as "2020-12-31", or null for a gap.';
+
+/**
+ * A conversion hides faults: it makes a gap of a missing field, and of text that it cannot read.
+ * These two watchers, before and after it, put the fault back for the step that uses the field.
+ * They refuse nothing themselves, because the author may filter the row out before then.
+ */
+export function aroundConversion({ type, expr, as }: Step): [Watcher, Watcher] | undefined {
+  const match = type === "formula" ? conversion.exec(String(expr)) : null;
+  const path = match && pathsIn(String(expr)).find((each) => each.join(".") === as);
+  if (!match || !path) return undefined;
+  const [field, converter = ""] = [String(as), match[1]];
+  let given: unknown[] = [];
+  const before: Watcher = (rows) => {
+    given = rows.map((row) => {
+      const { holder, key } = locate(row, path);
+      return holder[key];
+    });
+  };
+  const after: Watcher = (rows) => {
+    const areYears = converter === "toDate" && given.every((value) => !value || isYear(value));
+    for (const [index, row] of rows.entries()) {
+      const [was, is] = [given[index], row[field]];
+      if (was === undefined) delete row[field];
+      else if (was === null || was === "" || was instanceof Unreadable) row[field] = was || null;
+      else if (areYears && isYear(was)) row[field] = new Unreadable(was, yearAsNumber(was));
+      else if (is === null || Number.isNaN(is)) {
+        row[field] = new Unreadable(was, converter === "toNumber" ? notANumber : notADate);
+      }
+    }
+  };
+  return [before, after];
+}
+
+function isYear(value: unknown): boolean {
+  return typeof value === "number" && /^\d{4}$/.test(String(value));
+}
+
+function yearAsNumber(year: unknown): string {
+  return `but as a date, ${year} would be read as milliseconds. Write "${year}", or use the type "ordinal".`;
+}

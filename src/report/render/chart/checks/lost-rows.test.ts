@@ -1,0 +1,210 @@
+import { expect, test } from "vitest";
+import { drawChart } from "../draw-chart.ts";
+
+const q = (field, rest = {}) => ({ field, type: "quantitative", ...rest });
+const k = { field: "k" };
+/** Three bars. `middle` is the rest of the second row. */
+const bars = (middle, y = {}, rest = {}) => ({
+  data: {
+    values: [
+      { k: "a", ms: 950 },
+      { k: "b", ...middle },
+      { k: "c", ms: 800 },
+    ],
+  },
+  mark: "bar",
+  encoding: { x: k, y: q("ms", y) },
+  ...rest,
+});
+const encoded = (encoding, mark = "point", middle = { ms: 5 }) => {
+  const spec = bars(middle);
+  return { ...spec, mark, encoding: { ...spec.encoding, ...encoding } };
+};
+const days = (second, rest = {}, data = {}) => ({
+  data: {
+    values: [
+      { day: "2020-01-01", n: 1 },
+      { ...second, n: 2 },
+    ],
+    ...data,
+  },
+  mark: "point",
+  encoding: { x: { field: "day", type: "temporal" }, y: q("n") },
+  ...rest,
+});
+const text = { ms: "1,200" };
+const log = { scale: { type: "log" } };
+const step = (transform) => ({ transform: [transform] });
+const marksIn = (svg) =>
+  /role-mark[^>]*>(.*?)<\/g>/.exec(svg)[1].match(/<(path|line|text) /g).length;
+
+const unreadable = [
+  ["a bar", {}, {}],
+  ["a point", {}, { mark: "point" }],
+  ["a line", {}, { mark: "line" }],
+  ["an area", {}, { mark: "area" }],
+  ["a box plot", {}, { mark: "boxplot" }],
+  ["a mean", { aggregate: "mean" }, {}],
+  ["a maximum", { aggregate: "max" }, {}],
+  ["bins", { bin: true }, { mark: "point" }],
+  ["a running sum", {}, step({ window: [{ op: "sum", field: "ms", as: "ms" }] })],
+  ["a pie", {}, { mark: "arc", encoding: { theta: q("ms") } }],
+  ["a colour", {}, { mark: "rect", encoding: { x: k, color: q("ms") } }],
+  ["a label", {}, { mark: "text", encoding: { x: k, text: q("ms") } }],
+  ["a filter", {}, step({ filter: { field: "ms", gt: 1 } })],
+  ["a comparison", {}, step({ filter: "datum.ms > 1" })],
+];
+
+test.each(unreadable)("text that is no number is named in %s", async (_, y, rest) => {
+  await expect(drawChart(bars(text, y, rest))).rejects.toThrow(
+    /^In the row \{"k":"b".*"ms" is "1,200", which is not a number/,
+  );
+});
+
+test.each(unreadable)("a row without the field is named in %s", async (_, y, rest) => {
+  await expect(drawChart(bars({}, y, rest))).rejects.toThrow(/^The row \{"k":"b".* has no "ms"/);
+});
+
+test.each(unreadable)("null is a gap in %s", async (_, y, rest) => {
+  expect(await drawChart(bars({ ms: null }, y, rest))).toContain("role-mark");
+});
+
+test.each([
+  ["zero on a log scale", bars({ ms: 0 }, log, { mark: "line" }), /"k":"b".*log scale.*symlog/],
+  ["a negative one", bars({ ms: -1 }, log, { mark: "point" }), /"k":"b".*log scale/],
+  ["bars on a log scale", bars({ ms: 5 }, log), /log scale.*"stack": null/],
+  ["a short domain", bars({ ms: 2000 }, { scale: { domain: [0, 1000] } }), /"k":"b".*outside/],
+  [
+    "a missing band",
+    encoded({ x: { ...k, scale: { domain: ["a", "c"] } } }),
+    /"b", which is not in/,
+  ],
+  [
+    "a missing colour",
+    encoded({ color: { ...k, scale: { domain: ["a"] } } }),
+    /"b", which is not in/,
+  ],
+  [
+    "short bins",
+    bars({ ms: 5000 }, { bin: { extent: [0, 1000] } }, { mark: "point" }),
+    /"k":"b".*extent/,
+  ],
+  [
+    "0 / 0",
+    bars({ ms: 0 }, {}, step({ calculate: "datum.ms / datum.ms", as: "ms" })),
+    /"k":"b".* is NaN/,
+  ],
+  ["an unreadable date", days({ day: "31/12/2020" }), /"31\/12\/2020", which is not a date/],
+  ["a missing date", days({}), /\{"n":2\} has no "day"/],
+  [
+    "a date in another format",
+    days({ day: "1 May" }, {}, { format: { parse: { day: "date:'%Y-%m-%d'" } } }),
+    /"1 May", which is not a date/,
+  ],
+  [
+    "the maximum of numbers in quotes",
+    {
+      ...bars({}, {}, step({ joinaggregate: [{ op: "max", field: "ms", as: "ms" }] })),
+      data: {
+        values: [
+          { k: "a", ms: "950" },
+          { k: "b", ms: "1200" },
+        ],
+      },
+    },
+    /"1200", which is text/,
+  ],
+  ["a filter that leaves nothing", bars({ ms: 1 }, {}, step({ filter: "false" })), /no rows/],
+])("refuses %s", async (_, spec, message) => {
+  await expect(drawChart(spec)).rejects.toThrow(message);
+});
+
+const kk = { field: "kk" };
+test.each([
+  ["colour", encoded({ color: kk })],
+  ["detail", encoded({ detail: kk }, "line")],
+  ["order", encoded({ order: kk }, "line")],
+  ["text", encoded({ text: kk }, "text")],
+  ["tooltip", encoded({ tooltip: kk })],
+  ["column", encoded({ column: kk })],
+  ["sort", encoded({ x: { ...k, sort: kk } })],
+  [
+    "condition",
+    encoded({ color: { condition: { test: "datum.kk", value: "red" }, value: "blue" } }),
+  ],
+  ["count", encoded({ y: { ...kk, aggregate: "distinct" } })],
+  ["validity test", bars({}, {}, step({ filter: { ...kk, valid: true } }))],
+  [
+    "lookup",
+    bars(
+      { ms: 1 },
+      {},
+      step({
+        lookup: "k",
+        from: { data: { values: [{ k: "a" }] }, key: "kk", fields: ["k"] },
+        as: ["to"],
+      }),
+    ),
+  ],
+])("finds a misspelt field in a %s", async (_, spec) => {
+  await expect(drawChart(spec)).rejects.toThrow(
+    'The field "kk" is not in the data. Did you mean "k"?',
+  );
+});
+
+const pick = { name: "pick", select: { type: "point", fields: ["k"] }, value: [{ k: "a" }] };
+test.each([
+  ["a gap", bars({ ms: null }), 2],
+  ["an empty cell as a gap", bars({ ms: "" }), 2],
+  ["a number in quotes", bars({ ms: "1200" }), 3],
+  ["unstacked bars on a log scale", bars({ ms: 5 }, { ...log, stack: null }), 3],
+  [
+    "what is clipped on purpose",
+    bars({ ms: 2000 }, { scale: { domain: [0, 1000] } }, { mark: { type: "bar", clip: true } }),
+    3,
+  ],
+  [
+    "the rows that the author calls valid",
+    bars(text, {}, step({ filter: { field: "ms", valid: true } })),
+    2,
+  ],
+  [
+    "the rest, when a bad row is filtered out",
+    days({ day: "soon" }, step({ filter: "datum.n < 2" })),
+    1,
+  ],
+  [
+    "a flattened list",
+    bars(
+      { ms: [1, 2] },
+      {},
+      { data: { values: [{ k: "a", ms: [1, 2] }] }, ...step({ flatten: ["ms"] }) },
+    ),
+    2,
+  ],
+  [
+    "a repeat with its data inside",
+    {
+      repeat: ["ms"],
+      spec: { ...bars({ ms: 1 }), encoding: { x: k, y: q({ repeat: "repeat" }) } },
+    },
+    3,
+  ],
+  [
+    "a lookup of a parameter",
+    {
+      data: bars({ ms: 1 }).data,
+      layer: [
+        { params: [pick], mark: "point", encoding: { x: k } },
+        {
+          ...step({ lookup: "k", from: { param: "pick", key: "k" } }),
+          mark: "point",
+          encoding: { y: q("pick.ms") },
+        },
+      ],
+    },
+    3,
+  ],
+])("draws %s", async (_, spec, count) => {
+  expect(marksIn(await drawChart(spec))).toBe(count);
+});

@@ -1,0 +1,111 @@
+import { splitAccessPath } from "vega";
+import { type CompiledMark, marksIn, type Rule } from "../compiled.ts";
+import type { Row, Scale, SceneMark } from "../scene.ts";
+import { pathsIn } from "./expressions.ts";
+import { FieldUse } from "./field-use.ts";
+import { expressionUses } from "./step-uses.ts";
+
+type Inspect = (mark: SceneMark) => void;
+
+const discreteScales = ["band", "point", "ordinal"];
+const position = /^[xy][2c]?$/;
+
+/** Shows each drawn row to the fields that its mark uses, and to the scales that placed it. */
+export function markUses(compiled: CompiledMark, drawn: readonly SceneMark[]): FieldUse[] {
+  return marksIn(compiled).flatMap((definition) => {
+    // A mark is drawn once for each panel and each line.
+    const copies = drawn.filter(({ name }) => name === definition.name);
+    return inspectionsOf(definition).map(([use, inspect]) => {
+      copies.forEach(inspect);
+      return use;
+    });
+  });
+}
+
+function inspectionsOf({ encode, sort, clip }: CompiledMark): [FieldUse, Inspect][] {
+  const plain = (use: FieldUse): [FieldUse, Inspect] => [
+    use,
+    ({ items }) => {
+      for (const { datum } of items) use.see(datum);
+    },
+  ];
+  const properties = Object.entries(encode?.update ?? {}).flatMap(([property, given]) => {
+    const rules = [given].flat();
+    // Vega-Lite's own test for invalid values is no condition of the author's.
+    const isConditional = rules.some(({ test }) => test && !test.startsWith("!isValid("));
+    return rules.flatMap((rule) => [
+      ...signalUses(rule, property === "text" && !isConditional).map(plain),
+      ...fieldInspection(rule, property, isConditional, Boolean(clip)),
+    ]);
+  });
+  const sorts = [sort?.field ?? []].flat().map((field) => splitAccessPath(field));
+  const order = sorts.filter(([first]) => first === "datum");
+  return [
+    ...properties,
+    ...order.map((path) => plain(new FieldUse(path.slice(1), "in every row"))),
+  ];
+}
+
+function signalUses({ test, signal }: Rule, isShown: boolean): FieldUse[] {
+  if (isShown && signal) {
+    const need = /^(time|utc)?format\(/i.test(signal) ? "a number" : "in every row";
+    return pathsIn(signal).map((path) => new FieldUse(path, need));
+  }
+  return [test, signal].flatMap((expression) =>
+    expression ? expressionUses("mark", expression) : [],
+  );
+}
+
+function fieldInspection(
+  { field, scale: scaleName = "" }: Rule,
+  property: string,
+  isConditional: boolean,
+  isClipped: boolean,
+): [FieldUse, Inspect][] {
+  if (typeof field !== "string") return [];
+  const use = new FieldUse(splitAccessPath(field), "in some row");
+  const inspect: Inspect = ({ group, items }) => {
+    const scale = group.context?.scales[scaleName]?.value;
+    const isContinuous = scale && !discreteScales.includes(scale.type);
+    const mustFit = position.test(property) && isContinuous && !isClipped && !scale.clamp?.();
+    for (const item of items) {
+      // Another rule has given this row its value.
+      if (isConditional && isUsable(item[property])) use.see(item.datum);
+      else {
+        use.see(item.datum, isContinuous ? "a number" : "in every row");
+        if (scale) checkPlace(use, item.datum, scale, Boolean(mustFit));
+      }
+    }
+  };
+  return [[use, inspect]];
+}
+
+function checkPlace(use: FieldUse, row: Row, scale: Scale, mustFit: boolean): void {
+  const value = use.valueIn(row);
+  if (value === null || value === undefined) return;
+  const isPlaced = isUsable(scale(value));
+  const isBase = value === 0 && use.name.endsWith("_start");
+  if (scale.type === "log" && !isPlaced) {
+    if (Number(value) > 0) return;
+    const remedy = isBase
+      ? 'Bars and areas are stacked from zero: set "stack": null, or draw points.'
+      : 'Use the scale type "symlog", or filter the row out.';
+    use.refuse(row, `which a log scale cannot show. ${remedy}`);
+  } else if (discreteScales.includes(scale.type) && !isPlaced) {
+    use.refuse(row, 'which is not in the "domain" of its scale. Add it, or filter the row out.');
+  } else if (mustFit && isOutside(Number(value), scale.domain().map(Number))) {
+    const remedy = `${isBase ? "Start the domain at zero" : "Widen the domain"}, or give the mark "clip": true`;
+    use.refuse(row, `which is outside the "domain" of its scale. ${remedy}.`);
+  }
+}
+
+function isUsable(value: unknown): boolean {
+  return typeof value === "number" ? Number.isFinite(value) : value !== undefined;
+}
+
+function isOutside(value: number, domain: number[]): boolean {
+  const [low, high] = [Math.min(...domain), Math.max(...domain)];
+  // Shares that are stacked may add up to a little more than 1.
+  const slack = (high - low) * 1e-6;
+  return value < low - slack || value > high + slack;
+}
