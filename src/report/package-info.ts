@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 interface PackageJson {
   name?: string;
   version?: string;
+  dependencies?: Record<string, string>;
   exports?: Record<string, string | { browser: string; default: string }>;
 }
 
@@ -20,6 +21,7 @@ export const sourceDir: string = join(packageDir, "src");
 const own = readPackageJson(packageDir) as Required<PackageJson>;
 export const packageName: string = own.name;
 export const packageVersion: string = own.version;
+export const packageDependencies: readonly string[] = Object.keys(own.dependencies);
 
 /** "lost-reply/notebook" and its like, with their files. Chapters need no installed copy. */
 export const entryPoints: ReadonlyMap<string, string> = entryPointsFor("default");

@@ -45,7 +45,7 @@ for (const text of texts) {
   for (const text of texts) expect(shown.split(text).length - 1).toBeGreaterThanOrEqual(11);
   expect(JSON.parse(textAt(html, "id", "lost-reply-results"))).toEqual(results);
   expect(html).not.toContain("<b>");
-  expect(await report.verify()).toMatchObject({ differences: [], depth: "everything" });
+  expect(await report.verify()).toMatchObject({ differences: [], outcome: "verified" });
 });
 
 test("dollars are math only where they hug a formula", async () => {

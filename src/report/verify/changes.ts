@@ -35,3 +35,8 @@ export function compareManifests(
     runtime: compare(({ platform, runtime, packages }) => ({ platform, ...runtime, ...packages })),
   };
 }
+
+/** Whether the rerun's page would differ from the published one even if nobody had edited that. */
+export function hasOtherSources(changes: Changes | undefined): boolean {
+  return !changes || changes.inputs.length + changes.renderer.length > 0;
+}

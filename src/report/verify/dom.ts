@@ -4,7 +4,7 @@ export type Node = Tree.Node;
 
 /** Only parses. Nothing in the page is ever run or fetched. */
 export function parsePage(html: string): Node {
-  return parse(html);
+  return parse(html, { sourceCodeLocationInfo: true });
 }
 
 export function attribute(node: Node, name: string): string | undefined {

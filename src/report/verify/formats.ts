@@ -9,7 +9,8 @@ const header = z.object({
   format: z.int().check(z.minimum(1)),
 });
 const strings = z.record(z.string(), z.string());
-const results = z.object({
+const results = z.strictObject({
+  ...header.shape,
   chapters: z.record(z.string(), z.record(z.string(), z.looseObject({ kind: z.string() }))),
 });
 const manifest = z.object({
@@ -53,7 +54,17 @@ function parse(text: string, path: string, schema: z.ZodMiniType, what: string):
   if (!head.success) unreadable(path, `is not a report made by ${generatorName}.`);
   requireKnownFormat(head.data.format, path);
   const [issue] = schema.safeParse(value).error?.issues ?? [];
-  if (issue)
-    unreadable(path, `does not hold valid ${what}: "${issue.path.join(".")}" is missing or wrong.`);
+  if (issue) {
+    const name = JSON.stringify(("keys" in issue ? issue.keys : issue.path).join("."));
+    unreadable(path, `does not hold valid ${what}: ${name} is missing or wrong.`);
+  }
+  // Of two values under one key, a parser keeps the last, and a person may read the first.
+  if (countQuotes(text) !== countQuotes(JSON.stringify(value))) {
+    unreadable(path, `does not hold valid ${what}: a key is there twice.`);
+  }
   return value;
+}
+
+function countQuotes(json: string): number {
+  return json.replace(/\\.|[^"\\]+/g, "").length;
 }

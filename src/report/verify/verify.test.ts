@@ -33,87 +33,69 @@ test("an untouched report passes in full, also with CRLF and a byte-order mark",
     ]),
   ).toMatchObject({
     differences: [],
-    depth: "everything",
+    outcome: "verified",
     changes: { inputs: [], renderer: [], runtime: [] },
   });
 });
 
-test.each(["index.html", "results.json"])("the %s of format 1 still verifies", async (name) => {
-  const verdict = await sample().verify({ publishedPath: `${formatOne}/${name}` });
-  expect(verdict.differences).toEqual([]);
-  expect(Object.keys(verdict.rerun["1-counts.md"])).toHaveLength(7);
+test.each([
+  ["index.html", "other sources"],
+  ["", "other sources"],
+  ["results.json", "verified"],
+])("format 1 still opens, and its results are compared: %j", async (name, outcome) => {
+  const [report, publishedPath] = [sample(), `${formatOne}/${name}`];
+  const verification = await report.verify({ publishedPath });
+  expect(verification.outcome).toBe(outcome);
+  expect(Object.keys(verification.rerun["1-counts.md"])).toHaveLength(7);
+  report.write("chapters/n.txt", "50");
+  expect((await report.verify({ publishedPath })).outcome).toBe("differs");
 });
 
-test("edits to what a reader sees are caught, although an input has changed", async () => {
-  const report = sample();
-  report.write("chapters/2-more.md", `${report.read("chapters/2-more.md")}\nNew prose.\n`);
-  const edits = [
+const falseHash = [/("chapters\/n\.txt":")./, "$1x"];
+
+test("edits to shown results are named, whatever the page says of its inputs", async () => {
+  const { differences, outcome } = await verifyEdited([
+    falseHash,
     [">66</span>", ">67</span>"],
     ["41n]])</code>", "40n]])</code>"],
     [">41</td>", ">14</td>"],
     [">printed 41<", ">printed 0<"],
-    [">nuts</text>", ">bolts</text>"],
-    ["<li>Send it</li>", "<li>Keep it</li>"],
     [">42</span>", ">43</span>"],
-    [">The count is stored</a>", ">The count is lost</a>"],
-  ];
-  const { differences, depth, changes } = await verifyEdited(edits, {}, report);
+  ]);
+  expect(outcome).toBe("differs");
   expect(differences.map((each) => each.published)).toEqual([
     "67",
-    'Map([["n", 40n]])',
+    expect.stringContaining("40n"),
     "14",
     "printed 0",
-    "bolts",
-    "Keep it",
     "43",
-    "The count is lost",
   ]);
-  expect(differences[2]).toMatchObject({
-    chapter: "1-counts.md",
-    item: "table: tbl-counts",
-    rerun: "41",
+  expect(differences[2]).toMatchObject({ item: "table: tbl-counts", rerun: "41" });
+});
+
+test("a number changed through CSS does not pass with a false hash either", async () => {
+  const style = ["</style>", '.value::after{content:"0"}</style>'];
+  const differences = [{ published: expect.stringContaining(".value::after") }];
+  expect(await verifyEdited([style])).toMatchObject({ outcome: "differs", differences });
+  expect(await verifyEdited([style, falseHash])).toMatchObject({
+    outcome: "other sources",
+    differences,
   });
-  expect([depth, changes.inputs.map(({ name }) => name)]).toEqual([
-    "shown results",
-    ["chapters/2-more.md"],
-  ]);
 });
 
 test.each([
-  [
-    "digits marked as decoration in a value",
-    ">42</span>",
-    ">42<i data-decor>00</i></span>",
-    "4200",
-  ],
-  ["digits marked as decoration in a cell", ">41</td>", ">41<i data-decor>7</i></td>", "417"],
-  ["an added value", "roughly", '<span class="big value">7</span>', "7"],
-  ["an added claim", "roughly.</p>", '</p><div class="claim"><p>Safe</p></div>', "Safe"],
-  [
-    "a value that has moved",
-    /(<div class="claim".*)(<span class="value"[^>]*>42<\/span>)/s,
-    "$2$1",
-    "42",
-  ],
-])("%s: caught, although an input has changed", async (_, from, to, published) => {
+  ["results.json", '"text": "42"', '"text": "43"'],
+  ["manifest.json", /"Node": "/, '"Node": "1'],
+])("with the folder named, an edit to %s is caught", async (name, from, to) => {
   const report = sample();
-  report.write("chapters/2-more.md", `${report.read("chapters/2-more.md")}\nNew prose.\n`);
-  expect(await verifyEdited([[from, to]], {}, report)).toMatchObject({
-    depth: "shown results",
-    differences: [{ chapter: "1-counts.md", published }],
+  await report.build();
+  const options = { publishedPath: report.path("build") };
+  expect((await report.verify(options)).outcome).toBe("verified");
+  report.write(`build/${name}`, report.read(`build/${name}`).replace(from, to));
+  expect(await report.verify(options)).toMatchObject({
+    outcome: "differs",
+    differences: [{ chapter: name }],
   });
-});
-
-test.each([
-  ["prose", "parts, roughly", "parts, exactly"],
-  ["a drawing", 'd="M1 1H8"', 'd="M1 1H2"'],
-  ["a hidden claim", '<div class="claim"', '<div hidden class="claim"'],
-  ["the style sheet", "</style>", ".claim{display:none}</style>"],
-  ["the shown manifest", "Node\u00a0", "Node\u00a09"],
-  ["the embedded results", '"text":"42"', '"text":"43"'],
-  ["an added script", "</body>", "<script>process.exit(1)</script></body>"],
-])("an edit to %s is caught", async (_, from, to) => {
-  expect((await verifyEdited([[from, to]])).differences).toHaveLength(1);
 });
 
 test("a changed result is shown with both values", async () => {
@@ -136,7 +118,7 @@ test("another version of Node is listed, and is no failure", async () => {
   ]);
   expect(verdict).toMatchObject({
     differences: [],
-    depth: "everything",
+    outcome: "verified",
     changes: { runtime: [{ name: "Node", published: "99.0.0", rerun: version }] },
   });
 });
@@ -146,7 +128,7 @@ describe("--only", () => {
     const report = sample();
     report.write("chapters/n.txt", "not a number");
     const verdict = await verifyEdited([], { only: "2" }, report);
-    expect(verdict).toMatchObject({ differences: [], depth: "everything" });
+    expect(verdict).toMatchObject({ differences: [], outcome: "one chapter" });
     expect(Object.keys(verdict.rerun)).toEqual(["2-more.md"]);
   });
 
@@ -154,7 +136,7 @@ describe("--only", () => {
     const { differences } = await verifyEdited([[">Table 1</a>", ">Table 9</a>"]], {
       only: "more",
     });
-    expect(differences).toMatchObject([{ published: '"Table 9"', rerun: '"Table 1"' }]);
+    expect(differences).toMatchObject([{ published: expect.stringContaining("Table 9") }]);
     await expect(verifyEdited([], { only: "2-mroe" })).rejects.toThrow('Did you mean "2-more.md"?');
   });
 });
@@ -177,6 +159,8 @@ test.each([
   ],
   ["newer results", results.replace('"format": 1', '"format": 2'), "has format 2, which is newer"],
   ["misshapen results", results.replace('"kind"', '"sort"'), "does not hold valid results"],
+  ["a repeated key", results.replace('"text"', '"text": "7", "text"'), "a key is there twice"],
+  ["an added field", results.replace("{", '{"note": "",'), '"note" is missing or wrong'],
   ["other chapters", results.replaceAll('.md"', '-other.md"'), "is a report of other chapters"],
 ])("%s gets a clear error", async (_, content, message) => {
   const report = sample();
@@ -198,5 +182,5 @@ test("results that the author has only moved are no difference", async () => {
   const report = project("# A\n\n`{ts} 1 + 1` and `{ts} 2 + 2`\n");
   await report.build();
   report.write("chapters/1-a.md", "# A\n\n`{ts} 2 + 2` and `{ts} 1 + 1`\n");
-  expect(await report.verify()).toMatchObject({ differences: [], depth: "shown results" });
+  expect(await report.verify()).toMatchObject({ outcome: "other sources" });
 });

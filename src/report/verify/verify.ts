@@ -4,37 +4,22 @@ import { basename, join } from "node:path";
 import { didYouMean } from "../../common/nearest-name.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import { withWorkspace } from "../execute/workspace.ts";
-import { type Generated, generate, type RunSettings } from "../generate.ts";
+import { generate, type RunSettings } from "../generate.ts";
 import { keepFailedCase } from "../publish/failed-case.ts";
 import type { ChapterFile } from "../read/chapter.ts";
 import { listChapters, stemOf } from "../read/list-chapters.ts";
-import { renderPage } from "../render/page.ts";
-import { compareResults, type Difference, wholeChapter } from "../results/compare.ts";
-import type { Results } from "../results/results.ts";
-import { type Changes, compareManifests } from "./changes.ts";
-import { parsePage } from "./dom.ts";
 import { unreadable } from "./formats.ts";
-import { matchesManifest, type Published, readPublished } from "./published.ts";
-import { compareShown } from "./shown-items.ts";
-import { compareWholePage, frame } from "./whole-page.ts";
+import { judge, type Verification } from "./judge.ts";
+import { readPublished } from "./published.ts";
 
 export interface VerifyOptions extends RunSettings {
   chaptersDir: string;
+  /** An index.html, a results.json, or the folder of all three files. */
   publishedPath: string;
   only?: string;
 }
 
-export interface Verdict {
-  /** The results of the chapters that were rerun. */
-  rerun: Results["chapters"];
-  differences: Difference[];
-  /** Absent if the report came without a manifest. */
-  changes?: Changes;
-  /** How much of what a reader sees was compared. */
-  depth: "stored results" | "shown results" | "everything";
-}
-
-export async function verify(options: VerifyOptions): Promise<Verdict> {
+export async function verify(options: VerifyOptions): Promise<Verification> {
   const files = listChapters(options.chaptersDir);
   const name = options.only === undefined ? undefined : chooseChapter(options.only, files);
   const published = readPublished(options.publishedPath);
@@ -58,7 +43,7 @@ export async function verify(options: VerifyOptions): Promise<Verdict> {
       throw error;
     }),
   );
-  return judge(published, report, name);
+  return judge(published, report, files.length > 1 ? name : undefined);
 }
 
 /** By its file name, its path, its name without ".md", or the number that the name starts with. */
@@ -73,48 +58,4 @@ function chooseChapter(wanted: string, files: ChapterFile[]): string {
   const found = exact ?? (near.length === 1 ? near[0] : undefined);
   if (found) return found;
   throw new UsageError(`--only: "${wanted}" does not name one chapter.${didYouMean(stem, names)}`);
-}
-
-function judge(published: Published, report: Generated, only: string | undefined): Verdict {
-  const { manifest, page } = published;
-  const chosen = ({ chapters }: Results): Results["chapters"] =>
-    Object.fromEntries(Object.entries(chapters).filter(([name]) => (only ?? name) === name));
-  const rerun = chosen(report.results);
-  const differences = compareResults(chosen(published.results), rerun);
-  const changes = manifest && compareManifests(manifest, report.manifest, only !== undefined);
-  // With the published manifest in it, the page that these results deserve is the published one.
-  const html = renderPage({ ...report, manifest: manifest ?? report.manifest });
-  if (!page || !manifest || !changes)
-    return { rerun, differences, changes, depth: "stored results" };
-
-  const ours = parsePage(html);
-  const known = new Set(differences.map(({ chapter, item }) => `${chapter}/${item}`));
-  const isNew = ({ chapter, item }: Difference): boolean =>
-    !known.has(`${chapter}/${item}`) && !known.has(`${chapter}/${wholeChapter}`);
-  const shown = compareShown(page, ours, reordered(published.results.chapters, rerun));
-  const found = differences.concat(
-    shown.filter((it) => (only ?? it.chapter) === it.chapter && isNew(it)),
-  );
-  if (found.length === 0 && only === undefined && !matchesManifest(published.results, manifest)) {
-    const hashes = { published: manifest.resultsSha256, rerun: report.manifest.resultsSha256 };
-    found.push({ chapter: frame, item: "the hash of the results", ...hashes });
-  }
-  if (changes.inputs.length + changes.renderer.length > 0) {
-    return { rerun, differences: found, changes, depth: "shown results" };
-  }
-  // Where a result differs, the markup around it would only repeat that.
-  const differing = new Set(found.flatMap(({ chapter }) => [chapter, frame]));
-  const rest = compareWholePage(
-    page,
-    ours,
-    (part) => (only ?? part) === part && !differing.has(part),
-  );
-  return { rerun, differences: found.concat(rest), changes, depth: "everything" };
-}
-
-/** The chapters whose results now come in another order. Moving a cell changes no number. */
-function reordered(published: Results["chapters"], rerun: Results["chapters"]): string[] {
-  const order = (chapters: Results["chapters"], name: string): string =>
-    JSON.stringify(Object.keys(chapters[name] ?? {}));
-  return Object.keys(rerun).filter((name) => order(published, name) !== order(rerun, name));
 }

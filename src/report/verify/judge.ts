@@ -1,0 +1,79 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Report, renderPage } from "../render/page.ts";
+import { compareResults, type Difference, wholeChapter } from "../results/compare.ts";
+import { sha256 } from "../results/hash.ts";
+import { jsonText } from "../results/json-text.ts";
+import type { Results } from "../results/results.ts";
+import { type Changes, compareManifests, hasOtherSources } from "./changes.ts";
+import { firstDifference, firstDifferenceInChapter } from "./page-text.ts";
+import { type Published, withPlainLineEnds } from "./published.ts";
+import { compareShown } from "./shown-items.ts";
+import { withStatedVersions } from "./stated-versions.ts";
+
+export interface Verification {
+  /**
+   * - `verified`: all of the named file agrees with the rerun.
+   * - `differs`: a result differs, or the page does although its sources are the local ones.
+   * - `other sources`: the results agree, and the page differs, as do its inputs or renderers.
+   * - `one chapter`: the chapter that was rerun agrees, and the rest is unchecked.
+   */
+  outcome: "verified" | "differs" | "other sources" | "one chapter";
+  /** The results of the chapters that were rerun. */
+  rerun: Results["chapters"];
+  differences: Difference[];
+  /** Absent if the report came without a manifest. */
+  changes?: Changes;
+  hasPage: boolean;
+}
+
+/**
+ * Every page gets every check, and passes only if its text is that of the rerun's page. What it says
+ * of its inputs can change the reason that is given for a failure, and nothing else.
+ */
+export function judge(published: Published, report: Report, only?: string): Verification {
+  const { manifest, page, beside } = published;
+  const chosen = ({ chapters }: Results): Results["chapters"] =>
+    Object.fromEntries(Object.entries(chapters).filter(([name]) => (only ?? name) === name));
+  const rerun = chosen(report.results);
+  const changes = manifest && compareManifests(manifest, report.manifest, only !== undefined);
+  const verification = { rerun, changes, hasPage: page !== undefined };
+  const wrong = compareResults(chosen(published.results), rerun);
+  if (beside) wrong.push(...compareBeside(published, beside));
+  if (page !== undefined && manifest) {
+    const stated = withStatedVersions(report.manifest, manifest);
+    const ours = withPlainLineEnds(renderPage({ ...report, manifest: stated }));
+    const edit = only ? firstDifferenceInChapter(page, ours, only) : firstDifference(page, ours);
+    if (edit) wrong.push(...except(wrong, compareShown(page, ours, rerun)));
+    if (wrong.length === 0) wrong.push(...compareHash(published));
+    if (edit && wrong.length === 0) {
+      const outcome = hasOtherSources(changes) ? "other sources" : "differs";
+      return { ...verification, outcome, differences: [edit] };
+    }
+  }
+  if (wrong.length > 0) return { ...verification, outcome: "differs", differences: wrong };
+  return { ...verification, outcome: only ? "one chapter" : "verified", differences: [] };
+}
+
+/** A result that is stored wrongly is shown wrongly too, which need not be said twice. */
+function except(known: Difference[], found: Difference[]): Difference[] {
+  const names = new Set(known.map(({ chapter, item }) => `${chapter}/${item}`));
+  return found.filter(({ chapter, item }) =>
+    [item, wholeChapter].every((name) => !names.has(`${chapter}/${name}`)),
+  );
+}
+
+function compareHash({ results, manifest }: Published): Difference[] {
+  const [published, rerun] = [manifest?.resultsSha256, sha256(jsonText(results))];
+  const item = "the hash of its results";
+  return published === rerun ? [] : [{ chapter: "index.html", item, published, rerun }];
+}
+
+/** The page holds a copy of the other two files, whatever it was built from. */
+function compareBeside(page: Published, beside: NonNullable<Published["beside"]>): Difference[] {
+  return (["results", "manifest"] as const).flatMap((name) => {
+    if (isDeepStrictEqual(beside[name], page[name])) return [];
+    const found = firstDifference(jsonText(beside[name]), jsonText(page[name] ?? null));
+    const where = "against the copy in index.html";
+    return { item: "its content", ...found, chapter: `${name}.json`, where };
+  });
+}

@@ -1,0 +1,47 @@
+import type { Difference } from "../results/compare.ts";
+import { attribute, findNode, parsePage } from "./dom.ts";
+
+const contextBefore = 60;
+const contextAfter = 140;
+
+/** Where two texts first differ, if they do. `startLine` is the line on which `published` starts. */
+export function firstDifference(
+  published: string,
+  rerun: string,
+  startLine: number = 1,
+): Difference | undefined {
+  if (published === rerun) return undefined;
+  let [at, line] = [0, startLine];
+  for (; published.charCodeAt(at) === rerun.charCodeAt(at); at++) {
+    if (published[at] === "\n") line++;
+  }
+  const excerpt = (text: string): string =>
+    text.slice(Math.max(at - contextBefore, 0), at + contextAfter);
+  return {
+    chapter: "index.html",
+    item: `the first difference is on line ${line}`,
+    published: excerpt(published),
+    rerun: excerpt(rerun),
+  };
+}
+
+/** As `firstDifference`, within one chapter of two pages. */
+export function firstDifferenceInChapter(
+  published: string,
+  rerun: string,
+  name: string,
+): Difference | undefined {
+  const [before, after] = [chapterText(published, name), chapterText(rerun, name)];
+  return firstDifference(before.text, after.text, before.line);
+}
+
+function chapterText(page: string, name: string): { text: string; line?: number } {
+  const place = findNode(
+    parsePage(page),
+    (node) => node.nodeName === "section" && attribute(node, "data-chapter") === name,
+  )?.sourceCodeLocation;
+  return {
+    text: place ? page.slice(place.startOffset, place.endOffset) : "",
+    line: place?.startLine,
+  };
+}
