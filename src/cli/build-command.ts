@@ -31,6 +31,7 @@ async function runBuild(named: string | undefined, flags: BuildFlags): Promise<v
     ...(await runSettings(flags)),
     chaptersDir,
     outDir: resolve(flags.out ?? join(baseDir, "build")),
+    keepOtherReport: flags.out === undefined,
     runsDir: resolve(flags.runs ?? join(baseDir, "runs")),
   });
   endProgress();

@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cell, notebook, project, textAt } from "../report/testing/project.ts";
-import { runCommand } from "./testing/command.ts";
+import { bin, runCommand } from "./testing/command.ts";
 
 test("a chapter that uses the simulator builds in a folder with nothing installed", async () => {
   const report = project(readFileSync(new URL("./testing/example.md", import.meta.url), "utf8"));
@@ -34,8 +35,8 @@ test("init, build and verify, with their exit codes", async () => {
   report.write(starter, `${report.read(starter)}\nMore prose.\n`);
   expect((await run("init")).code).toBe(2);
   expect(await run("verify")).toMatchObject({
-    code: 0,
-    stdout: expect.stringMatching(/\(changed\)\n.*Could not check the prose/),
+    code: 3,
+    stdout: expect.stringMatching(/\(changed\)\n.*run "lost-reply build".*\nNot verified/s),
   });
   expect(await run("verify", "--same-inputs")).toMatchObject({
     code: 1,
@@ -79,7 +80,7 @@ test.each([
   [["bulid"], "Did you mean build?"],
   [["build", "gone"], "There is no chapters folder gone"],
   [["build", "--timeout", "soon"], "Give a number of seconds"],
-  [["verify"], "build/index.html does not exist"],
+  [["verify"], "build does not exist"],
 ])("%j is wrong usage", async (args, message) => {
   const { code, stderr } = await runCommand(args, project(cell("1;")).dir);
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
@@ -91,13 +92,47 @@ test.each(["build", "verify", "watch", "init"])("%s --help has an example", asyn
   expect([code, stdout]).toEqual([0, expect.stringContaining(`Example:\n  lost-reply ${name}`)]);
 });
 
-test("the last line of verify says what was not checked", async () => {
-  const report = project("Text.");
+test("verify --only never says that a report is verified", async () => {
+  const report = project({ "1-a.md": "Text.", "2-b.md": "More." });
   await report.build();
-  const output = async (...args) => (await runCommand(["verify", ...args], report.dir)).stdout;
-  expect(await output("--only", "1")).toMatch(
-    /^Verified .* Other chapters, styles and scripts were not checked\.\n$/m,
-  );
-  report.write("chapters/1-a.md", "Other text.");
-  expect(await output()).toMatch(/^Verified .* Prose, drawings, .* were not checked\.\n$/m);
+  expect(await runCommand(["verify", "--only", "1"], report.dir)).toMatchObject({
+    code: 3,
+    stdout: expect.stringMatching(/^Partly checked: 1-a\.md agrees/),
+  });
+});
+
+test("a plain build keeps the report of another folder, and a plain verify checks it", async () => {
+  const report = project("Usual.");
+  const run = (...args) => runCommand(args, report.dir);
+  report.write("notes/1-a.md", "Notes.");
+  await run("build", "notes");
+  expect(await run("build")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("build holds the report of notes"),
+  });
+  expect((await run("verify")).code).toBe(0);
+  expect((await run("build", "--out", "build")).code).toBe(0);
+  expect(report.read("build/index.html")).toContain("Usual.");
+});
+
+// A limit on the size of files fails writes as a full disk does, also halfway through one.
+function runWithRoomFor(blocks, command, cwd) {
+  const script = `ulimit -f ${blocks}; exec "$0" "$1" ${command}`;
+  const env = { ...process.env, TSX_DISABLE_CACHE: "1" };
+  return spawnSync("sh", ["-c", script, process.execPath, bin], { cwd, env, encoding: "utf8" });
+}
+
+test.each([0, 1])("output that is lost after %i blocks fails the command", (blocks) => {
+  const command = "explore mark-first --json >out.json";
+  const { status, stderr } = runWithRoomFor(blocks, command, project().dir);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("Cannot write the output")]);
+});
+
+test("init leaves no half of a chapter on a full disk", () => {
+  const { dir, chaptersDir } = project();
+  expect(runWithRoomFor(1, "init", dir)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("Cannot write to chapters"),
+  });
+  expect(readdirSync(chaptersDir)).toEqual([]);
 });

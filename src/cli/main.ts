@@ -3,6 +3,7 @@ import { packageName, packageVersion } from "../report/package-info.ts";
 import { addBuildCommand } from "./build-command.ts";
 import { reportFailure, withoutPasswords } from "./failure.ts";
 import { addInitCommand } from "./init-command.ts";
+import { failOnLostOutput } from "./output.ts";
 import { addSimulatorCommands } from "./simulator/commands.ts";
 import { addVerifyCommand } from "./verify-command.ts";
 import { addWatchCommand } from "./watch-command.ts";
@@ -26,7 +27,8 @@ Examples:
   lost-reply serve --port 8080       try the warehouse with curl
 
 Exit codes: 0 success; 1 a chapter failed, a result differs or a violation was
-found; 2 wrong usage; 3 a search stopped at its limit.`,
+found; 2 wrong usage; 3 no answer: a search stopped at its limit, or verify
+could not confirm the whole file.`,
   );
 
 addBuildCommand(program);
@@ -35,7 +37,5 @@ addWatchCommand(program);
 addInitCommand(program);
 addSimulatorCommands(program);
 
-// As in "lost-reply verify | head": the reader has left, which is no failure.
-for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-
+failOnLostOutput();
 await program.parseAsync().catch(reportFailure);

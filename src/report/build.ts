@@ -8,9 +8,11 @@ import { heedSignals } from "./heed-signals.ts";
 import { keepFailedCase } from "./publish/failed-case.ts";
 import { asWriteError, makeFolder, requireWritable, writingTo } from "./publish/folders.ts";
 import { replaceReport, requireReplaceable } from "./publish/report-files.ts";
+import { recordOwner, requireSameReport } from "./publish/report-owner.ts";
 import { hasBuiltFiles, stagedFiles } from "./publish/runs-folder.ts";
 import { listChapters } from "./read/list-chapters.ts";
 import { renderPage } from "./render/page.ts";
+import { requireFit } from "./render/page-size.ts";
 import { compareResults, type Difference } from "./results/compare.ts";
 import { jsonText } from "./results/json-text.ts";
 import type { Results } from "./results/results.ts";
@@ -19,6 +21,8 @@ export interface BuildOptions extends RunSettings {
   chaptersDir: string;
   outDir: string;
   runsDir: string;
+  /** Refuses to replace the report of another folder of chapters. */
+  keepOtherReport?: boolean;
 }
 
 export interface Built {
@@ -29,10 +33,14 @@ export interface Built {
 }
 
 export async function build(options: BuildOptions): Promise<Built> {
-  const { outDir, runsDir } = options;
-  const files = listChapters(options.chaptersDir);
+  const { chaptersDir, outDir, runsDir } = options;
+  const files = listChapters(chaptersDir);
+  function requireFree(): void {
+    requireReplaceable(outDir);
+    if (options.keepOtherReport) requireSameReport(outDir, chaptersDir);
+  }
   requireWritable(outDir);
-  requireReplaceable(outDir);
+  requireFree();
   return withWorkspace(async (workspace) => {
     const report = await generate(files, { ...options, workspace }).catch(async (error) => {
       await keepFailedCase(error, () => runsDir);
@@ -44,6 +52,7 @@ export async function build(options: BuildOptions): Promise<Built> {
       "results.json": jsonText(results),
       "manifest.json": jsonText(manifest),
     };
+    for (const [name, text] of Object.entries(texts)) requireFit(join(outDir, name), text);
     const changes = await changesSince(
       join(outDir, "results.json"),
       texts["results.json"],
@@ -57,10 +66,11 @@ export async function build(options: BuildOptions): Promise<Built> {
     const out = makeFolder(outDir);
     await withLocks([out, ...runs], () => {
       options.signal?.throwIfAborted();
-      requireReplaceable(out);
+      requireFree();
       replaceReport(out, texts, () => {
         for (const dir of runs) writingTo(runsDir, () => replaceOwnFiles(dir, staged));
       });
+      recordOwner(outDir, chaptersDir);
     }).catch((error) => {
       throw asWriteError(outDir, error);
     });

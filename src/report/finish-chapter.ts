@@ -3,7 +3,9 @@ import type { ChapterModule } from "./compile/chapter-module.ts";
 import { type ChapterRun, type RunOptions, runChapter } from "./execute/run-chapter.ts";
 import { dependencyDir, type PackageVersion, packageAt } from "./package-info.ts";
 import { preload } from "./preload.ts";
+import { blame } from "./problem.ts";
 import { Draft } from "./render/draft.ts";
+import type { PageBudget } from "./render/page-size.ts";
 import type { Rendered } from "./render/prose.ts";
 import type { RenderedChapter } from "./render/render-chapter.ts";
 import { sha256 } from "./results/hash.ts";
@@ -23,6 +25,7 @@ interface FinishOptions extends Omit<RunOptions, "track" | "onStart"> {
   isFirst: boolean;
   /** Bounds how many chapters run at once. */
   limit: LimitFunction;
+  budget: PageBudget;
   onInput?(path: string): void;
 }
 
@@ -45,7 +48,7 @@ export async function finishChapter(
     options.onInput?.(path);
     inputs.set(path, hashInput(path));
   }
-  const draft = new Draft(chapter, options.chaptersDir, track);
+  const draft = new Draft(chapter, options.chaptersDir, track, options.budget);
   const broken = new AbortController();
   const signal = AbortSignal.any([options.signal, broken.signal]);
   let onStart = (): void => {};
@@ -59,6 +62,9 @@ export async function finishChapter(
   const preparing = started.then(() => prepare(draft, signal));
   preparing.catch((error) => broken.abort(error));
   const run = await running;
+  for (const { at, output } of run.items) {
+    blame(at, () => options.budget.spend(JSON.stringify(output).length));
+  }
   const { renderChapter } = await import("./render/render-chapter.ts");
   const rendered = await renderChapter(draft, await preparing, run.items, options.isFirst);
   return { module, run, inputs, results: chapterResults(run.items), rendered };

@@ -11,6 +11,7 @@ import type { ChapterFile } from "./read/chapter.ts";
 import { readChapter } from "./read/read-chapter.ts";
 import { pageAssets } from "./render/assets.ts";
 import type { Report } from "./render/page.ts";
+import { PageBudget } from "./render/page-size.ts";
 import { warmUp } from "./render/warm-up.ts";
 import { ownSources } from "./results/inputs.ts";
 import { type Results, resultsOf } from "./results/results.ts";
@@ -55,6 +56,7 @@ export async function generate(files: ChapterFile[], options: GenerateOptions): 
   const signal = AbortSignal.any([failing.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
   const limit = pLimit(availableParallelism());
+  const budget = new PageBudget();
   let done = 0;
   const work = chosen.map(async (module) => {
     const kept = unchanged?.get(module.chapter.path);
@@ -64,6 +66,7 @@ export async function generate(files: ChapterFile[], options: GenerateOptions): 
       signal,
       chaptersDir,
       limit,
+      budget,
       isFirst: module === modules[0],
     });
     options.onChapterDone?.(module.chapter.name, ++done, toRun.length);

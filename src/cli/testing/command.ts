@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 
-const bin = fileURLToPath(new URL("../bin.js", import.meta.url));
+export const bin = fileURLToPath(new URL("../bin.js", import.meta.url));
 
 /** Starts the real command. `ended` resolves to its exit code and output. */
 export function startCommand(args, cwd, env = {}) {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../common/usage-error.ts";
 import { displayPath } from "../describe-problem.ts";
@@ -16,6 +16,15 @@ export function init(chaptersDir: string): string {
   }
   const path = join(chaptersDir, "01-first-report.md");
   const starter = readFileSync(new URL("./starter.md", import.meta.url));
-  writingTo(chaptersDir, () => writeFileSync(path, starter, { flag: "wx" }));
+  writingTo(chaptersDir, () => {
+    closeSync(openSync(path, "wx"));
+    try {
+      writeFileSync(path, starter);
+    } catch (error) {
+      // Half a chapter, as a full disk leaves, would also stop the next "init".
+      rmSync(path);
+      throw error;
+    }
+  });
   return path;
 }

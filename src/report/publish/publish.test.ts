@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, truncateSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cell, fakeCase, project } from "../testing/project.ts";
 
@@ -97,4 +97,43 @@ test("a signal that comes while the thread is busy stops the swap", async () => 
   const onChapterDone = () => process.kill(process.pid, "SIGUSR2");
   await expect(report.build({ signal: stop.signal, onChapterDone })).rejects.toThrow("Interrupted");
   expect(existsSync(report.path("build"))).toBe(false);
+});
+
+test("a case file that the reader has edited survives the next build", async () => {
+  const report = project(cell(fakeCase("case")));
+  await report.build();
+  report.write("runs/1-a/case/trace.json", "mine");
+  await expect(report.build()).rejects.toThrow("runs/1-a/case/trace.json");
+  expect(report.read("runs/1-a/case/trace.json")).toBe("mine");
+});
+
+test.each([
+  ["alpha", "beta", "as it is"],
+  ["alpha", "chapters", "as it is"],
+  ["chapters", "alpha", "as it is"],
+  ["beta", "chapters", "as release 0.1.0 left it"],
+])("the report of %s is not replaced by that of %s, %s", async (first, second, state) => {
+  const report = project("Usual.");
+  report.write("alpha/1-a.md", "Alpha.");
+  report.write(state === "as it is" ? "beta/1-a.md" : "beta/1-b.md", "Beta.");
+  const build = (name) => report.build({ chaptersDir: report.path(name), keepOtherReport: true });
+  await build(first);
+  const { html } = await build(first);
+  if (state !== "as it is") rmSync(report.path("build/.lost-reply-chapters"));
+  await expect(build(second)).rejects.toThrow(`holds the report of ${report.path(first)},`);
+  expect(report.read("build/index.html")).toBe(html);
+});
+
+test("a report whose only chapter was renamed is still the same report", async () => {
+  const report = project("Text.");
+  await report.build();
+  rmSync(report.path("chapters/1-a.md"));
+  report.write("chapters/1-b.md", "New.");
+  expect((await report.build({ keepOtherReport: true })).html).toContain("New.");
+});
+
+test("images that pass the page's limit together are refused at their line", async () => {
+  const report = project({ "1-a.md": "![](a.png)", "2-b.md": "![](a.png)", "a.png": "" });
+  truncateSync(report.path("chapters/a.png"), 80 * 1024 * 1024);
+  expect(await report.failure()).toMatch(/\.md:1:1: .* larger than the limit of 200 MB/);
 });

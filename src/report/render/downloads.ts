@@ -48,7 +48,7 @@ export function downloadAttributes(
   }
   const bytes = readBytes(path, name);
   const type = textTypes[extname(name).toLowerCase()];
-  const content = Buffer.from((type && decodeText(bytes)) || bytes).toString("base64");
-  const url = `data:${type ?? "application/octet-stream"};base64,${content}`;
+  const content = Buffer.from((type && decodeText(bytes)) || bytes);
+  const url = draft.budget.dataUrl(type ?? "application/octet-stream", content);
   return ` href="${url}" download="${escapeHtml(basename(path))}"`;
 }

@@ -3,6 +3,7 @@ import type { Chapter } from "../read/chapter.ts";
 import type { Assets } from "./assets.ts";
 import { downloadAttributes } from "./downloads.ts";
 import type { Links } from "./links.ts";
+import type { PageBudget } from "./page-size.ts";
 
 /**
  * What rendering one chapter collects. Numbers and links depend on the other chapters, so they are
@@ -13,6 +14,7 @@ export class Draft {
   readonly chaptersDir: string;
   /** Names a file that the page depends on. */
   readonly track: (path: string) => void;
+  readonly budget: PageBudget;
   readonly ids: Map<string, () => Place> = new Map();
   /** The scripts and styles that only this chapter may need, by a name that keeps each one single. */
   readonly assets: Map<string, Assets> = new Map();
@@ -23,10 +25,16 @@ export class Draft {
   readonly itemLines: Map<string, number> = new Map();
   readonly #holes: ((links: Links) => string)[] = [];
 
-  constructor(chapter: Chapter, chaptersDir: string, track: (path: string) => void) {
+  constructor(
+    chapter: Chapter,
+    chaptersDir: string,
+    track: (path: string) => void,
+    budget: PageBudget,
+  ) {
     this.chapter = chapter;
     this.chaptersDir = chaptersDir;
     this.track = track;
+    this.budget = budget;
   }
 
   /** A marker for HTML that comes later. No text can imitate it: text never keeps a NUL. */

@@ -31,5 +31,5 @@ export function inlineImage(source: string, draft: Draft): string {
   if (!type) throw new Error(`"${name}" is no image. Use ${Object.keys(mediaTypes).join(", ")}.`);
   // An SVG is text: its line ends must not change the page, and its comments are private.
   const svg = type === "image/svg+xml" ? decodeText(bytes)?.replace(comment, "$1") : undefined;
-  return `data:${type};base64,${Buffer.from(svg ?? bytes).toString("base64")}`;
+  return draft.budget.dataUrl(type, svg === undefined ? bytes : Buffer.from(svg));
 }

@@ -1,0 +1,29 @@
+import { fstatSync, writeFileSync } from "node:fs";
+
+/** Makes a command fail if its output is lost, as on a full disk. Node would say nothing. */
+export function failOnLostOutput(): void {
+  const { stdout, stderr } = process;
+  if (fstatSync(stdout.fd).isFile()) {
+    // Node's own writer takes a short write for a whole one; this one goes on until it fails.
+    stdout._write = (chunk: Buffer, _encoding, done) => {
+      try {
+        writeFileSync(stdout.fd, chunk);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    };
+  }
+  let hasFailed = false;
+  stdout.on("error", (error: NodeJS.ErrnoException) => {
+    // As in "lost-reply verify | head": the reader has left, which is no failure.
+    if (error.code === "EPIPE" || hasFailed) return;
+    hasFailed = true;
+    console.error(`Cannot write the output, so it is incomplete: ${error.message}`);
+  });
+  stderr.on("error", () => {});
+  // At the very end, because a command sets its own exit code after it has printed.
+  process.on("exit", () => {
+    if (hasFailed) process.exitCode = 2;
+  });
+}
