@@ -5,10 +5,12 @@ import { decodeText, readBytes } from "../../notebook/read-file.ts";
 import { isInside, portablePath } from "../paths.ts";
 import { escapeHtml } from "./html.ts";
 import { leavesPage } from "./links.ts";
+import type { PageBudget } from "./page-size.ts";
 
 interface Folder {
   chaptersDir: string;
   track(path: string): void;
+  budget: PageBudget;
 }
 
 /** Git changes the line ends of these from one system to the next, and the page must not follow. */
@@ -30,7 +32,7 @@ const textTypes: Record<string, string> = {
 /** If a link names a file beside the chapter, the attributes that make it a download of that file. */
 export function downloadAttributes(
   href: string,
-  { chaptersDir, track }: Folder,
+  { chaptersDir, track, budget }: Folder,
 ): string | undefined {
   const name = decode(href.replace(/[?#].*/s, ""));
   if (leavesPage(href) || /^$|^[a-z][\w+.-]*:|\.md$/i.test(name)) return undefined;
@@ -49,6 +51,6 @@ export function downloadAttributes(
   const bytes = readBytes(path, name);
   const type = textTypes[extname(name).toLowerCase()];
   const content = Buffer.from((type && decodeText(bytes)) || bytes);
-  const url = draft.budget.dataUrl(type ?? "application/octet-stream", content);
+  const url = budget.dataUrl(type ?? "application/octet-stream", content);
   return ` href="${url}" download="${escapeHtml(basename(path))}"`;
 }
