@@ -1,6 +1,5 @@
 export type { CaseResult, StoreName } from "./live/cases/case-setup.ts";
-export type { RunOptions } from "./live/cases/run.ts";
-export { boundaries, run } from "./live/cases/run.ts";
+export { boundaries } from "./live/cases/run.ts";
 export type { Submission, SubmitResult } from "./live/cases/submit.ts";
 export { submit } from "./live/cases/submit.ts";
 export type { RaceOptions, RaceResult } from "./live/races/run-race.ts";
@@ -15,6 +14,8 @@ export { inject } from "./real/injected/inject.ts";
 export { modelSchedule } from "./real/injected/model-schedule.ts";
 export type { RealFault } from "./real/injected/scripts.ts";
 export { realFaults } from "./real/injected/scripts.ts";
+export type { RunOptions } from "./real/killed/run.ts";
+export { run } from "./real/killed/run.ts";
 export type { Transcript } from "./real/service/curl.ts";
 export { transcribe } from "./real/service/curl.ts";
 export type { HttpRequest } from "./real/service/http.ts";
