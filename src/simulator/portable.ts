@@ -1,7 +1,7 @@
 // What `lost-reply/simulator` is in a browser: everything that needs no Node.
 
 export * from "./language/index.ts";
-export type { Bounds, Counterexample, ExploreOptions, Verdict } from "./model/explorer/explore.ts";
+export type { ExploreOptions, Verdict } from "./model/explorer/explore.ts";
 export { describeBounds, explore } from "./model/explorer/explore.ts";
 export type { Fault, Schedule, Step } from "./model/machine/schedule.ts";
 export { faultNames, isFault, scheduleOf } from "./model/machine/schedule.ts";
@@ -11,7 +11,6 @@ export { violationNames } from "./model/violations.ts";
 export { playgroundLink } from "./playground/link.ts";
 export { playgroundListings } from "./playground/listings.ts";
 export * from "./protocols/index.ts";
-export type { LedgerProtocols } from "./protocols/verified-report-014.ts";
 export {
   ledgerCommittedApart,
   ledgerProtocols,
