@@ -18,7 +18,11 @@ export function checkChoice<T extends string>(
   throw new UsageError(`There is no ${what} "${given}".${didYouMean(String(given), choices)}`);
 }
 
-/** A misspelt option would otherwise run another experiment than the one that was meant. */
-export function checkOptionNames(options: object, names: readonly string[]): void {
-  for (const name of Object.keys(options)) checkChoice("option", name, names);
+/** A misspelt name would otherwise be ignored, and the call would do something else than was meant. */
+export function checkOptionNames(given: object, known: readonly string[], what = "option"): void {
+  for (const name of Object.keys(given)) {
+    if (!known.includes(name)) {
+      throw new UsageError(`Unknown ${what} "${name}".${didYouMean(name, known)}`);
+    }
+  }
 }

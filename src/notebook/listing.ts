@@ -1,4 +1,5 @@
-import { checkNames, placementOf, requireText } from "./options.ts";
+import { checkOptionNames } from "../common/check-input.ts";
+import { placementOf, requireText } from "./options.ts";
 import type { Placement } from "./outputs.ts";
 import { session } from "./session.ts";
 
@@ -9,7 +10,7 @@ export interface ListingOptions extends Omit<Placement, "label"> {
 
 /** Shows computed text as highlighted code. */
 export function listing(text: string, options: ListingOptions): void {
-  checkNames("option", options, ["language", "caption", "fold"]);
+  checkOptionNames(options, ["language", "caption", "fold"]);
   requireText('"language"', options.language);
   if (typeof text !== "string") throw new Error("listing() takes a string.");
   const { caption, fold } = placementOf(options, ["language"]);

@@ -1,13 +1,5 @@
-import { didYouMean } from "../common/nearest-name.ts";
+import { checkOptionNames } from "../common/check-input.ts";
 import type { Placement } from "./outputs.ts";
-
-/** The type checker misses a misspelt option in an object that was built beforehand. */
-export function checkNames(what: string, given: object, known: readonly string[]): void {
-  for (const name of Object.keys(given)) {
-    if (!known.includes(name))
-      throw new Error(`Unknown ${what} "${name}".${didYouMean(name, known)}`);
-  }
-}
 
 export function requireText(what: string, value: unknown): void {
   if (typeof value !== "string" || value.trim() === "") {
@@ -17,7 +9,7 @@ export function requireText(what: string, value: unknown): void {
 
 /** Checks a call's options, and returns those that every table and figure has. */
 export function placementOf(options: Placement, otherNames: readonly string[]): Placement {
-  checkNames("option", options, ["label", "caption", "fold", ...otherNames]);
+  checkOptionNames(options, ["label", "caption", "fold", ...otherNames]);
   const { label, caption, fold } = options;
   if (label !== undefined && !/^\p{L}[\p{L}\p{N}_-]*$/u.test(label)) {
     throw new Error(

@@ -1,5 +1,6 @@
 import { appendFileSync, openSync } from "node:fs";
 import { inspect, stripVTControlCharacters } from "node:util";
+import { missingBindingsAdvice } from "../../../common/sqlite-trouble.ts";
 import { bytesPerMb, maxCellOutputMb } from "../../../notebook/limits.ts";
 import type { Output } from "../../../notebook/outputs.ts";
 import type { Job, RunEvent } from "../events.ts";
@@ -94,13 +95,9 @@ export class Recorder {
 
 function describe(error: unknown): string {
   if (!(error instanceof Error)) return `Thrown: ${inspect(error)}`;
-  if (error.message.startsWith("Could not locate the bindings file")) {
-    return (
-      'better-sqlite3 was installed without its native part. Allow its install script ("allowScripts": ' +
-      '{ "better-sqlite3": true } in package.json), then run "npm rebuild better-sqlite3".'
-    );
-  }
-  const name = error.name === "Error" && error.message ? "" : `${error.name}: `;
+  const advice = missingBindingsAdvice(error);
+  if (advice) return advice;
+  const name = /^(Usage)?Error$/.test(error.name) && error.message ? "" : `${error.name}: `;
   const cause = error.cause instanceof Error ? `\n  Caused by: ${error.cause.message}` : "";
   return stripVTControlCharacters(name + error.message.trimEnd() + cause);
 }

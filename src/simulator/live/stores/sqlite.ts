@@ -1,5 +1,6 @@
 import Sqlite from "better-sqlite3";
 import { host } from "../../../common/host.ts";
+import { missingBindingsAdvice } from "../../../common/sqlite-trouble.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import type { Row, TableSchema } from "../../language/rows.ts";
 import { quoted } from "../../language/sql.ts";
@@ -63,11 +64,7 @@ function open(file: string, options: Sqlite.Options): Sqlite.Database {
   try {
     return new Sqlite(file, options);
   } catch (error) {
-    if (!/Could not locate the bindings file/.test(String(error))) throw error;
-    throw new UsageError(
-      "better-sqlite3 was installed without its compiled part. Add " +
-        '"allowScripts": { "better-sqlite3": true } to your package.json, then run ' +
-        "npm rebuild better-sqlite3.",
-    );
+    const advice = missingBindingsAdvice(error);
+    throw advice ? new UsageError(advice) : error;
   }
 }

@@ -1,5 +1,5 @@
+import { checkOptionNames } from "../../../../common/check-input.ts";
 import { didYouMean } from "../../../../common/nearest-name.ts";
-import { checkNames } from "../../../../notebook/options.ts";
 import { isRecord, type Json } from "../../../../notebook/values/encode.ts";
 
 export type Spec = { [key: string]: Json };
@@ -23,7 +23,7 @@ export function partsOf(spec: Spec): Spec[] {
 /** Vega-Lite ignores a misspelt property, and fails on a misspelt mark without naming it. */
 export function checkSpecNames(root: Spec): void {
   for (const spec of partsOf(root)) {
-    checkNames("property", spec, specKeys);
+    checkOptionNames(spec, specKeys, "property");
     if (spec.data && !isRecord(spec.data)) {
       throw new Error('"data" must be an object, such as { values: rows }.');
     }
