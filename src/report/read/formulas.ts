@@ -90,6 +90,7 @@ function readSlots(markup: string, slots: Slot[], equations: Equation[], at: Pla
 }
 
 function tagAtStartOf(markup: string): string {
+  if (!markup.includes("</mtd>")) throw new Error("A \\tag cannot hold a value or a reference.");
   return markup
     .replace(/<\/mtd>.*/s, "")
     .replace(/(^|<)[^>]*>/g, "")

@@ -10,6 +10,10 @@ export function statedHeadingIds(markdown: MarkdownIt): void {
   markdown.core.ruler.before("inline", "stated-ids", (state: StateCore): void => {
     for (const [index, open] of state.tokens.entries()) {
       const inline = state.tokens[index + 1];
+      if (open.type === "paragraph_open" && /^#{1,6}\u00a0/.test(inline?.content ?? "")) {
+        const message = "This is no heading, because a no-break space follows the #. Type a space.";
+        state.tokens.push(mistakeAt(state, open.map?.[0] ?? 0, message));
+      }
       if (open.type !== "heading_open" || !inline) continue;
       const [written, id = ""] = statedId.exec(inline.content) ?? [];
       if (!written) continue;

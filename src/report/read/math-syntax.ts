@@ -1,20 +1,23 @@
-import type { MarkdownIt, StateBlock, StateInline } from "markdown-it";
+import type { MarkdownIt, StateBlock, StateCore, StateInline } from "markdown-it";
 import { mistake } from "./mistakes.ts";
 import { inlineValue } from "./values.ts";
 
 const formula = String.raw`(?:[^$\x60\\]|\\.|${inlineValue})+`;
 // Single dollars hug the formula, so "$5 to $9" is text. So are the signs in `($) or ($)` and `"$"`.
 const hugged = String.raw`(?![\s)\]},;:?"'”’»]|\.\D|\*\*|</)${formula}(?<![\s(\["“‘«])`;
-// No dollars touch a word, so "$HOME/$USER" is text, as is a range of two values.
 const inlineMath = new RegExp(
-  String.raw`(?<![\p{L}\p{N}$])(?:\$(${hugged})\$|\$\$(?![)\]"'”’])(${formula})\$\$)(?![\p{L}\p{N}$\x60])`,
+  String.raw`(?<!\$)(?:\$(${hugged})\$|\$\$(?![)\]"'”’])(${formula})\$\$)(?![$\x60])`,
   "suy",
 );
+const letter = /[\p{sc=Latin}\p{N}]/u;
+const bareEnvironment = /\\begin\{(equation|align|gather|multline)/y;
 const bareReference = /\\(?:eq)?ref\{[^{}\n]*\}/y;
 
 export function mathSyntax(markdown: MarkdownIt): void {
   markdown.inline.ruler.after("escape", "math", readInlineMath);
   markdown.inline.ruler.before("escape", "eqref", readBareReference);
+  markdown.inline.ruler.before("escape", "bare-environment", markBareEnvironment);
+  markdown.core.ruler.after("block", "math-fences", readMathFences);
   markdown.block.ruler.before("fence", "math", readBlockMath, { alt: ["paragraph", "list"] });
 }
 
@@ -23,8 +26,35 @@ function readInlineMath(state: StateInline, silent: boolean): boolean {
   inlineMath.lastIndex = state.pos;
   const match = inlineMath.exec(state.src);
   if (!match || inlineMath.lastIndex > state.posMax) return false;
-  if (!silent) state.push("math", "math", 0).content = match[1] ?? match[2] ?? "";
+  const tex = match[1] ?? match[2] ?? "";
+  const after = state.src.slice(inlineMath.lastIndex, inlineMath.lastIndex + 3);
+  if (isPartOfWord(state.src[state.pos - 1] ?? "", tex, after)) return false;
+  if (!silent) state.push("math", "math", 0).content = tex;
   state.pos += match[0].length;
+  return true;
+}
+
+/** "$HOME/$USER" is text, but "5$\times$" and "the $n$th" hold a formula. */
+function isPartOfWord(before: string, tex: string, after: string): boolean {
+  if (/^\\[a-z]|\\[a-z]+$/i.test(tex)) return false;
+  const isSuffix = /[\w)}]$/.test(tex) && /^(th|st|nd|rd|s)\b/.test(after);
+  return letter.test(before) || (letter.test(after.charAt(0)) && !isSuffix);
+}
+
+/** GitHub's other way to write a block. */
+function readMathFences({ tokens }: StateCore): void {
+  for (const token of tokens) {
+    if (token.type === "fence" && token.info.trim() === "math") token.type = "math";
+  }
+}
+
+/** Markdown would show this TeX as it is, less some of its backslashes. */
+function markBareEnvironment(state: StateInline, silent: boolean): boolean {
+  bareEnvironment.lastIndex = state.pos;
+  if (silent || !bareEnvironment.test(state.src)) return false;
+  state.push(mistake, "", 0).content =
+    "This formula needs $$ around it. As text, it needs backticks.";
+  state.pos++;
   return true;
 }
 

@@ -7,10 +7,17 @@ type Macros = Record<string, unknown>;
 
 const definition = /\\((re)?newcommand|providecommand|DeclareMathOperator|[gex]?def|let)(?![a-z])/i;
 
+/** Temml lacks this command of amsmath. */
+const declareOperator: Macros = {
+  "\\DeclareMathOperator": "\\@ifstar\\@declareWithLimits\\@declare",
+  "\\@declare": "\\def#1{\\operatorname{#2}}",
+  "\\@declareWithLimits": "\\def#1{\\operatorname*{#2}}",
+};
+
 /** Each typesetter remembers the macros that its formulas have defined. */
 export async function typesetter(): Promise<Typeset> {
   const { default: temml } = await import("temml");
-  let kept: Macros = { "\\DeclareMathOperator": "\\def#1{\\operatorname{#2}}" };
+  let kept: Macros = {};
   // Temml forgets a definition at the end of its formula. This macro runs just before that.
   const keep = ({ macros }: { macros: { current: Macros } }): string => {
     kept = Object.fromEntries(Object.entries(macros.current).filter(([name]) => !/@/.test(name)));
@@ -18,7 +25,7 @@ export async function typesetter(): Promise<Typeset> {
   };
   return (written, displayMode) => {
     const tex = withoutComments(written);
-    const macros: Macros = { ...kept, "\\@keep": keep };
+    const macros: Macros = { ...declareOperator, ...kept, "\\@keep": keep };
     // A formula may repeat a definition, to stand on its own.
     for (const [, name = ""] of tex.matchAll(/\\newcommand\s*\{?\s*(\\[a-z]+)/gi))
       delete macros[name];

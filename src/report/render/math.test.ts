@@ -51,11 +51,22 @@ test("a value in a formula runs, and stays text", async () => {
   expect((await report.verify()).differences).toMatchObject([{ item: "value: 6 * 7" }]);
 });
 
+test.each([
+  [tex`the $n$th, 5$\times$, $2\times$10, $\mu$s`, "the nth, 5×, 2×10, μs"],
+  ["当$x$为", "当x为"],
+  ["```math\nx = `{ts} 2`\n```", "x=2"],
+  [tex`$\DeclareMathOperator*{\best}{best} a * b$ $\best_x$`, /a∗b \W*best\W*x/],
+])("typesets %j", async (source, text) => {
+  expect(await shown(source)).toMatch(text);
+});
+
 test("a range of prices is no formula", async () => {
   expect(await shown("$`{ts} 1`-$`{ts} 2`")).toContain("$1-$2");
 });
 
 test.each([
+  [tex`\begin{align} a \end{align}`, "1:1: This formula needs $$ around it."],
+  ["$$ a \\tag{`{ts} 1`} $$", tex`1:1: In this formula: A \tag cannot hold a value`],
   ["$p = 5% + q$", "1:1: In this formula: % would hide the rest of its line."],
   [tex`$$ a = 1 \\ b = 2 $$`, tex`1:1: In this formula: \\ would not break the line here.`],
   [tex`$a \label{x}$`, tex`1:1: In this formula: A \label needs a line with a number`],

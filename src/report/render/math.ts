@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { Token } from "markdown-it";
 import { readText } from "../../notebook/read-file.ts";
 import { esbuild } from "../compile/esbuild.ts";
@@ -39,8 +40,10 @@ function renderSlot(slot: Slot, values: Map<Step, string>, at: Place, draft: Dra
       return (values.get(slot.step) ?? "").replace(/>-(?=\d)/, ">−");
     case "label":
       return tag("span", { id: slot.id });
-    case "number":
-      return `(${draft.hole(({ numbers }) => numbers.ofEquation(slot.equation))})`;
+    case "number": {
+      const number = draft.hole(({ numbers }) => numbers.ofEquation(slot.equation));
+      return tag("span", { class: "equation-number" }, `(${number})`);
+    }
     default: {
       const number = draft.hole(({ numbers }) => numbers.equationLabelled(slot.id, at));
       return tag("a", { href: `#${slot.id}` }, slot.kind === "eqref" ? `(${number})` : number);
@@ -51,8 +54,13 @@ function renderSlot(slot: Slot, values: Map<Step, string>, at: Place, draft: Dra
 /** Without Temml's style sheet, Chromium draws no overline, cancels nothing and aligns no column. */
 async function mathAssets(): Promise<Assets> {
   const dir = dependencyDir("temml");
-  const entryPoints = [join(dir, "dist/Temml-Local.css")];
-  const { style } = assetsOf(await esbuild.build({ ...browserOptions, entryPoints }));
+  const ours = fileURLToPath(new URL("./styles/math.css", import.meta.url));
+  const contents = [join(dir, "dist/Temml-Local.css"), ours]
+    .map((path) => `import ${JSON.stringify(path)};`)
+    .join("");
+  const { style } = assetsOf(
+    await esbuild.build({ ...browserOptions, stdin: { contents, resolveDir: dir } }),
+  );
   const licence = readText(join(dir, "LICENSE"), "Temml's licence");
   return { script: "", style: `/* Temml\n${licence}*/${style}` };
 }

@@ -62,6 +62,7 @@ test("a linked file is in the page and the manifest, whatever its line ends", as
 
 test.each([
   ["## A {#x}\n\n## B {#x}", '3:1: "x" is used twice.'],
+  ["##\u00a0A", "1:1: This is no heading, because a no-break space"],
   ["## A {#top}", '1:1: "top" is used twice.'],
   ["## A {#x .y}", "1:1: An id has only letters"],
   ['<h2 onclick="x()">A</h2>', '1:1: "onclick" would not run.'],
