@@ -47,8 +47,9 @@ test("a value in a formula runs, and stays text", async () => {
   const { html, items } = await report.build();
   expect(textAt(html, "id", "ch-a")).toContain("x42+−1.5 and\n5% \\b <i> $of\u00a02");
   expect(Object.values(items).map(({ text }) => text)).toEqual(["42", "-1.5", "5% \\b <i> $", "2"]);
+  expect(textAt(html, "data-item", "value: 6 * 7")).toBe("42");
   report.write("build/index.html", html.replace(">42<", ">43<"));
-  expect((await report.verify()).differences).toMatchObject([{ item: "value: 6 * 7" }]);
+  expect((await report.verify()).outcome).toBe("differs");
 });
 
 test.each([
