@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cell, notebook, project, textAt } from "../report/testing/project.ts";
 import { bin, runCommand } from "./testing/command.ts";
@@ -114,6 +114,21 @@ test("a plain build keeps the report of another folder, and a plain verify check
   expect((await run("build", "--out", "build")).code).toBe(0);
   expect(report.read("build/index.html")).toContain("Usual.");
 });
+
+test.each(["chapters", "notes"])(
+  "the page's own instructions verify a copy of %s",
+  async (name) => {
+    const [report, clone] = [project(), project()];
+    report.write(`${name}/1-a.md`, "Text.");
+    await report.build({ chaptersDir: report.path(name) });
+    cpSync(report.dir, clone.dir, { recursive: true });
+    const [, command] = /^npx --no lost-reply (.*?)<\/code>/m.exec(report.read("build/index.html"));
+    expect(await runCommand(command.split(" "), clone.dir)).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^Verified build: 1 chapter/),
+    });
+  },
+);
 
 // A limit on the size of files fails writes as a full disk does, also halfway through one.
 function runWithRoomFor(blocks, command, cwd) {

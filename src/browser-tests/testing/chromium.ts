@@ -1,19 +1,10 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, onTestFinished } from "vitest";
-
-function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  return (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((dir) => names.map((name) => join(dir, name)))
-    .find((path) => existsSync(path));
-}
+import { findProgram } from "./find-program.ts";
 
 /** A suite with a browser of its own. `body` gets `open(url, options)`, which visits a page. */
 export function describeInChromium(name, body) {
-  const executablePath = findChromium();
+  const executablePath = findProgram("chromium", "chromium-browser", "google-chrome");
   const skips = !executablePath && !process.env.LOST_REPLY_NO_SKIP;
   if (skips) console.warn(`Skipping "${name}": it needs chromium on the PATH.`);
   describe.skipIf(skips)(`${name} (needs Chromium)`, () => {

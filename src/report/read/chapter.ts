@@ -51,6 +51,10 @@ export interface FrontMatter {
   date?: string;
   /** The web address of the report's source. */
   source?: string;
+  /** The title of the part that this chapter starts. */
+  part?: string;
+  /** Whether this chapter and all after it are appendices. */
+  appendix?: boolean;
 }
 
 export interface ChapterFile {

@@ -59,6 +59,10 @@ function readFields(
       '"source" must be a web address with no user or password, such as https://example.com/me/report.',
     );
   }
+  const appendix = text("appendix")?.toLowerCase() ?? "false";
+  if (!/^(true|yes|false|no)$/.test(appendix)) {
+    fail(placeOf("appendix"), '"appendix" must be true or false. The letters are given in order.');
+  }
   return {
     title: text("title"),
     subtitle: text("subtitle"),
@@ -66,5 +70,7 @@ function readFields(
     author: authors.join(", ") || undefined,
     date: text("date"),
     source,
+    part: text("part"),
+    appendix: /^(true|yes)$/.test(appendix),
   };
 }

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import type { Token } from "markdown-it";
-import { count } from "../../common/count.ts";
 import { readText } from "../../notebook/read-file.ts";
 import { extractRegion, parseRegionTarget } from "../../notebook/regions.ts";
 import { blame, type Place } from "../problem.ts";
@@ -9,9 +8,17 @@ import type { Draft } from "./draft.ts";
 import { highlight } from "./highlight.ts";
 import { escapeHtml, folded, tag } from "./html.ts";
 
+/** About as many characters of code as fit in the text column. */
+const columnsInText = 74;
+
 export async function codeBlock(code: string, language: string, draft: Draft): Promise<string> {
   if (language !== "") draft.renderers.add("shiki");
-  return tag("pre", { tabindex: 0 }, tag("code", {}, await highlight(code, language)));
+  const isWide = code.split("\n").some((line) => line.length > columnsInText);
+  return tag(
+    "pre",
+    { tabindex: 0, "data-wide": isWide },
+    tag("code", {}, await highlight(code, language)),
+  );
 }
 
 /** The source of a fence, with a label if it is not simply a cell. */
@@ -36,8 +43,7 @@ export async function renderFence(
     label && tag("div", { class: "code-label" }, escapeHtml(label)),
     await codeBlock(code, fence.language, draft),
   );
-  const summary = `Code, ${count(code.split("\n").length, "line")}`;
-  return folded(fence.hide ? summary : undefined, "source", html);
+  return folded(fence.hide ? "code" : undefined, "source", html);
 }
 
 function readIncluded(include: string, draft: Draft): string {

@@ -1,35 +1,39 @@
-import { tag } from "./html.ts";
+import { escapeHtml, tag } from "./html.ts";
 import type { Links } from "./links.ts";
 import { pageIds } from "./links.ts";
 import type { RenderedChapter } from "./render-chapter.ts";
 
 /** Twice, because without JavaScript a closed disclosure cannot be opened for a wide screen. */
 export function renderContents(
+  reportTitle: string,
   chapters: RenderedChapter[],
   links: Links,
   hasClaims: boolean,
 ): string {
+  const entries = chapters.map(({ draft, title, sections }) => {
+    const { id, name } = draft.chapter;
+    const { number, part } = links.standingOf(draft.chapter);
+    const inner = sections.map((each) => entry(each.id, each.html)).join("");
+    const html = tag(
+      "li",
+      { "data-chapter": name },
+      part && tag("p", { class: "part" }, escapeHtml(part)),
+      tag("a", { href: `#${id}`, "data-number": number }, title.html),
+      inner && tag("ol", {}, inner),
+    );
+    return draft.fill(html, links);
+  });
   const backMatter = [
     hasClaims ? entry(pageIds.claims, "All claims") : "",
     entry(pageIds.manifest, "Manifest"),
   ].join("");
-  const list = (withSections: boolean): string => {
-    const entries = chapters.map(({ draft, title, sections }) => {
-      const { id, name, number } = draft.chapter;
-      const inner = withSections ? sections.map((each) => entry(each.id, each.html)).join("") : "";
-      const link = tag("a", { href: `#${id}`, "data-number": number }, title.html);
-      return draft.fill(
-        tag("li", { "data-chapter": name }, link, inner && tag("ol", {}, inner)),
-        links,
-      );
-    });
-    return tag("ol", {}, entries.join("\n")) + tag("ol", { class: "back-matter" }, backMatter);
-  };
+  const lists = tag("ol", {}, entries.join("\n")) + tag("ol", { class: "back-matter" }, backMatter);
   return tag(
     "nav",
-    { "aria-label": "Contents", "data-place": "contents" },
-    tag("div", { class: "sidebar" }, tag("p", {}, "Contents"), list(true)),
-    tag("details", {}, tag("summary", {}, "Contents"), list(false)),
+    { "aria-label": "Contents" },
+    tag("p", { class: "print-title" }, escapeHtml(reportTitle)),
+    tag("div", { class: "sidebar" }, tag("p", {}, "Contents"), lists),
+    tag("details", {}, tag("summary", {}, "Contents"), tag("div", {}, lists)),
   );
 }
 

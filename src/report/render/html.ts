@@ -34,7 +34,7 @@ export function folded(summary: string | undefined, className: string, content: 
   return tag("details", { class: className }, tag("summary", {}, escapeHtml(summary)), content);
 }
 
-/** Words of our own inside an item, such as "Figure 3". `verify` has a list of them, and skips those. */
+/** Words of our own inside an item, such as "Figure 3". `verify` does not take them for a result. */
 export function decoration(className: string, html: string): string {
   return tag("span", { class: className, "data-decor": true }, html);
 }

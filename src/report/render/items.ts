@@ -8,16 +8,18 @@ import { charts } from "./chart/chart-thread.ts";
 import { codeBlock } from "./code.ts";
 import type { Draft } from "./draft.ts";
 import { decoration, escapeHtml, folded, tag } from "./html.ts";
+import { stableId } from "./stable-id.ts";
 import { embedSvg } from "./svg.ts";
 import { renderTable } from "./tables.ts";
 import { placeWidget } from "./widgets.ts";
 
 const maxInlineValueLength = 64;
 
-/** One result as HTML. `verify` finds what a reader sees by the `data-item` attribute. */
+/** One result as HTML. `verify` names a wrongly shown result by its `data-item` attribute. */
 export async function renderItem(item: Item, index: number, draft: Draft): Promise<string> {
   const { output } = item;
   const marked = { "data-item": item.key };
+  const linkable = { ...marked, id: stableId(draft.chapter, output.kind, item.key) };
   switch (output.kind) {
     case "value":
       return tag("span", { class: "value", ...marked }, escapeHtml(output.text));
@@ -35,19 +37,21 @@ export async function renderItem(item: Item, index: number, draft: Draft): Promi
       const code = await codeBlock(output.text, output.language.toLowerCase(), draft);
       return tag(
         "div",
-        marked,
+        linkable,
         folded(output.fold, "fold", tag("figure", { class: "listing" }, code, caption)),
       );
     }
     default: {
       const figure = await renderFigure(item, output, `${draft.chapter.id}.${index}.`, draft);
-      return tag("div", marked, folded(output.fold, "fold", figure));
+      return tag("div", linkable, folded(output.fold, "fold", figure));
     }
   }
 }
 
 function renderClaim(key: string, statement: string, observed: Json, draft: Draft): string {
-  const id = `${draft.chapter.id}.claim-${draft.claims.length + 1}`;
+  const id = stableId(draft.chapter, "claim", key);
+  // Links to reports of release 0.1.0 name a claim by its place.
+  const idByPlace = `${draft.chapter.id}.claim-${draft.claims.length + 1}`;
   draft.claims.push({ id, key, statement });
   const value = formatValue(observed);
   const code = tag("code", {}, escapeHtml(value));
@@ -55,7 +59,7 @@ function renderClaim(key: string, statement: string, observed: Json, draft: Draf
   return tag(
     "div",
     { class: "claim", id, "data-item": key },
-    tag("span", { class: "tick", role: "img", "aria-label": "Checked:" }),
+    tag("span", { class: "tick", id: idByPlace, role: "img", "aria-label": "Checked:" }),
     tag(
       "div",
       {},

@@ -5,6 +5,7 @@ import type { Chapter } from "../read/chapter.ts";
 import type { Results } from "../results/results.ts";
 import { escapeHtml, tag } from "./html.ts";
 import { Numbers } from "./numbers.ts";
+import { type Standing, standingOf } from "./outline.ts";
 import { sectionLink } from "./sections.ts";
 
 /** The ids of the parts that every report has. */
@@ -54,6 +55,10 @@ export class Links {
   /** Such as "Table 3", for an item with a label or a caption. */
   numberOf(chapter: Chapter, key: string): string {
     return this.numbers.ofItem(chapter, key);
+  }
+
+  standingOf(chapter: Chapter): Standing {
+    return standingOf(chapter, [...this.#chapters.values()]);
   }
 
   /** The link that `@label` stands for. */

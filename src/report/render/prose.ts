@@ -2,12 +2,14 @@ import type { MarkdownIt, Token } from "markdown-it";
 import { blame, type Place } from "../problem.ts";
 import { placeIn } from "../read/chapter.ts";
 import { createMarkdown } from "../read/markdown.ts";
+import { uniqueNames } from "../read/names.ts";
 import { renderFence } from "./code.ts";
 import type { Draft } from "./draft.ts";
 import { decoration, escapeHtml, tag } from "./html.ts";
 import { inlineImage } from "./images.ts";
 import { adoptMarkup, type Markup } from "./markup.ts";
 import { requireClosed } from "./markup-tags.ts";
+import { stableId } from "./stable-id.ts";
 import { scrollingRegion } from "./tables.ts";
 
 /** The HTML of the tokens that markdown-it does not render by itself. */
@@ -23,6 +25,7 @@ function withOurRules(instance: MarkdownIt): MarkdownIt {
     "math",
     "reference",
     "figure_number",
+    "table_open",
     "image",
     "link_open",
     "html_block",
@@ -33,8 +36,7 @@ function withOurRules(instance: MarkdownIt): MarkdownIt {
   }
   rules.code_block = (tokens, index) =>
     tag("pre", { tabindex: 0 }, tag("code", {}, escapeHtml(tokens[index]?.content ?? "")));
-  rules.table_open = () => `${scrollingRegion("Table")}<table>`;
-  rules.table_close = () => "</table></div>\n";
+  rules.table_close = () => "</table></div></div>\n";
   rules.footnote_caption = (tokens, index) => String(Number(tokens[index]?.meta?.id) + 1);
   return instance;
 }
@@ -51,12 +53,21 @@ export function renderInline(tokens: Token[], rendered: Rendered, { chapter }: D
 export async function prepareProse(draft: Draft): Promise<Rendered> {
   const rendered: Rendered = new Map();
   const open: Markup["open"] = [];
+  const unique = uniqueNames((name, repeat) => `${name} ${repeat}`);
   for (const [token, at] of draft.chapter.places) {
+    if (token.type === "table_open") rendered.set(token, startTable(at, unique, draft));
     const pending = renderToken(token, at, open, draft);
     if (pending !== undefined) rendered.set(token, await pending);
   }
   requireClosed(open);
   return rendered;
+}
+
+/** A Markdown table has no label, so its headings and its first row name it. */
+function startTable({ line }: Place, unique: (name: string) => string, { chapter }: Draft): string {
+  const name = `${chapter.lines[line - 1]}${chapter.lines[line + 1]}`.replace(/\s/g, "");
+  const id = escapeHtml(stableId(chapter, "table", unique(name)));
+  return `<div class="prose-table" id="${id}">${scrollingRegion("Table")}<table>`;
 }
 
 function renderToken(

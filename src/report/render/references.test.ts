@@ -7,7 +7,7 @@ test("a raw heading is listed in the contents, and changes no other heading's id
   const source = `# T\n\n<div>\n<h2 class="x">Same</h2>\n<!-- <h2>No</h2> -->\n</div>\n
 <H2 id="raw">Raw &amp; \`{ts} 2\`</H2>\n\n## Same\n\n[a](#raw) [b](#same)`;
   const { html } = await project(source).build();
-  const contents = textAt(html, "data-place", "contents");
+  const contents = textAt(html, "class", "sidebar");
   expect(contents).toContain("SameRaw & 2Same");
   expect(contents).not.toContain("No");
   expect(html).toMatch(/<div>\s*<h2 class="x" id="ch-a--same-1">/);

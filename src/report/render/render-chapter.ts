@@ -65,7 +65,13 @@ export async function renderChapter(
     ? masthead(chapter, text, main && renderInline(main.inline.children ?? [], rendered, draft))
     : undefined;
   const hidesMain = top?.replacesHeading ?? false;
-  if (chapter.number !== undefined) main?.open.attrSet("data-number", chapter.number);
+  // Both depend on the chapters before this one.
+  const number = draft.hole((links) => links.standingOf(chapter).number ?? "");
+  const part = draft.hole((links) => {
+    const { part } = links.standingOf(chapter);
+    return part ? tag("p", { class: "part" }, escapeHtml(part)) : "";
+  });
+  main?.open.attrSet("data-number", number);
   const start = main ? chapter.tokens.indexOf(main.open) : 0;
   const tokens = hidesMain && main ? chapter.tokens.toSpliced(start, 3) : chapter.tokens;
   const html = tag(
@@ -73,7 +79,8 @@ export async function renderChapter(
     { class: "chapter", id: chapter.id, "data-chapter": chapter.name },
     hidesMain && main ? tag("span", { id: main.id }) : "",
     top?.html,
-    main || hidesMain ? "" : tag("h1", { "data-number": chapter.number }, title.html),
+    part,
+    main || hidesMain ? "" : `<h1 data-number="${number}">${title.html}</h1>`,
     renderTokens(tokens, rendered, draft),
   );
   const sections = chapter.headings

@@ -3,18 +3,20 @@ import { fail, type Place } from "../problem.ts";
 import type { Chapter, Heading } from "../read/chapter.ts";
 import { titleHeading, wordsOf } from "../read/headings.ts";
 import { escapeHtml, tag } from "./html.ts";
+import { standingOf } from "./outline.ts";
 
 interface Section {
   chapter: Chapter;
   heading: Heading;
 }
 
-/** The link for `@sec-name`: "Chapter 3" for a numbered chapter's title, or else the heading's words. */
+/** The link for `@sec-name`: "Chapter 3" or "Appendix A" for a numbered chapter's title, or else the heading's words. */
 export function sectionLink(label: string, from: Chapter, chapters: Chapter[], at: Place): string {
   const { chapter, heading } = findSection(label, from, chapters, at);
   const link = (text: string): string =>
     tag("a", { href: `#${heading.id}`, class: "reference" }, escapeHtml(text));
-  if (heading === titleHeading(chapter) && chapter.number) return link(`Chapter ${chapter.number}`);
+  const { name } = standingOf(chapter, chapters);
+  if (heading === titleHeading(chapter) && name) return link(name);
   if (heading.inline.children?.some(({ type }) => /^(value|math|reference)$/.test(type))) {
     const example = `[your words](${encodeURI(chapter.name)}#${heading.id})`;
     fail(at, `This heading holds more than words, so link to it as ${example}.`);

@@ -1,9 +1,16 @@
 // Comforts only: the page is complete without this script.
+import { addCopyButtons } from "./copy-buttons.ts";
+import { keepPlaceInHistory } from "./history.ts";
+import { prepareForPrint } from "./print.ts";
 import { followReadingPosition } from "./reading-position.ts";
-import { revealLinkTargets, unfoldForPrint } from "./reveal.ts";
+import { revealLinkTargets } from "./reveal.ts";
+import { addSelfLinks } from "./self-links.ts";
 import { addSidenotes } from "./sidenotes.ts";
 
 addSidenotes();
+addSelfLinks();
+addCopyButtons();
 followReadingPosition();
 revealLinkTargets();
-unfoldForPrint();
+keepPlaceInHistory();
+prepareForPrint();

@@ -1,46 +1,29 @@
+import { savedPlace } from "./history.ts";
+
 /** Opens the disclosures around a link's target, and follows links that carry a widget's state. */
 export function revealLinkTargets(): void {
-  addEventListener("hashchange", () => reveal(location.hash));
+  // A reader who comes back returns to a place of their own, not to the target.
+  addEventListener("hashchange", () => savedPlace() || reveal(location.hash));
   // After the widgets, which change the height of the page.
-  addEventListener("DOMContentLoaded", () => {
-    const [navigation] = performance.getEntriesByType(
-      "navigation",
-    ) as PerformanceNavigationTiming[];
-    reveal(location.hash, navigation?.type !== "reload");
-  });
+  if (!savedPlace()) addEventListener("DOMContentLoaded", () => reveal(location.hash));
   // A second click on a link changes no hash.
-  addEventListener("click", ({ target }) => {
+  addEventListener("click", ({ target, defaultPrevented }) => {
     const href = (target as Element).closest("a")?.getAttribute("href");
-    if (href === location.hash) reveal(href);
+    if (href === location.hash && !defaultPrevented) reveal(href);
   });
 }
 
-function reveal(hash: string, scroll: boolean = true): void {
+function reveal(hash: string): void {
   const byId = (id: string): HTMLElement | null => document.getElementById(decode(id));
   const target = byId(hash.slice(1)) ?? byId(hash.slice(1).split(":")[0] ?? "");
-  for (let box = target?.closest("details"); box; box = box.parentElement?.closest("details")) {
+  const inner = target?.querySelector(":scope[data-item] > .fold") ?? target;
+  for (let box = inner?.closest("details"); box; box = box.parentElement?.closest("details")) {
     box.open = true;
   }
-  if (scroll) target?.scrollIntoView();
+  target?.scrollIntoView();
 }
 
 /** Unlike decodeURIComponent, this accepts a stray percent sign. */
 function decode(text: string): string {
   return new URLSearchParams(`id=${text}`).get("id") ?? "";
-}
-
-/** Paper cannot be clicked. Hidden source and other asides stay out of print. */
-export function unfoldForPrint(): void {
-  let opened: HTMLDetailsElement[] = [];
-  addEventListener("beforeprint", () => {
-    opened = [
-      ...document.querySelectorAll<HTMLDetailsElement>(
-        "main details:not([open], .source, .steps, .hashes)",
-      ),
-    ];
-    for (const box of opened) box.open = true;
-  });
-  addEventListener("afterprint", () => {
-    for (const box of opened) box.open = false;
-  });
 }

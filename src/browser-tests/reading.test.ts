@@ -1,0 +1,13 @@
+import { describe } from "vitest";
+import { backSuite } from "./testing/back-suite.ts";
+import { describeInChromium } from "./testing/chromium.ts";
+import { readingSuite } from "./testing/reading-suite.ts";
+import { sampleReport } from "./testing/sample-report.ts";
+
+describe("any report", () => {
+  const report = sampleReport();
+  describeInChromium("reading", (open) => {
+    backSuite(open, report);
+    readingSuite(open, report);
+  });
+});

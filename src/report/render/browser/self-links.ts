@@ -1,0 +1,25 @@
+const linkable: [selector: string, noun: string][] = [
+  ["main :is(h1, h2, h3, h4, h5, h6)", "heading"],
+  ["main figure.table, main .prose-table", "table"],
+  ["main figure:not(.table)", "figure"],
+  ["main .claim", "claim"],
+];
+
+/** Gives each heading, table, figure and claim a link to itself, for the reader to copy. */
+export function addSelfLinks(): void {
+  for (const [selector, noun] of linkable) {
+    for (const element of document.querySelectorAll(selector)) {
+      // A title may stand for its section, and a figure with no label for the result around it.
+      const owner = element.matches("h1") ? "section[id]" : "[data-item]";
+      const id = element.id || element.closest(owner)?.id;
+      if (!id || element.closest("summary, a")) continue;
+      const link = document.createElement("a");
+      link.className = "self-link";
+      link.href = `#${id}`;
+      link.title = `Link to this ${noun}`;
+      link.setAttribute("aria-label", link.title);
+      element.classList.add("linked");
+      (element.querySelector(":scope > figcaption") ?? element).append(link);
+    }
+  }
+}
