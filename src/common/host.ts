@@ -2,6 +2,8 @@
 export interface Host {
   /** The folder that keeps each case's files. Without one, they are deleted after the case. */
   runsDir?: string;
+  /** Whether later commands use `runsDir` too. Each case then lists the files that they may replace. */
+  reusesRunsDir?: boolean;
   /** The server that `--postgres-url` named. Without one, PostgreSQL is the embedded engine. */
   postgresUrl?: string;
   /** Names an engine that was really started, for the manifest. */

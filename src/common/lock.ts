@@ -1,6 +1,6 @@
 // Not proper-lockfile: it cannot tell that an owner has died, and it installs signal handlers,
 // which would keep Ctrl-C from ending a protocol that loops.
-import { readFileSync, rmSync, statSync, utimes, writeFileSync } from "node:fs";
+import { lstatSync, readFileSync, rmSync, utimes, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { entrust } from "./processes/janitor.ts";
@@ -28,7 +28,7 @@ export function tryLock(path: string): (() => void) | undefined {
 
 function isAbandoned(path: string): boolean {
   try {
-    if (Math.abs(Date.now() - statSync(path).mtimeMs) > staleAfterMs) return true;
+    if (Math.abs(Date.now() - lstatSync(path).mtimeMs) > staleAfterMs) return true;
     return !process.kill(Number(readFileSync(path, "utf8")), 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "ESRCH";

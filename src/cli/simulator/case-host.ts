@@ -29,12 +29,16 @@ export async function withCaseHost(
   } catch (error) {
     throw new UsageError(`Cannot write to ${flags.runs}: ${messageOf(error)}`);
   }
-  await withCommandHost({ runsDir, postgresUrl }, () => work(store), hasChildren);
+  await withCommandHost(
+    { runsDir, reusesRunsDir: true, postgresUrl },
+    () => work(store),
+    hasChildren,
+  );
 }
 
 /** Runs what the simulator registers with `onFinish` when the work ends, or a signal ends it. */
 export async function withCommandHost(
-  settings: Pick<Host, "runsDir" | "postgresUrl">,
+  settings: Pick<Host, "runsDir" | "reusesRunsDir" | "postgresUrl">,
   work: () => Promise<void>,
   hasChildren = true,
 ): Promise<void> {

@@ -1,7 +1,9 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { hashFile, isPlainFile, ledgerName, readLedger } from "../../../common/file-ledger.ts";
 import { host } from "../../../common/host.ts";
 import { tryLock } from "../../../common/lock.ts";
+import { recordOwnFiles, removeOwnFiles } from "../../../common/own-files.ts";
 import { temporaryFolder } from "../../../common/processes/janitor.ts";
 
 const CASE_FILES = [
@@ -26,7 +28,7 @@ export interface CaseDir {
 
 /** Synchronous, so that cases started together get their suffixes in the order of the calls. */
 export function makeCaseDir(name: string): CaseDir {
-  const { runsDir } = host();
+  const { runsDir, reusesRunsDir } = host();
   if (runsDir === undefined) {
     const { path, remove } = temporaryFolder();
     return { path, kept: false, release: remove };
@@ -38,12 +40,36 @@ export function makeCaseDir(name: string): CaseDir {
     const use = (timesUsed.get(base) ?? 0) + 1;
     timesUsed.set(base, use);
     const path = use === 1 ? base : `${base}_${use}`;
-    mkdirSync(path, { recursive: true });
-    const release = tryLock(join(path, OWNER_FILE));
-    // Another command that is still running has this folder.
-    if (!release) continue;
-    for (const file of CASE_FILES) rmSync(join(path, file), { force: true });
+    const unlock = takeFolder(path);
+    if (!unlock) continue;
     host().recordCaseDir(path);
+    const release = (): void => {
+      const written = CASE_FILES.filter((file) => isPlainFile(path, file));
+      if (reusesRunsDir) recordOwnFiles(path, written);
+      unlock();
+    };
     return { path, kept: true, release };
   }
+}
+
+/** Locks and empties the folder, unless a running command has it or anything in it is the user's. */
+function takeFolder(path: string): (() => void) | undefined {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false) return undefined;
+  mkdirSync(path, { recursive: true });
+  const unlock = tryLock(join(path, OWNER_FILE));
+  if (!unlock) return undefined;
+  if (!holdsOnlyOurFiles(path)) return void unlock();
+  removeOwnFiles(path);
+  return unlock;
+}
+
+/** All or nothing, because a database that the user has changed means little without the rest. */
+function holdsOnlyOurFiles(path: string): boolean {
+  const ours = new Map(readLedger(path));
+  return readdirSync(path)
+    .filter((name) => name !== OWNER_FILE && name !== ledgerName)
+    .every(
+      (name) =>
+        ours.has(name) && isPlainFile(path, name) && hashFile(join(path, name)) === ours.get(name),
+    );
 }
