@@ -32,7 +32,7 @@ export async function runSettings({
 }: RunFlags): Promise<RunSettings & { signal: AbortSignal }> {
   if (postgresUrl !== undefined) {
     const { checkPostgresUrl } = await import("../simulator/live/stores/postgres-server.ts");
-    await checkPostgresUrl(postgresUrl);
+    postgresUrl = await checkPostgresUrl(postgresUrl);
   }
   return {
     timeoutSeconds: timeout,

@@ -2,12 +2,18 @@ import type { Client } from "pg";
 import { host } from "../../../common/host.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import { takingTurns } from "../../model/store.ts";
+import { attemptsFor, withAbsoluteFiles } from "./postgres-url.ts";
 import type { SqlConnection } from "./sql-store.ts";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
-export async function checkPostgresUrl(url: string): Promise<void> {
+/** For each URL of the user's, the form of it with which pg has connected. */
+export const workingUrls = new Map<string, string>();
+
+/** Tries the server, and gives the URL in a form that any working folder can use. */
+export async function checkPostgresUrl(url: string): Promise<string> {
   await (await connectToServer(url)).close();
+  return withAbsoluteFiles(url);
 }
 
 export async function connectToServer(url: string): Promise<SqlConnection> {
@@ -31,34 +37,27 @@ export async function recordServerVersion(connection: SqlConnection): Promise<vo
 
 async function openClient(url: string): Promise<Client> {
   const { default: pg } = await import("pg");
-  // The URL holds a password, so no message quotes it.
-  const badUrl = new UsageError(
-    "--postgres-url must look like postgres://user:password@host:5432/database, " +
-      "with special characters in the password percent-encoded.",
-  );
-  if (!isWellFormed(url)) throw badUrl;
-  let client: Client;
-  try {
-    client = new pg.Client({ connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
-  } catch {
-    throw badUrl;
+  const known = workingUrls.get(url);
+  let failure: UsageError | undefined;
+  for (const connectionString of known ? [known] : attemptsFor(url)) {
+    const client = new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
+    client.setTypeParser(pg.types.builtins.INT8, Number);
+    // A connection that breaks while idle fails its next query, which is where it is reported.
+    client.on("error", () => {});
+    try {
+      await client.connect();
+      workingUrls.set(url, connectionString);
+      return client;
+    } catch (error) {
+      const { message, code } = error as NodeJS.ErrnoException;
+      const lacksTls = message.includes("does not support SSL");
+      if (failure && lacksTls) break;
+      failure = new UsageError(
+        `Cannot use the PostgreSQL server at ${client.host}:${client.port}: ${message || code}.`,
+      );
+      // Only the server's choice for or against TLS is worth another try, never a bad certificate.
+      if (!lacksTls && !message.includes("pg_hba.conf")) break;
+    }
   }
-  client.setTypeParser(pg.types.builtins.INT8, Number);
-  // A connection that breaks while idle fails its next query, which is where it is reported.
-  client.on("error", () => {});
-  try {
-    await client.connect();
-    return client;
-  } catch (error) {
-    const { message, code } = error as NodeJS.ErrnoException;
-    throw new UsageError(
-      `Cannot use the PostgreSQL server at ${client.host}:${client.port}: ${message || code}.`,
-    );
-  }
-}
-
-/** An unescaped / ? or # in a password would turn pieces of it into a host, port or database. */
-function isWellFormed(url: string): boolean {
-  const afterAuthority = /^postgres(?:ql)?:\/\/[^/?#]*(.*)$/.exec(url)?.[1];
-  return afterAuthority !== undefined && !afterAuthority.includes("@");
+  throw failure;
 }

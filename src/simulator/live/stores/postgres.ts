@@ -7,7 +7,7 @@ import type { TableSchema } from "../../language/rows.ts";
 import { quoted } from "../../language/sql.ts";
 import type { Database } from "../../model/store.ts";
 import { embeddedSession } from "./postgres-embedded.ts";
-import { connectToServer, recordServerVersion } from "./postgres-server.ts";
+import { connectToServer, recordServerVersion, workingUrls } from "./postgres-server.ts";
 import {
   createTables,
   type Dialect,
@@ -58,7 +58,8 @@ const undropped = new Map<string, () => void>();
 /** An interrupted run never reaches its own clean-up, and a server would keep the schema for good. */
 function dropOnFinish(place: PostgresPlace): void {
   if (place.url === undefined) return;
-  undropped.set(place.schema, entrust({ postgres: { url: place.url, sql: dropSql(place) } }));
+  const url = workingUrls.get(place.url) ?? place.url;
+  undropped.set(place.schema, entrust({ postgres: { url, sql: dropSql(place) } }));
   host().onFinish(async () => {
     if (undropped.has(place.schema)) await dropSchema(place);
   });

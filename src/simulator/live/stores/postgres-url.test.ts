@@ -1,0 +1,55 @@
+import { writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import pg from "pg";
+import { expect, test } from "vitest";
+import { scratchDir } from "../../testing/host.ts";
+import { attemptsFor, withAbsoluteFiles } from "./postgres-url.ts";
+
+// These clients only read their URL. None connects.
+const clientsFor = (url) => attemptsFor(url).map((attempt) => new pg.Client(attempt));
+
+test.each([
+  ["postgres://db:5433/x?user=me@corp", { user: "me@corp", host: "db", port: 5433, database: "x" }],
+  ["postgres://me@corp:p%40ss@db/x", { user: "me@corp", password: "p@ss", host: "db" }],
+  ["postgres://db/x?password=a+b@c#d=", { password: "a+b@c#d=" }],
+  ["postgresql://me@:5433/my db", { user: "me", port: 5433, database: "my db" }],
+  ["postgres://me@db:5433/x@y", { database: "x@y" }],
+  ["postgres:///?host=/run/pg&dbname=x", { host: "/run/pg", database: "x", ssl: false }],
+  ["postgres://[::1]:5433/x", { host: "::1", port: 5433 }],
+  ["postgres:///x?hostaddr=127.0.0.2", { host: "127.0.0.2" }],
+])("%s means what it does to psql", (url, expected) => {
+  const [client] = clientsFor(url);
+  for (const [name, value] of Object.entries(expected)) expect(client[name]).toBe(value);
+});
+
+test.each([
+  ["sslmode=disable", ["plain"]],
+  ["sslmode=allow", ["plain", "encrypted"]],
+  ["sslmode=prefer", ["encrypted", "plain"]],
+  ["sslmode=require", ["encrypted"]],
+  ["sslmode=verify-full", ["verified"]],
+  ["sslrootcert=system", ["verified"]],
+])("%s tries %j", (query, expected) => {
+  const kindOf = ({ ssl }) =>
+    !ssl ? "plain" : ssl.rejectUnauthorized === false ? "encrypted" : "verified";
+  expect(clientsFor(`postgres://db/x?${query}`).map(kindOf)).toEqual(expected);
+});
+
+test("a certificate is found from the working folder, and a missing one is named", () => {
+  const path = join(scratchDir(), "ca.pem");
+  writeFileSync(path, "the certificate");
+  const url = `postgres://db/x?sslrootcert=${relative(".", path)}`;
+  expect(withAbsoluteFiles(url)).toBe(`postgres://db/x?sslrootcert=${encodeURIComponent(path)}`);
+  expect(clientsFor(url)[0].ssl).toMatchObject({ ca: "the certificate" });
+  expect(() => attemptsFor("postgres://db/x?sslrootcert=no.pem")).toThrow("the file no.pem");
+});
+
+test.each([
+  ["postgres://me:12/3@db/x", "must look like"],
+  ["postgres://me:12?a=3@db/x", "must look like"],
+  ["postgres://a,b/x", "one host"],
+  ["postgres://db/x?sslmode=requir", 'Did you mean "require"?'],
+  ["postgres://db/x?sslmode=verify-ca", "needs sslrootcert"],
+])("%s is refused", (url, message) => {
+  expect(() => attemptsFor(url)).toThrow(message);
+});
