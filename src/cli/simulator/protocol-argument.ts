@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { messageOf } from "../../common/message-of.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import { type Protocol, resolveProtocol } from "../../simulator/index.ts";
-import { importModule } from "../../simulator/real/processes/program.ts";
+import { bundleOf } from "../../simulator/real/processes/program.ts";
 
 /** Hands over the protocol that a command line names: a built-in one, or a module of the reader's. */
 export async function withProtocol(
@@ -16,7 +17,9 @@ export async function withProtocol(
     throw new UsageError(`There is no file ${path}.`);
   }
   try {
-    await use(protocolIn(await importModule(resolve(path)), path, name), path);
+    process.setSourceMapsEnabled(true);
+    const { exported } = await import(pathToFileURL(await bundleOf(resolve(path))).href);
+    await use(protocolIn(exported, path, name), path);
   } catch (error) {
     throw pointingInto(path, error);
   }

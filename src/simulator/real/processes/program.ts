@@ -29,12 +29,9 @@ export async function httpPrograms(): Promise<HttpPrograms> {
   return { relay, warehouse: await programOf(new URL("./warehouse-process.ts", import.meta.url)) };
 }
 
-/** A reader's module in this process, where it shares the simulator that is running. */
-export async function importModule(module: string): Promise<object> {
-  const code = `export * as exported from ${JSON.stringify(module)};`;
-  const path = await bundle(code, "protocol", module, true);
-  process.setSourceMapsEnabled(true);
-  return (await import(pathToFileURL(path).href)).exported;
+/** The path of a reader's module for this process, whose simulator it shares. It has `exported`. */
+export function bundleOf(module: string): Promise<string> {
+  return bundle(`export * as exported from ${JSON.stringify(module)};`, "protocol", module, true);
 }
 
 async function bundle(
