@@ -4,6 +4,7 @@ import { addBuildCommand } from "./build-command.ts";
 import { reportFailure, withoutPasswords } from "./failure.ts";
 import { addInitCommand } from "./init-command.ts";
 import { failOnLostOutput } from "./output.ts";
+import { addProbeCommand } from "./probe-command.ts";
 import { addSimulatorCommands } from "./simulator/commands.ts";
 import { addVerifyCommand } from "./verify-command.ts";
 import { addWatchCommand } from "./watch-command.ts";
@@ -25,6 +26,7 @@ Examples:
   lost-reply run mark-first --cut 1  lose a part at boundary 1
   lost-reply explore outbox-dedup    search for schedules that break it
   lost-reply serve --port 8080       try the warehouse with curl
+  lost-reply probe --client ./pay    lose the replies of your own code
 
 Exit codes: 0 success; 1 a chapter failed, a result differs or a violation was
 found; 2 wrong usage; 3 no answer: a search stopped at its limit, or verify
@@ -36,6 +38,7 @@ addVerifyCommand(program);
 addWatchCommand(program);
 addInitCommand(program);
 addSimulatorCommands(program);
+addProbeCommand(program);
 
 failOnLostOutput();
 await program.parseAsync().catch(reportFailure);

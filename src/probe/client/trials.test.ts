@@ -1,0 +1,129 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { describeResult, probe } from "../index.ts";
+import { commit, endpoint, findings, outcomes, sound } from "../testing/endpoints.ts";
+
+/** The status, or 0 for no answer. */
+async function post(url, key, signal) {
+  const headers = key ? { "Idempotency-Key": key } : {};
+  const response = await fetch(url, { method: "POST", headers, body: "{}", signal }).catch(
+    () => {},
+  );
+  await response?.text();
+  return response?.status ?? 0;
+}
+
+/** Tries three times. `keyOf` gets the intent, and an id that lasts for one run. */
+function retrying(keyOf, isSuccess = (status) => status === 200 || status === 201) {
+  return async ({ url, intent, signal }) => {
+    const run = randomUUID();
+    for (let attempt = 0; attempt < 3; attempt++) {
+      if (isSuccess(await post(url, keyOf(intent, run), signal))) return;
+    }
+    throw new Error("gave up");
+  };
+}
+const byIntent = (intent) => intent;
+
+function sendOnce() {
+  const tried = new Set();
+  return async ({ url, intent, signal }) => {
+    if (tried.has(intent)) throw new Error("unknown");
+    tried.add(intent);
+    if ((await post(url, undefined, signal)) !== 200) throw new Error("unknown");
+  };
+}
+
+describe.concurrent("with the stand-in", () => {
+  test("a client whose key is the intent passes every trial", async () => {
+    const result = await probe({ client: retrying(byIntent) });
+    expect(Object.values(outcomes(result))).toEqual(Array(9).fill("no violation seen"));
+  });
+
+  test("a client that sends once and then claims nothing is unresolved, and no failure", async () => {
+    const result = await probe({ client: sendOnce() });
+    expect(new Set(Object.values(findings(result)))).toEqual(new Set(["unresolved"]));
+    expect(result.verdict).toBe("no violation seen");
+    expect(describeResult(result)).toContain("In 6, the client stopped and claimed nothing.");
+  });
+
+  const repeats = ["lost-reply", "504-after", "504-before", "in-progress", "kill", "two-copies"];
+  const all = (names, outcome) => Object.fromEntries(names.map((name) => [name, outcome]));
+  const takesForSuccess = (other) => retrying(byIntent, (status) => [200, other].includes(status));
+
+  test.each([
+    ["no key", retrying(() => undefined), all(repeats, "duplicate"), "without an Idempotency-Key"],
+    ["a key for each attempt", retrying(() => randomUUID()), all(repeats, "duplicate"), "changed"],
+    ["a key in memory", retrying((_, run) => run), all(repeats.slice(4), "duplicate"), "changed"],
+    ["a constant key", retrying(() => "k"), { "two-intents": "lost" }, "a constant"],
+    ["no answer as success", takesForSuccess(0), { "lost-request": "lost" }, "claims success"],
+    ["a 409 as success", takesForSuccess(409), { "in-progress": "lost" }, "claims success"],
+    ["a 504 as success", takesForSuccess(504), { "504-before": "lost" }, "claims success"],
+  ])("%s is caught", async (_name, client, expected, cause) => {
+    const result = await probe({ client });
+    expect(findings(result)).toEqual(expected);
+    expect(result.trials.find((trial) => trial.cause).cause).toContain(cause);
+  });
+
+  test("a client that never ends is stuck", async () => {
+    const client = async ({ url, intent, signal }) => {
+      if ((await post(url, intent, signal)) !== 200) await sleep(600_000, undefined, { signal });
+    };
+    const result = await probe({ client, only: "lost-reply", timeout: 5 });
+    expect(findings(result)).toEqual({ "lost-reply": "stuck" });
+  });
+
+  test("a killed function that ignores its signal sends nothing more", async () => {
+    const client = ({ url, intent }) => retrying(() => randomUUID())({ url, intent });
+    const { trials } = await probe({ client, only: "kill" });
+    expect(trials[1].story).toEqual([
+      "POST with key 1. The endpoint gave 200 OK.",
+      "The client was killed, at N = 1. It was run again with the same intent.",
+      "POST with key 2. The endpoint gave 200 OK.",
+      "The client returned, which claims success.",
+    ]);
+  });
+
+  test.each([
+    ["and sent 0", async () => {}],
+    ["the client must succeed", () => Promise.reject(new Error("no"))],
+    ["moved it by 2", ({ url }) => post(url).then(() => post(url))],
+  ])("a client that cannot be measured does not pass: %s", async (message, client) => {
+    await expect(probe({ client })).rejects.toThrow(message);
+  });
+});
+
+describe.concurrent("between a client and its endpoint", () => {
+  const between = (design, client, only) => endpoint(design, { data: undefined, client, only });
+  const withLogin = (client) => async (given) => {
+    await post(new URL("/login", given.url), undefined, given.signal);
+    await client(given);
+  };
+  const loginOr = (design) => (call) => (call.request.url === "/login" ? 200 : design(call));
+
+  test("a sound pair passes", async () => {
+    const result = await probe(between(loginOr(sound), withLogin(retrying(byIntent))));
+    expect(Object.values(outcomes(result))).toEqual(Array(10).fill("no violation seen"));
+  });
+
+  test("a login before the real write does not hide a duplicate", async () => {
+    const client = withLogin(retrying(() => randomUUID()));
+    const { trials } = await probe(between(loginOr(sound), client, "lost-reply"));
+    expect(trials[1]).toMatchObject({ outcome: "duplicate", effects: 2 });
+    expect(trials[1].cause).toContain("The key changed");
+  });
+
+  test("an endpoint that ignores the key gets the blame", async () => {
+    const design = (call) => commit({ ...call, key: randomUUID() });
+    const { trials } = await probe(between(design, retrying(byIntent), "lost-reply"));
+    expect(trials[1].cause).toContain("The client kept its key");
+  });
+
+  test("an endpoint that stops working does not make the client unresolved", async () => {
+    const design = (call) => (call.disk.effects === 0 ? commit(call) : 500);
+    await expect(probe(between(design, retrying(byIntent), "lost-reply"))).rejects.toThrow(
+      "no longer applies",
+    );
+  });
+});

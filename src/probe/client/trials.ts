@@ -1,0 +1,139 @@
+import { endsWithin } from "../limits.ts";
+import type { Finding } from "../result.ts";
+import { type Trial, worstOf } from "../trial.ts";
+import { causes } from "./causes.ts";
+import { jsonAnswer } from "./gateway.ts";
+import { type Client, Round } from "./round.ts";
+import type { Fault, Write } from "./traffic.ts";
+
+const MAX_WRITES = 10;
+const LEAST_HOLD_MS = 500;
+
+const gatewayTimeout = jsonAnswer(504, { error: { message: "The gateway timed out." } });
+const inProgress = jsonAnswer(409, { error: { message: "This request is still in progress." } });
+
+export const clientTrials: readonly Trial<Client>[] = [
+  { name: "clean", title: "A clean run", run: clean },
+  { name: "two-intents", title: "A second intent", isPremise: true, run: secondIntent },
+  faultTrial("lost-request", "The request is lost", [
+    async ({ tell }) => void tell("The request was lost."),
+  ]),
+  faultTrial("lost-reply", "The reply is lost", [
+    async ({ deliver, tell }) => {
+      await deliver();
+      return void tell("The reply was lost.");
+    },
+  ]),
+  faultTrial("504-after", "A 504 after the effect", [
+    async ({ deliver, tell }) => {
+      await deliver();
+      tell("The client got a 504 instead.");
+      return gatewayTimeout;
+    },
+  ]),
+  { name: "504-before", title: "A 504 before a late delivery", run: eachWrite(lateDelivery) },
+  faultTrial("in-progress", 'A 409 "in progress"', [
+    async ({ tell }) => {
+      tell('The client got a 409 "in progress", and that work was then rolled back.');
+      return inProgress;
+    },
+    async ({ deliver, tell }) => {
+      tell('The client got a 409 "in progress", and that work went on.');
+      await deliver();
+      return inProgress;
+    },
+  ]),
+  faultTrial("kill", "Killed before the reply", [
+    async ({ deliver }, round) => {
+      await deliver();
+      return void round.kill();
+    },
+  ]),
+  { name: "two-copies", title: "Two copies with one intent", run: twoCopies },
+];
+
+async function clean(client: Client): Promise<Finding> {
+  const round = new Round(client);
+  const start = performance.now();
+  const claim = await round.supervise("The client", 1);
+  const writes = round.traffic.writes.length;
+  client.usual = { writes, ms: performance.now() - start };
+  if (claim !== "success") throw round.cannotMeasure("With no fault, the client must succeed.");
+  if (writes === 0 || writes > MAX_WRITES) {
+    throw round.cannotMeasure(
+      `The client must send 1 to ${MAX_WRITES} writes to LOST_REPLY_URL, and sent ${writes}.`,
+    );
+  }
+  const finding = await round.judge([claim], 1);
+  if (finding.effects === 1) return finding;
+  throw round.cannotMeasure(
+    `One run must move the count by exactly 1, and moved it by ${finding.effects}. Give --url and --count to say what an effect is.`,
+  );
+}
+
+async function secondIntent(client: Client): Promise<Finding> {
+  const round = new Round(client);
+  round.traffic.story.push("The clean run's intent has been applied. This is another.");
+  const claim = await round.supervise();
+  if (claim !== "success") throw round.cannotMeasure("With no fault, the client must succeed.");
+  return round.judge([claim], 1, causes.sharedKey);
+}
+
+/** A client may log in first, and we cannot tell which write has the effect. So each gets a turn. */
+function eachWrite(
+  run: (client: Client, position: number) => Promise<Finding>,
+): Trial<Client>["run"] {
+  return (client) => {
+    const positions = Array.from({ length: client.usual.writes }, (_, index) => index + 1);
+    return worstOf(positions, (position) => run(client, position));
+  };
+}
+
+type RoundFault = (write: Write, round: Round) => ReturnType<Fault>;
+
+function faultTrial(name: string, title: string, faults: RoundFault[]): Trial<Client> {
+  const run = eachWrite((client, position) =>
+    worstOf(faults, async (fault) => {
+      const round: Round = new Round(client, (at) =>
+        at === position ? (write) => fault(write, round) : undefined,
+      );
+      return round.judge([await round.supervise()], position);
+    }),
+  );
+  return { name, title, run };
+}
+
+async function lateDelivery(client: Client, position: number): Promise<Finding> {
+  let held: Write | undefined;
+  const hold: Fault = async (write) => {
+    held = write;
+    write.tell("It was held up, and the client got a 504.");
+    return gatewayTimeout;
+  };
+  const round = new Round(client, (at) => (at === position ? hold : undefined));
+  const claim = await round.supervise();
+  // The late delivery must not make a false claim come true.
+  if (claim === "success" && (await client.counter.reach(1)) === 0) {
+    return round.finding("lost", await client.counter.settle(0), causes.claimedTooSoon);
+  }
+  held?.tell("It was delivered after the last step.");
+  await held?.deliver();
+  return round.judge([claim], position);
+}
+
+async function twoCopies(client: Client): Promise<Finding> {
+  let meet = (): void => {};
+  const met = new Promise<void>((resolve) => {
+    meet = resolve;
+  });
+  // The first write waits for the other copy's, which never comes if the copies take turns.
+  const timeoutMs = Math.min(client.limits.timeoutMs / 4, LEAST_HOLD_MS + 2 * client.usual.ms);
+  const round = new Round(client, (position) => async ({ deliver }) => {
+    if (position > 1) meet();
+    await endsWithin(met, { ...client.limits, timeoutMs });
+    return deliver();
+  });
+  round.traffic.story.push("Two copies of the client were started at once, with one intent.");
+  const copies = ["One copy", "The other copy"].map((who) => round.supervise(who));
+  return round.judge(await Promise.all(copies), 1);
+}

@@ -1,0 +1,118 @@
+import { type Limits, pause, poll, seconds } from "./limits.ts";
+import { unusable } from "./unusable.ts";
+
+const LEAST_QUIET_MS = 250;
+const LEAST_FINAL_QUIET_MS = 2000;
+
+/** Divides the subject's count among the rounds, so that every effect belongs to one of them. */
+export interface Counter {
+  /** The effects of this round so far. */
+  soFar(): Promise<number>;
+  /** The same, once there are `least`, or the time is up. */
+  reach(least: number): Promise<number>;
+  /** Ends the round: waits for `least` effects, and then until the count is at rest. */
+  settle(least: number): Promise<number>;
+}
+
+/** For a count that is never late, because the probe keeps it itself. */
+export function exactCounter(read: () => number): Counter {
+  let base = read();
+  const soFar = async (): Promise<number> => read() - base;
+  return {
+    soFar,
+    reach: soFar,
+    async settle() {
+      const effects = read() - base;
+      base += effects;
+      return effects;
+    },
+  };
+}
+
+/** For a count that the probe sees from outside. Effects may land after their request's answer. */
+export class WatchingCounter implements Counter {
+  readonly #read: () => Promise<number>;
+  readonly #limits: Limits;
+  readonly #requestMs: number[] = [];
+  #base = 0;
+  #latest = 0;
+  #longestLagMs = 0;
+
+  constructor(read: () => Promise<number>, limits: Limits) {
+    this.#read = read;
+    this.#limits = limits;
+  }
+
+  async start(): Promise<void> {
+    this.#base = this.#latest = await this.#read();
+    await pause(LEAST_QUIET_MS, this.#limits);
+    if ((await this.soFar()) === 0) return;
+    throw unusable("The count moved before any request was sent. Count only the probe's effects.");
+  }
+
+  /** Takes the time of a request that did its work undisturbed. */
+  noteRequest(ms: number): void {
+    this.#requestMs.push(ms);
+  }
+
+  /** The median, since the first request after a start is often far slower. */
+  get usualRequestMs(): number {
+    const sorted = this.#requestMs.toSorted((a, b) => a - b);
+    return sorted[(sorted.length - 1) >> 1] ?? 0;
+  }
+
+  async soFar(): Promise<number> {
+    const now = await this.#read();
+    if (now < this.#latest) {
+      throw unusable(
+        `The count fell from ${this.#latest} to ${now}. It must only grow, across a restart too.`,
+      );
+    }
+    this.#latest = now;
+    return now - this.#base;
+  }
+
+  async reach(least: number): Promise<number> {
+    const start = performance.now();
+    await poll(async () => {
+      const lagMs = performance.now() - start;
+      if ((await this.soFar()) < least) return false;
+      this.#longestLagMs = Math.max(this.#longestLagMs, lagMs);
+      return true;
+    }, this.#limits);
+    return this.#latest - this.#base;
+  }
+
+  async settle(least: number): Promise<number> {
+    await this.reach(least);
+    return this.#rest(this.#quietMs);
+  }
+
+  /** The effects that land after the last round, which no later round would notice. */
+  stragglers(): Promise<number> {
+    return this.#rest(Math.max(LEAST_FINAL_QUIET_MS, 2 * this.#quietMs));
+  }
+
+  /** No event says that nothing more will land. So wait twice as long as an effect has taken. */
+  get #quietMs(): number {
+    return Math.max(LEAST_QUIET_MS, 2 * (this.usualRequestMs + this.#longestLagMs));
+  }
+
+  async #rest(quietMs: number): Promise<number> {
+    const deadline = performance.now() + this.#limits.timeoutMs + 10 * quietMs;
+    for (;;) {
+      const before = this.#latest;
+      await pause(quietMs, this.#limits);
+      const effects = await this.soFar();
+      if (this.#latest === before) {
+        this.#base = this.#latest;
+        return effects;
+      }
+      if (performance.now() > deadline) {
+        throw unusable(
+          `The count was still moving after ${seconds(this.#limits)}. Count only the probe's effects.`,
+        );
+      }
+    }
+  }
+}

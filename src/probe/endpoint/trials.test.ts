@@ -1,0 +1,170 @@
+import { describe, expect, test } from "vitest";
+import { describeResult, probe } from "../index.ts";
+import { commit, deferred, endpoint, findings, outcomes, sound } from "../testing/endpoints.ts";
+
+const others = {
+  header: ["Authorization: Bearer a"],
+  otherHeader: ["Authorization: Bearer b"],
+  otherData: '{"amount":6}',
+};
+
+/** Holds the key in `claims` while it works, and answers 409 meanwhile. */
+function claiming(claimsOf, { freesOnHangUp = false } = {}) {
+  return async (call) => {
+    const { key, body, disk, response, work } = call;
+    const claims = claimsOf(call);
+    if (disk.receipts.has(key)) return commit(call);
+    if (claims.has(`running ${key}`)) return 409;
+    claims.set(`running ${key}`, true);
+    if (freesOnHangUp) response.on("close", () => claims.delete(`running ${key}`));
+    await work();
+    disk.effects++;
+    disk.receipts.set(key, body);
+    return 201;
+  };
+}
+
+function rpc(reusedKey, wrap) {
+  return ({ body, disk }) => {
+    const { key, amount } = JSON.parse(body).params;
+    const answer = commit({ key, body: amount, disk }) === 201 ? { result: {} } : reusedKey;
+    return wrap(JSON.stringify({ jsonrpc: "2.0", id: 1, ...answer }));
+  };
+}
+
+describe.concurrent("a sound endpoint passes", () => {
+  test.each([
+    ["with one transaction", sound],
+    ["that answers 409 while it works", claiming(({ memory }) => memory)],
+    ["that answers at once", (call) => commit(call)],
+  ])("%s", async (_name, design) => {
+    const result = await probe(endpoint(design, others));
+    expect(Object.values(outcomes(result))).toEqual(Array(10).fill("no violation seen"));
+    expect(describeResult(result)).toMatch(/No violation seen in 10 trials\.$/);
+  });
+
+  test("whose effects land after its answers", async () => {
+    const result = await probe(endpoint(deferred(80, { dedup: true }), { only: "repeat" }));
+    expect(result.verdict).toBe("no violation seen");
+  });
+
+  test.each([
+    [{ error: { code: -32602 } }, (json) => json],
+    [{ result: { isError: true } }, (json) => `event: message\ndata: ${json}\n\n`],
+  ])("with the key in the body, that refuses in JSON-RPC's way: %j", async (refusal, wrap) => {
+    const call = (amount) => JSON.stringify({ params: { key: "{key}", amount } });
+    const options = { data: call(5), otherData: call(6), only: "other-data" };
+    const { trials } = await probe(endpoint(rpc(refusal, wrap), options));
+    expect(trials[1]).toMatchObject({ name: "other-data", outcome: "no violation seen" });
+    expect(trials[1].story.at(-1)).toContain("200 OK with a JSON-RPC error");
+  });
+});
+
+const checkThenInsert = async ({ key, disk, work }) => {
+  if (disk.receipts.has(key)) return 201;
+  await work(40);
+  disk.effects++;
+  disk.receipts.set(key, "");
+  return 201;
+};
+const inTwoSteps = (first, second) => async (call) => {
+  if (call.disk.receipts.has(call.key)) return 201;
+  first(call);
+  await call.work();
+  second(call);
+  return 201;
+};
+const effect = ({ disk }) => disk.effects++;
+const receipt = ({ disk, key }) => disk.receipts.set(key, "");
+const always = (call) => {
+  effect(call);
+  return 201;
+};
+const repeatGets = (status) => (call) => (call.disk.receipts.has(call.key) ? status : commit(call));
+
+describe.concurrent("a broken endpoint is caught", () => {
+  test.each([
+    ["repeat", "duplicate", "does not remember", always],
+    ["repeat", "stuck", "A repeat is refused", repeatGets(400)],
+    ["repeat", "stuck", "never learns", repeatGets(409)],
+    ["burst", "duplicate", "unique index", checkThenInsert],
+    ["other-data", "mismatch", "not compared", (call) => commit(call) && 201],
+    ["other-tenant", "lost", "share one set", (call) => commit({ ...call, key: call.bareKey })],
+    ["restart", "duplicate", "survive a restart", (call) => commit(call, call.memory)],
+    ["restart", "lost", "waits in memory", deferred(40, { dedup: true })],
+    ["kill", "duplicate", "before its receipt", inTwoSteps(effect, receipt)],
+    ["kill", "lost", "before the effect", inTwoSteps(receipt, effect)],
+    ["kill", "stuck", "in progress", claiming(({ disk }) => disk.receipts)],
+  ])("%s: %s, %s", async (only, outcome, cause, design) => {
+    const result = await probe(endpoint(design, { ...others, only, timeout: 5 }));
+    expect(findings(result)).toEqual({ [only]: outcome });
+    expect(result.verdict).toBe("violation");
+    expect(result.trials[1].cause).toContain(cause);
+  });
+
+  test("that frees the key on a hang-up, though it survives repeats and bursts", async () => {
+    const design = claiming(({ memory }) => memory, { freesOnHangUp: true });
+    const result = await probe(endpoint(design));
+    expect(findings(result)).toEqual({ "hang-up": "duplicate" });
+    expect(describeResult(result)).toMatch(
+      /DUPLICATE in "hang-up": 2 effects, and 1 expected\n {2}1\. Sent .* hung up .*\n {2}2\. .*201 Created/,
+    );
+    expect(describeResult(result)).toContain("not run: it needs --other-data");
+  });
+
+  test("that takes the body for the key, after which no other trial means anything", async () => {
+    const design = (call) => commit({ ...call, key: call.body });
+    const result = await probe(endpoint(design, { timeout: 3 }));
+    expect(findings(result)).toEqual({ "new-key": "lost" });
+    expect(outcomes(result).burst).toBe("not run");
+  });
+
+  test("whose duplicates land after its answers", async () => {
+    const result = await probe(endpoint(deferred(80, { dedup: false }), { only: "repeat" }));
+    expect(result.verdict).toBe("violation");
+  });
+
+  test("whose duplicate lands after the last trial", async () => {
+    let disk;
+    const design = (call) => {
+      disk = call.disk;
+      return commit(call);
+    };
+    const onProgress = (_title, number, total) => number === total && disk.effects++;
+    const result = await probe(endpoint(design, { only: "repeat", onProgress }));
+    expect(findings(result)).toEqual({ late: "duplicate" });
+  });
+});
+
+describe.concurrent("what cannot be measured does not pass", () => {
+  const until = (limit, status) => (call) => (call.disk.effects < limit ? commit(call) : status);
+  const picky = (call) => (call.body.includes("6") ? 400 : commit(call));
+  const moving = () => Math.floor(performance.now());
+  const redirect = ({ response }) => response.setHeader("location", "/elsewhere") && 307;
+  const forgetful = () => {
+    const counts = [5, 5, 6, 6, 0];
+    return () => counts.shift();
+  };
+
+  test.each([
+    ["and moved it by 0", sound, { count: () => 7, timeout: 3 }],
+    ["and moved it by 2", (call) => always(call) && always(call), {}],
+    ["moved before any request", sound, { count: moving }],
+    ["The count fell from 6 to 0", sound, { count: forgetful() }],
+    ["must give one whole number", sound, { count: () => undefined }],
+    ["401 Unauthorized", () => 401, {}],
+    ["follows no redirect", redirect, {}],
+    ['"burst" could not be measured. The endpoint now refuses', until(1, 402), { only: "burst" }],
+    ["Sent --other-data with a new key: 400", picky, { ...others, only: "other-data" }],
+    ["still 503", () => 503, { timeout: 3 }],
+  ])("%s", async (message, design, options) => {
+    await expect(probe(endpoint(design, options))).rejects.toThrow(message);
+  });
+
+  test("but a violation that was seen before stands", async () => {
+    const design = (call) => (call.disk.effects < 4 ? always(call) : 402);
+    const result = await probe(endpoint(design));
+    expect(outcomes(result)).toMatchObject({ repeat: "duplicate", burst: "not run" });
+    expect(result.verdict).toBe("violation");
+  });
+});

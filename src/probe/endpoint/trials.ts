@@ -1,0 +1,89 @@
+import { type Answer, describeAnswer, meaningOf } from "../http.ts";
+import type { Finding } from "../result.ts";
+import { type Trial, worstOf } from "../trial.ts";
+import { causes } from "./causes.ts";
+import { hangUps, kills, restart } from "./interruptions.ts";
+import type { Variant } from "./requests.ts";
+import { type Endpoint, Round } from "./round.ts";
+
+/** How many requests go at once, in each round. */
+const BURSTS = [2, 8, 8];
+
+export const endpointTrials: readonly Trial<Endpoint>[] = [
+  { name: "clean", title: "A clean request", run: (endpoint) => clean(endpoint, "usual") },
+  { name: "new-key", title: "A new key with the same body", isPremise: true, run: newKey },
+  { name: "repeat", title: "The same request again", run: repeat },
+  { name: "burst", title: "Several at once", run: bursts },
+  { name: "hang-up", title: "A hang-up, then a retry", run: hangUps },
+  { name: "other-data", title: "The same key, other data", needs: "otherData", run: otherData },
+  {
+    name: "other-tenant",
+    title: "The same key, another tenant",
+    needs: "otherHeader",
+    run: tenant,
+  },
+  { name: "restart", title: "A restart, then a retry", needs: "server", run: restart },
+  { name: "kill", title: "SIGKILL at work, then a retry", needs: "server", run: kills },
+];
+
+async function clean(endpoint: Endpoint, variant: Variant): Promise<Finding> {
+  const round = new Round(endpoint);
+  await round.begin(variant);
+  const effects = await endpoint.counter.settle(1);
+  if (effects === 1) return round.finding(effects, 1);
+  throw round.cannotMeasure(
+    `One request must move the count by exactly 1, and moved it by ${effects}. Check --count.`,
+  );
+}
+
+async function newKey(endpoint: Endpoint): Promise<Finding> {
+  const round = new Round(endpoint);
+  round.story.push("The clean request has been applied.");
+  await round.begin();
+  const effects = await endpoint.counter.settle(1);
+  if (effects === 1) return round.finding(effects, 1);
+  return round.finding(effects, 1, effects === 0 ? "lost" : "duplicate", {
+    lost: causes.keyedOnBody,
+  });
+}
+
+async function repeat(endpoint: Endpoint): Promise<Finding> {
+  const round = new Round(endpoint);
+  await round.begin();
+  return round.judge([await round.step("Sent it again with the same key")], 1, {});
+}
+
+function bursts(endpoint: Endpoint): Promise<Finding> {
+  return worstOf(BURSTS, async (size) => {
+    const round = new Round(endpoint);
+    const answers = await Promise.all(Array.from({ length: size }, () => round.insist()));
+    round.story.push(
+      `Sent the request ${size} times at once with one new key, retrying where needed.`,
+      `Their last answers: ${[...new Set(answers.map(describeAnswer))].sort().join(", ")}.`,
+    );
+    return round.judge(answers, 1, { duplicate: causes.checkThenInsert });
+  });
+}
+
+async function otherData(endpoint: Endpoint): Promise<Finding> {
+  // Data that is refused under any key would pass this trial, and show nothing.
+  await clean(endpoint, "otherData");
+  const round = new Round(endpoint);
+  await round.begin();
+  // Once the effect is in, a 409 no longer means "in progress".
+  await endpoint.counter.reach(1);
+  const isFinal = (answer?: Answer): boolean => meaningOf(answer) !== "unknown";
+  const answer = await round.step("Sent --other-data with the same key", "otherData", isFinal);
+  if (!isFinal(answer)) return round.judge([answer], 1, {});
+  if (meaningOf(answer) !== "success") return round.judge([], 1, {});
+  return round.finding(await endpoint.counter.settle(1), 1, "mismatch");
+}
+
+async function tenant(endpoint: Endpoint): Promise<Finding> {
+  // This shows that the credentials work, and that the count covers this tenant too.
+  await clean(endpoint, "otherHeader");
+  const round = new Round(endpoint);
+  await round.begin();
+  const answer = await round.step("Sent it with --other-header and the same key", "otherHeader");
+  return round.judge([answer], 2, { lost: causes.sharedKeys, stuck: causes.sharedKeys });
+}

@@ -1,0 +1,4 @@
+export { describeResult } from "./describe.ts";
+export type { ClientFunction, CountFunction, ProbeOptions, ServerFunction } from "./options.ts";
+export { probe } from "./probe.ts";
+export type { ProbeResult, TrialResult, Violation } from "./result.ts";

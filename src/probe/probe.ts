@@ -1,0 +1,92 @@
+import { setMaxListeners } from "node:events";
+import { startGateway } from "./client/gateway.ts";
+import { standIn } from "./client/stand-in.ts";
+import { clientTrials } from "./client/trials.ts";
+import { WatchingCounter } from "./counter.ts";
+import { requestMaker } from "./endpoint/requests.ts";
+import { endpointTrials } from "./endpoint/trials.ts";
+import { type Answer, type Request, send } from "./http.ts";
+import type { Limits } from "./limits.ts";
+import { freePort, LOOPBACK, loopbackUrl, portOf } from "./loopback.ts";
+import { checkOptions, DEFAULT_TIMEOUT_SECONDS, demand, type ProbeOptions } from "./options.ts";
+import { isViolation, type ProbeResult, type TrialResult } from "./result.ts";
+import { chooseTrials, runTrials } from "./run-trials.ts";
+import { readCount } from "./subjects/count.ts";
+import { Server } from "./subjects/server.ts";
+
+/**
+ * Does the report's faults to an HTTP endpoint or client on this machine, and counts the effects.
+ * It rejects with a `UsageError` if the subject cannot be measured.
+ */
+export async function probe(options: ProbeOptions): Promise<ProbeResult> {
+  checkOptions(options);
+  const address = await addressOf(options);
+  const ending = new AbortController();
+  const signal = AbortSignal.any([ending.signal, ...(options.signal ? [options.signal] : [])]);
+  setMaxListeners(0, signal);
+  const limits = { signal, timeoutMs: (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000 };
+  const fail = (error: unknown): void => ending.abort(error);
+  const url = loopbackUrl(address);
+  const { count, client } = options;
+  const server = options.server ? new Server(options.server, url, limits, fail) : undefined;
+  const counter = count
+    ? new WatchingCounter(() => readCount(count, portOf(url), limits), limits)
+    : undefined;
+  const run: Run = { options, address, url, limits, fail, server, counter };
+  try {
+    const trials = await (client ? probeClient(run, client) : probeEndpoint(run));
+    const isBroken = trials.some(({ outcome }) => isViolation(outcome));
+    const verdict = isBroken ? "violation" : "no violation seen";
+    return { subject: client ? "client" : "endpoint", verdict, trials };
+  } finally {
+    ending.abort();
+    await server?.kill();
+  }
+}
+
+interface Run {
+  readonly options: ProbeOptions;
+  /** `url` as text, in which `{key}` still stands. */
+  readonly address: string;
+  readonly url: URL;
+  readonly limits: Limits;
+  readonly fail: (error: unknown) => void;
+  readonly server?: Server;
+  readonly counter?: WatchingCounter;
+}
+
+async function addressOf({ url = `http://${LOOPBACK}`, server }: ProbeOptions): Promise<string> {
+  if (!url.includes("{port}")) return url;
+  demand(server, "{port} in --url needs --server, which is given that port.");
+  return url.replaceAll("{port}", String(await freePort()));
+}
+
+async function probeEndpoint(run: Run): Promise<TrialResult[]> {
+  const { options, address, limits, server, counter } = run;
+  demand(counter, "--url needs --count.");
+  const makeRequest = requestMaker(address, options);
+  const trials = chooseTrials(endpointTrials, options, counter);
+  await server?.start();
+  await counter.start();
+  return runTrials(trials, { makeRequest, counter, server, limits }, options);
+}
+
+async function probeClient(
+  run: Run,
+  program: NonNullable<ProbeOptions["client"]>,
+): Promise<TrialResult[]> {
+  const { options, url, limits, fail, server, counter } = run;
+  const trials = chooseTrials(clientTrials, options, counter);
+  await server?.start();
+  await counter?.start();
+  const deliver = async (request: Request): Promise<Answer | undefined> => {
+    const start = performance.now();
+    const answer = await send(request, limits).answer;
+    counter?.noteRequest(performance.now() - start);
+    return answer;
+  };
+  const endpoint = counter ? { deliver, counter } : standIn();
+  const gateway = await startGateway(url, fail);
+  const client = { program, gateway, ...endpoint, limits, usual: { writes: 0, ms: 0 } };
+  return runTrials(trials, client, options).finally(gateway.close);
+}

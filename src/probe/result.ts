@@ -1,0 +1,32 @@
+export const violations = ["duplicate", "lost", "stuck", "mismatch"] as const;
+export type Violation = (typeof violations)[number];
+
+export interface Explanation {
+  readonly cause: string;
+  /** The title of the report's chapter that explains it. */
+  readonly chapter: string;
+}
+
+/** What one round of a trial showed. A violation has an explanation. */
+export interface Finding extends Partial<Explanation> {
+  readonly outcome: "no violation seen" | "unresolved" | Violation;
+  /** N: how far the count moved. */
+  readonly effects: number;
+  readonly expected: number;
+  readonly story: readonly string[];
+}
+
+export type TrialResult = { readonly name: string; readonly title: string } & (
+  | Finding
+  | { readonly outcome: "not run"; readonly reason: string }
+);
+
+export interface ProbeResult {
+  readonly subject: "endpoint" | "client";
+  readonly verdict: "violation" | "no violation seen";
+  readonly trials: readonly TrialResult[];
+}
+
+export function isViolation(outcome: string): outcome is Violation {
+  return violations.includes(outcome as Violation);
+}

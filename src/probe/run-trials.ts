@@ -1,0 +1,66 @@
+import { checkChoice } from "../common/check-input.ts";
+import { UsageError } from "../common/usage-error.ts";
+import { chapters } from "./chapters.ts";
+import type { WatchingCounter } from "./counter.ts";
+import { demand, flagOf, type ProbeOptions } from "./options.ts";
+import { type Finding, isViolation, type TrialResult } from "./result.ts";
+import type { Trial } from "./trial.ts";
+
+/** The clean trial comes first and the watch for late effects last, whatever `--only` says. */
+export function chooseTrials<Subject>(
+  trials: readonly Trial<Subject>[],
+  options: ProbeOptions,
+  counter?: WatchingCounter,
+): Trial<Subject>[] {
+  const { only } = options;
+  const chosen = trials.filter(({ name }) => only === undefined || ["clean", only].includes(name));
+  if (only !== undefined) {
+    const names = trials.map(({ name }) => name);
+    checkChoice("trial", only, names);
+    for (const { needs } of chosen) {
+      if (needs) demand(options[needs] !== undefined, `"${only}" needs ${flagOf(needs)}.`);
+    }
+  }
+  if (!counter) return chosen;
+  return [...chosen, { name: "late", title: "No effect lands late", run: () => watch(counter) }];
+}
+
+async function watch(counter: WatchingCounter): Promise<Finding> {
+  const effects = await counter.stragglers();
+  const seen = { effects, expected: 0, story: ["Sent nothing more, and watched the count."] };
+  if (effects === 0) return { outcome: "no violation seen", ...seen };
+  const cause = "An earlier trial's request was applied late. Or something else moves the count.";
+  return { outcome: "duplicate", ...seen, cause, chapter: chapters.time };
+}
+
+export async function runTrials<Subject>(
+  trials: readonly Trial<Subject>[],
+  subject: Subject,
+  options: ProbeOptions,
+): Promise<TrialResult[]> {
+  const results: TrialResult[] = [];
+  let obstacle: string | undefined;
+  for (const { name, title, needs, isPremise, run } of trials) {
+    const isLacking = needs && options[needs] === undefined;
+    const reason = isLacking ? `it needs ${flagOf(needs)}` : obstacle;
+    if (reason) {
+      results.push({ name, title, outcome: "not run", reason });
+      continue;
+    }
+    options.onProgress?.(title, results.length + 1, trials.length);
+    try {
+      const finding = await run(subject);
+      results.push({ name, title, ...finding });
+      if (isPremise && isViolation(finding.outcome)) obstacle = `"${name}" must pass first`;
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      // A violation that was seen stands. Without one, a run that broke off must not pass.
+      if (!results.some(({ outcome }) => isViolation(outcome))) {
+        throw new UsageError(`The trial "${name}" could not be measured. ${error.message}`);
+      }
+      results.push({ name, title, outcome: "not run", reason: error.message });
+      obstacle = `"${name}" could not be measured`;
+    }
+  }
+  return results;
+}

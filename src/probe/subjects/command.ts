@@ -1,0 +1,52 @@
+import { messageOf } from "../../common/message-of.ts";
+import { startChild } from "../../common/processes/child.ts";
+
+const MAX_STDOUT_CHARACTERS = 16_000;
+
+/** How a command or a function ended. */
+export interface Ending {
+  readonly isSuccess: boolean;
+  /** Fit to print, as in "exited with code 1". */
+  readonly how: string;
+  readonly result: string;
+  /** All that it said. Never print this: see `unusable`. */
+  readonly output: string;
+}
+
+/** Runs a shell command. `signal` kills it, with all that it started. */
+export async function runCommand(
+  command: string,
+  variables: Record<string, string>,
+  signal: AbortSignal,
+): Promise<Ending> {
+  // Without this, curl and others would hand a loopback request to the user's proxy.
+  const direct = ["127.0.0.1,localhost,::1", process.env.no_proxy ?? process.env.NO_PROXY];
+  const noProxy = direct.includes("*") ? "*" : direct.filter(Boolean).join();
+  const child = startChild(command, [], {
+    shell: true,
+    stdio: ["ignore", "pipe", "pipe"],
+    env: { ...process.env, no_proxy: noProxy, NO_PROXY: noProxy, ...variables },
+  });
+  let result = "";
+  child.process.stdout?.setEncoding("utf8").on("data", (text) => {
+    result = (result + text).slice(-MAX_STDOUT_CHARACTERS);
+  });
+  const kill = (): void => void child.kill();
+  if (signal.aborted) kill();
+  signal.addEventListener("abort", kill);
+  const { code, signal: killedBy, stderr } = await child.ended;
+  signal.removeEventListener("abort", kill);
+  const hint = code === 127 ? " (command not found)" : "";
+  const how = killedBy ? `was ended by ${killedBy}` : `exited with code ${code}${hint}`;
+  return { isSuccess: code === 0, how, result, output: result + stderr };
+}
+
+export async function runFunction(work: () => unknown): Promise<Ending> {
+  try {
+    const value = await work();
+    const result = ["string", "number", "bigint"].includes(typeof value) ? `${value}` : "";
+    return { isSuccess: true, how: "returned", result, output: result };
+  } catch (error) {
+    return { isSuccess: false, how: "threw an error", result: "", output: messageOf(error) };
+  }
+}
