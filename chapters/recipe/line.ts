@@ -1,0 +1,8 @@
+export type Line = { part: string; quantity: number };
+
+export function isLine(value: unknown): value is Line {
+  const { part, quantity } = Object(value);
+  const isPart = typeof part === "string" && /^[\w-]{1,64}$/.test(part);
+  const isWhole = Number.isInteger(quantity);
+  return isPart && isWhole && quantity >= 1 && quantity <= 1000;
+}
