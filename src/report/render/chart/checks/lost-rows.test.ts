@@ -114,6 +114,21 @@ test.each([
     },
     /"1200", which is text/,
   ],
+  [
+    "a place that the map leaves out",
+    {
+      data: {
+        values: [
+          { k: "Guam", east: 144.8, north: 13.4 },
+          { k: "Ohio", east: -83, north: 40 },
+        ],
+      },
+      projection: { type: "albersUsa" },
+      mark: "point",
+      encoding: { longitude: { field: "east" }, latitude: { field: "north" } },
+    },
+    /"Guam".*projection has no place/,
+  ],
   ["a filter that leaves nothing", bars({ ms: 1 }, {}, step({ filter: "false" })), /no rows/],
 ])("refuses %s", async (_, spec, message) => {
   await expect(drawChart(spec)).rejects.toThrow(message);

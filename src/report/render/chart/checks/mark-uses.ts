@@ -74,6 +74,12 @@ function fieldInspection(
       else {
         use.see(item.datum, isContinuous ? "a number" : "in every row");
         if (scale) checkPlace(use, item.datum, scale, Boolean(mustFit));
+        else if (position.test(property) && !isUsable(use.valueIn(item.datum))) {
+          use.refuse(
+            item.datum,
+            "because the map's projection has no place for it. Filter it out.",
+          );
+        }
       }
     }
   };
