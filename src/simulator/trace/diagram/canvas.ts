@@ -1,4 +1,5 @@
 // The few marks that a sequence diagram is made of. No ids, so any number can share a page.
+import { textWidth } from "../../../common/text-width.ts";
 
 const COLOURS = {
   ink: "currentColor",
@@ -18,8 +19,13 @@ export interface TextStyle {
 }
 
 const FONT_SIZE = 13;
-/** Generous for the system's sans-serif fonts, since no text can be measured here. */
-export const CHARACTER_WIDTH = 6.6;
+/** A phone would shrink the text of a wider diagram too far, so the page lets that one scroll. */
+const PHONE_WIDTH = 440;
+const LEAST_SCALE = 0.63;
+
+export function labelWidth(text: string): number {
+  return textWidth(text, FONT_SIZE);
+}
 
 export class Canvas {
   private readonly lifelines: string[] = [];
@@ -84,10 +90,11 @@ export class Canvas {
 
   toSvg(width: number, height: number, label: string): string {
     const halo = `stroke="${COLOURS.paper}" stroke-width="4" stroke-linejoin="round" paint-order="stroke"`;
+    const least = width > PHONE_WIDTH ? `;--least-width:${Math.ceil(width * LEAST_SCALE)}px` : "";
     return [
       `<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="${escapeXml(label)}"`,
       ` viewBox="0 0 ${width} ${height}" width="${Math.round(width * 1.2)}" fill="currentColor"`,
-      ` font-size="${FONT_SIZE}" style="font-family:var(--font-sans,sans-serif)">`,
+      ` font-size="${FONT_SIZE}" style="font-family:var(--font-sans,sans-serif)${least}">`,
       `<path d="${this.lifelines.join("")}" stroke="${COLOURS.muted}"/>`,
       `<path d="${this.gaps.join("")}" stroke="${COLOURS.paper}" stroke-width="3"/>`,
       `<g fill="none" stroke="currentColor" stroke-width="1.4">${this.lines.join("")}</g>`,

@@ -1,9 +1,12 @@
 import { gradeOf } from "../outcomes.ts";
 import { eventsOf, type Trace, type TraceEvent } from "../trace.ts";
 import { ActorRows } from "./actor-rows.ts";
-import { Canvas, CHARACTER_WIDTH } from "./canvas.ts";
+import { Canvas } from "./canvas.ts";
 import { Lanes } from "./lanes.ts";
 import { MessageRows } from "./message-rows.ts";
+
+/** Roomy enough for each of the few closing words. */
+const RESULT_WIDTH_PER_LETTER = 6.6;
 
 export interface DiagramOptions {
   /** Marks each boundary that a pass reached. */
@@ -38,7 +41,7 @@ export function diagram(trace: Trace, { boundaries, ending }: DiagramOptions = {
     ? { word: ending, tone: "orange" as const }
     : gradeOf(actors.effects);
   const result = `N = ${actors.effects}: ${word}`;
-  const width = Math.round(result.length * CHARACTER_WIDTH) + 24;
+  const width = Math.round(result.length * RESULT_WIDTH_PER_LETTER) + 24;
   canvas.chip(lanes.width / 2, bottom + 16, width, tone, result);
   return canvas.toSvg(lanes.width, bottom + 28, `${label}. ${result}.`);
 }

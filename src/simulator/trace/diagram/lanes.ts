@@ -1,5 +1,5 @@
 import { workerName } from "../../language/rules.ts";
-import { type Canvas, CHARACTER_WIDTH, type TextStyle } from "./canvas.ts";
+import { type Canvas, labelWidth, type TextStyle } from "./canvas.ts";
 
 const FIRST_LANE_X = 22;
 const LANE_GAP = 66;
@@ -43,18 +43,24 @@ export class Lanes {
   }
 
   /** Shortens a label to the space between the lifelines. The story has the whole text. */
-  fitted(text: string): string {
-    const most = Math.floor((this.warehouseX - FIRST_LANE_X) / CHARACTER_WIDTH);
-    return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+  fitted(text: string, from = FIRST_LANE_X + LABEL_GAP): string {
+    const room = this.warehouseX - from;
+    if (labelWidth(text) <= room) return text;
+    let start = "";
+    for (const letter of text) {
+      if (labelWidth(`${start}${letter}…`) > room) break;
+      start += letter;
+    }
+    return `${start}…`;
   }
 
   /** A label to the right of a worker's lifeline, in front of those of the workers after it. */
   label(worker: number, y: number, text: string, style?: TextStyle): void {
     const start = this.workerX(worker) + LABEL_GAP;
-    const shown = this.fitted(text);
+    const shown = this.fitted(text, start);
     for (let other = worker + 1; other <= this.workers; other++) {
       const x = this.workerX(other);
-      if (x < start + shown.length * CHARACTER_WIDTH) this.canvas.gap(x, y);
+      if (x < start + labelWidth(shown)) this.canvas.gap(x, y);
     }
     this.canvas.text(start, y, shown, style);
   }
