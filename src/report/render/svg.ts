@@ -19,10 +19,12 @@ export function embedSvg(
   requireClosed(open);
   const describesItself = /^<svg[^>]*\s(role|aria-label\w*)=/i.test(text) || /<a\s/i.test(text);
   const label = describesItself ? {} : { role: "img", "aria-label": name };
+  // A drawing that may scroll sideways must be reachable by keyboard.
+  const tabindex = /^<svg[^>]*--least-width/.test(text) && 0;
   const scoped = scopeStyles(svg, `[data-scope="${idPrefix}"]`);
   return tag(
     "div",
-    { class: "drawing", "data-scope": scoped !== svg && idPrefix, ...label },
+    { class: "drawing", "data-scope": scoped !== svg && idPrefix, tabindex, ...label },
     scoped,
   );
 }

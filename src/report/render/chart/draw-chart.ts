@@ -1,8 +1,9 @@
 import { resetSVGDefIds } from "vega";
 import { bytesPerMb, maxCellOutputMb } from "../../../notebook/limits.ts";
 import { checkSpecNames, type Spec } from "./checks/spec-names.ts";
-import { runView, tooLargeAdvice } from "./run-view.ts";
-import { chartTheme } from "./theme.ts";
+import { fitChart, leastWidth } from "./layout/fit-chart.ts";
+import { tooLargeAdvice } from "./run-view.ts";
+import { markTooltips, withTooltips } from "./tooltips.ts";
 
 /** Vega gives groups these even when their labels are off, which leaves pictures without names. */
 const unnamedRoles = / (role|aria-roledescription)="[^"]*"/g;
@@ -18,17 +19,25 @@ export function drawChart(spec: Spec): Promise<string> {
 
 async function draw(spec: Spec): Promise<string> {
   checkSpecNames(spec);
-  const view = await runView(spec, chartTheme);
+  const { view, measures } = await fitChart(spec);
+  markTooltips(view);
   resetSVGDefIds();
-  const svg = (await view.toSVG()).replace(/<[^>]+>/g, (element) =>
+  const drawn = (await view.toSVG()).replace(/<[^>]+>/g, (element) =>
     roundCoordinates(element.replace(unnamedRoles, "")),
   );
+  const svg = withLeastWidth(withTooltips(drawn), leastWidth(measures));
   if (Buffer.byteLength(svg) > maxCellOutputMb * bytesPerMb) {
     throw new Error(
       `Its drawing is larger than the limit of ${maxCellOutputMb} MB. ${tooLargeAdvice}`,
     );
   }
   return svg;
+}
+
+function withLeastWidth(svg: string, width: number | undefined): string {
+  if (width === undefined) return svg;
+  const style = `--least-width:${width}px;`;
+  return svg.replace(/^(<svg[^>]*?)(?: style="([^"]*)")?>/, `$1 style="${style}$2">`);
 }
 
 /** The last digits of a coordinate take room, and may differ between versions of V8. */

@@ -6,15 +6,15 @@ import type { Spec } from "./checks/spec-names.ts";
 import { watchRows } from "./checks/watch-rows.ts";
 import type { CompiledMark } from "./compiled.ts";
 import { isPath, sceneMarks } from "./scene.ts";
-import { textWidth } from "./theme.ts";
+import { measureText } from "./theme.ts";
 
 /** Parts of Vega that its type declarations leave out. */
 const internals = vega as unknown as {
-  textMetrics: { width: typeof textWidth };
+  textMetrics: { width: typeof measureText };
   setRandom(random: () => number): void;
   randomLCG(seed: number): () => number;
 };
-internals.textMetrics.width = textWidth;
+internals.textMetrics.width = measureText;
 
 /** So many could hardly fit the limit on size, and writing them out is the slow part. */
 const maxMarks = 200_000;

@@ -1,0 +1,48 @@
+// A browser shows an SVG element's <title> on hover. Vega writes none, but it does write an item's
+// description as an attribute, so the tooltip travels there and is then moved.
+import type { View } from "vega";
+import { isPath, type SceneItem, type SceneMark, sceneMarks } from "./scene.ts";
+
+const prefix = "lost-reply-tooltip:";
+const described = new RegExp(`<(\\w+)([^>]*?) aria-label="${prefix}([^"]*)"([^>]*?)(/?)>`, "g");
+
+/** The area, in square pixels, around a point of a line in which its tooltip shows. */
+const hoverArea = 300;
+
+export function markTooltips(view: View): void {
+  for (const { mark } of sceneMarks(view)) {
+    if (mark.role !== "mark" || !mark.items.some(tooltipOf)) continue;
+    for (const item of isPath(mark) ? addHoverPoints(mark) : mark.items) {
+      const text = tooltipOf(item);
+      if (text) Object.assign(item, { aria: true, description: prefix + text });
+    }
+  }
+}
+
+export function withTooltips(svg: string): string {
+  return svg.replace(described, (_, name, before, text, after, isEmpty) => {
+    return `<${name}${before}${after}><title>${text}</title>${isEmpty ? `</${name}>` : ""}`;
+  });
+}
+
+/** A line is one element, which could show only one row's tooltip. */
+function addHoverPoints({ group, items }: SceneMark): SceneItem[] {
+  const mark: SceneMark = { marktype: "symbol", role: "tooltip", group, items: [] };
+  mark.items = items
+    .filter(({ defined }) => defined !== false)
+    .map(({ datum, bounds, x, y, tooltip }) => {
+      return { mark, datum, bounds, x, y, tooltip, size: hoverArea, fill: "transparent" };
+    });
+  group.items?.push(mark);
+  return mark.items;
+}
+
+function tooltipOf({ tooltip }: SceneItem): string {
+  if (tooltip === null || tooltip === undefined) return "";
+  if (typeof tooltip !== "object") return String(tooltip);
+  const textOf = (value: unknown): string =>
+    typeof value === "object" ? JSON.stringify(value) : String(value);
+  return Object.entries(tooltip)
+    .map(([name, value]) => `${name}: ${textOf(value)}`)
+    .join("\n");
+}
