@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { claim } from "./claim.ts";
 import { setSession } from "./session.ts";
+import { atLeast, atMost, near } from "./values/bounds.ts";
 import { formatValue } from "./values/format.ts";
 
 let stored;
@@ -110,4 +112,92 @@ test("compares an instance by its public fields, and stores an error's cause", (
   claim("Point", new Point(), { x: 1 });
   claim("Cause", new Error("x", { cause: 1 }), new Error("x", { cause: 1 }));
   expect(formatValue(stored)).toBe('Error({ name: "Error", message: "x", cause: 1 })');
+});
+
+class Refusal extends Error {
+  constructor(code) {
+    super("Refused");
+    amounts.set(this, code);
+  }
+  get code() {
+    return amounts.get(this);
+  }
+}
+
+test.each([
+  ...[
+    () => new Map(),
+    () => new Set(),
+    () => [],
+    () => new Date(0),
+    () => /x/,
+    () => Buffer.of(1),
+  ].map((make) => [(n) => Object.assign(make(), { n })]),
+  [(n) => new Refusal(n)],
+  [(n) => Object.defineProperty({}, "n", { value: n })],
+  [(n) => new Set([Object.assign([], { n })])],
+  [(n) => new Map([["key", Object.assign([], { [Symbol.for("n")]: n })]])],
+])("compares the fields of every kind of object: %#", (make) => {
+  claim("It holds", make(1), make(1));
+  expect(() => claim("It holds", make(1), make(2))).toThrow("This claim is false");
+});
+
+test("names a field that only one side has, but not a match's own", () => {
+  expect(() => claim("None", Object.assign([], { lost: 3 }), [])).toThrow(
+    "at .lost: observed 3, expected nothing",
+  );
+  claim("Match", "abc".match(/b/), ["b"]);
+  expect(stored).toEqual(["b"]);
+});
+
+test("agrees with Node on which values are deeply equal", () => {
+  const small = {
+    maxDepth: 2,
+    maxKeys: 2,
+    key: fc.constantFrom("a", "b"),
+    values: [fc.constantFrom(0, 1)],
+  };
+  const values = fc.anything({ ...small, withMap: true, withSet: true });
+  const holds = (a, b) => {
+    try {
+      claim("It holds", a, b);
+      return true;
+    } catch {
+      return false;
+    }
+  };
+  const property = fc.property(values, values, (a, b) => {
+    expect(holds(a, structuredClone(a))).toBe(true);
+    expect(holds(a, b)).toBe(isDeepStrictEqual(a, b));
+  });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test.each([
+  [near(0.3, 0.1), [0.2, 0.4], [0.1999, 0.4001]],
+  [near(1e16, 1), [1e16], [1e16 + 2, 10n ** 16n + 2n]],
+  [atMost(3), [3, -1, 3n], [3.0001, 4n]],
+  [atLeast(0), [0, -0, 9], [-1e-9]],
+])("%o admits only its own numbers, anywhere in the expected value", (bound, inside, outside) => {
+  const wrap = (n) => ({ rows: [new Map([["p", new Set([n])]])] });
+  for (const n of inside) claim("It holds", wrap(n), wrap(bound));
+  for (const n of [
+    ...outside,
+    Number.NaN,
+    null,
+    undefined,
+    String(inside[0]),
+    [inside[0]],
+    bound,
+  ]) {
+    expect(() => claim("It holds", wrap(n), wrap(bound))).toThrow("This claim is false");
+  }
+});
+
+test("a bound is named when it fails, and must itself be a number", () => {
+  expect(() => claim("Fast", { ms: 4 }, { ms: atMost(3) })).toThrow(
+    "at .ms: observed 4, expected at most 3",
+  );
+  expect(() => atLeast(undefined)).toThrow("must be a finite number");
+  expect(() => near(1, -1)).toThrow("negative");
 });

@@ -4,3 +4,4 @@ export { file, region } from "./files.ts";
 export { type ListingOptions, listing } from "./listing.ts";
 export type { Link, Placement, RichCell, Tone, WidgetMount } from "./outputs.ts";
 export { type TableOptions, table } from "./table.ts";
+export { atLeast, atMost, near } from "./values/bounds.ts";

@@ -34,11 +34,21 @@ export type WidgetMount<Props = unknown> = (
   context: { id: string },
 ) => void;
 
+export interface ClaimOutput {
+  kind: "claim";
+  statement: string;
+  observed: Json;
+  /** Only if it has a bound. */
+  expected?: Json;
+}
+
 export interface TableOutput extends Placement {
   kind: "table";
   columns: string[];
   rows: TableCell[][];
   rowHeaders?: boolean;
+  /** For each column, the format of its numbers. */
+  formats?: (string | null)[];
 }
 
 export interface ChartOutput extends Placement {
@@ -62,7 +72,7 @@ export interface ListingOutput extends Omit<Placement, "label"> {
 
 /** Everything that running a chapter can add to the page, as plain data. */
 export type Output =
-  | { kind: "claim"; statement: string; observed: Json }
+  | ClaimOutput
   | { kind: "value" | "output" | "thrown"; text: string }
   | ListingOutput
   | TableOutput

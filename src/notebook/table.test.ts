@@ -31,3 +31,10 @@ test("columns with whole numbers as keys need a Map, which keeps their order", (
   });
   expect(shown).toMatchObject({ columns: ["N", "a", "b"], rows: [["x", 1, 2]] });
 });
+
+test("a format needs a column, with numbers in it", () => {
+  expect(() => table([{ share: 1 }], { formats: { shar: "%" } })).toThrow('Did you mean "share"?');
+  expect(() => table([{ n: "0.25" }], { formats: { n: "%" } })).toThrow('has the text "0.25"');
+  table([{ name: "a", n: 1200n }], { formats: { n: ",d" } });
+  expect(shown).toMatchObject({ rows: [["a", 1200]], formats: [null, ",d"] });
+});

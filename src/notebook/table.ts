@@ -1,5 +1,5 @@
 import { didYouMean } from "../common/nearest-name.ts";
-import { placementOf } from "./options.ts";
+import { placementOf, requireText } from "./options.ts";
 import { type Placement, type RichCell, type TableCell, tones } from "./outputs.ts";
 import { session } from "./session.ts";
 import { encode } from "./values/encode.ts";
@@ -10,21 +10,29 @@ export interface TableOptions extends Placement {
   columns?: Readonly<Record<string, string>> | ReadonlyMap<string | number, string>;
   /** Makes the first column the heading of each row. */
   rowHeaders?: boolean;
+  /** Maps the rows' keys to Vega-Lite's number formats, such as `".1%"`, `",d"` or `".2f"`. */
+  formats?: Readonly<Record<string, string>>;
 }
 
 /** Shows one row for each object. A cell is a plain value or a `RichCell`. */
 export function table(rows: readonly unknown[], options: TableOptions = {}): void {
-  const placement = placementOf(options, ["columns", "rowHeaders"]);
+  const placement = placementOf(options, ["columns", "rowHeaders", "formats"]);
   if (!Array.isArray(rows)) throw new Error("table() takes an array of rows. Is an await missing?");
   const records = Array.from(rows, toRecord);
   const keys = new Set(records.flatMap((record) => [...record.keys()]));
   const columns = chooseColumns(keys, options.columns);
+  const formats = columns.map(([key]) => new Map(Object.entries(options.formats ?? {})).get(key));
+  const cells = records.map((record) =>
+    columns.map(([key], index) => toCell(record.get(key), formats[index] !== undefined)),
+  );
+  checkFormats(options.formats ?? {}, columns, cells);
   session().emit({
     kind: "table",
     ...placement,
     columns: columns.map(([, heading]) => String(heading)),
-    rows: records.map((record) => columns.map(([key]) => toCell(record.get(key)))),
+    rows: cells,
     rowHeaders: options.rowHeaders || undefined,
+    formats: formats.some(Boolean) ? formats.map((format) => format ?? null) : undefined,
   });
 }
 
@@ -57,8 +65,32 @@ function chooseColumns(keys: Set<string>, chosen: TableOptions["columns"]): [str
   return columns;
 }
 
-function toCell(value: unknown): TableCell {
+function checkFormats(formats: object, columns: [string, string][], rows: TableCell[][]): void {
+  const keys = columns.map(([key]) => key);
+  for (const [key, format] of Object.entries(formats)) {
+    requireText(`The format of "${key}"`, format);
+    if (rows.length === 0) continue;
+    if (!keys.includes(key)) {
+      throw new Error(`"formats" names "${key}", which is no column.${didYouMean(key, keys)}`);
+    }
+    const values = rows.map((row) => row[keys.indexOf(key)]).map(textOf);
+    // A word such as "none" may stand among numbers. Digits as text would stay unformatted.
+    const text = values.find((value) => typeof value === "string" && /^-?\d/.test(value));
+    if (text !== undefined && !values.some((value) => typeof value === "number")) {
+      throw new Error(`A format needs numbers, but the column "${key}" has the text "${text}".`);
+    }
+  }
+}
+
+function textOf(cell: TableCell | undefined): unknown {
+  return typeof cell === "object" && cell !== null ? cell.text : cell;
+}
+
+function toCell(value: unknown, hasFormat: boolean): TableCell {
   if (value === undefined) return "";
+  if (hasFormat && typeof value === "bigint" && Number.isSafeInteger(Number(value))) {
+    return Number(value);
+  }
   if (value === null || typeof value === "string" || typeof value === "boolean") return value;
   if (typeof value === "number" && Number.isFinite(value)) return value;
   if (typeof value === "number" || typeof value === "bigint") return String(value);

@@ -1,3 +1,5 @@
+import { Bound } from "./bounds.ts";
+
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 
 /** JSON for a value. What JSON lacks becomes `{ "$type": name, "value": … }`, so nothing is lost. */
@@ -27,6 +29,7 @@ export function encode(value: unknown, parents: Set<object> = new Set()): Json {
 }
 
 function encodeObject(value: object, inner: (value: unknown) => Json): Json {
+  if (value instanceof Bound) return tagged("bound", value.text);
   if (value instanceof URL) return tagged("URL", value.href);
   const classes = classesOf(value);
   if (classes.some(hasPrivateMembers)) refuse(value.constructor.name, "has private members");
@@ -55,15 +58,17 @@ function encodeObject(value: object, inner: (value: unknown) => Json): Json {
 }
 
 /** `cause` and `errors` are not enumerable, so they are asked for by name. */
-function errorFields(error: Error): object {
+export function errorFieldNames(error: Error): string[] {
   const names = [...Object.keys(error), "name", "message", "cause", "errors"];
-  return Object.fromEntries(
-    names.filter((name) => name in error).map((name) => [name, Reflect.get(error, name)]),
-  );
+  return names.filter((name) => name in error);
+}
+
+function errorFields(error: Error): object {
+  return Object.fromEntries(errorFieldNames(error).map((name) => [name, Reflect.get(error, name)]));
 }
 
 /** The prototypes of a value, without those of a plain object or array. */
-function classesOf(value: object): object[] {
+export function classesOf(value: object): object[] {
   const prototype: object | null = Object.getPrototypeOf(value);
   const isPlain = !prototype || prototype === Object.prototype || prototype === Array.prototype;
   return isPlain ? [] : [prototype, ...classesOf(prototype)];
@@ -87,6 +92,11 @@ function refuse(type: string, reason: string): never {
 
 function tagged(type: string, value: Json): Json {
   return { $type: type, value };
+}
+
+export function hasBounds(value: Json): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return (isRecord(value) && value.$type === "bound") || Object.values(value).some(hasBounds);
 }
 
 export function isRecord(value: Json | undefined): value is { [key: string]: Json } {

@@ -10,6 +10,7 @@ export function formatValue(value: Json): string {
     case "undefined":
       return "undefined";
     case "number":
+    case "bound":
     case "RegExp":
       return String(content);
     case "bigint":

@@ -1,6 +1,10 @@
 import { messageOf } from "../../common/message-of.ts";
-import type { ChartOutput, FigureOutput, TableOutput } from "../../notebook/outputs.ts";
-import type { Json } from "../../notebook/values/encode.ts";
+import type {
+  ChartOutput,
+  ClaimOutput,
+  FigureOutput,
+  TableOutput,
+} from "../../notebook/outputs.ts";
 import { formatValue } from "../../notebook/values/format.ts";
 import type { Item } from "../execute/run-chapter.ts";
 import { fail } from "../problem.ts";
@@ -13,7 +17,7 @@ import { embedSvg } from "./svg.ts";
 import { renderTable } from "./tables.ts";
 import { placeWidget } from "./widgets.ts";
 
-const maxInlineValueLength = 64;
+const maxInlineValueLength = 120;
 
 /** One result as HTML. `verify` names a wrongly shown result by its `data-item` attribute. */
 export async function renderItem(item: Item, index: number, draft: Draft): Promise<string> {
@@ -31,7 +35,7 @@ export async function renderItem(item: Item, index: number, draft: Draft): Promi
         tag("samp", {}, escapeHtml(output.text)),
       );
     case "claim":
-      return renderClaim(item.key, output.statement, output.observed, draft);
+      return renderClaim(item.key, output, draft);
     case "listing": {
       const caption = output.caption && tag("figcaption", {}, escapeHtml(output.caption));
       const code = await codeBlock(output.text, output.language.toLowerCase(), draft);
@@ -48,25 +52,30 @@ export async function renderItem(item: Item, index: number, draft: Draft): Promi
   }
 }
 
-function renderClaim(key: string, statement: string, observed: Json, draft: Draft): string {
+function renderClaim(key: string, output: ClaimOutput, draft: Draft): string {
+  const { statement } = output;
   const id = stableId(draft.chapter, "claim", key);
   // Links to reports of release 0.1.0 name a claim by its place.
   const idByPlace = `${draft.chapter.id}.claim-${draft.claims.length + 1}`;
   draft.claims.push({ id, key, statement });
-  const value = formatValue(observed);
-  const code = tag("code", {}, escapeHtml(value));
-  const summary = tag("summary", { "data-decor": true }, "observed value");
   return tag(
     "div",
     { class: "claim", id, "data-item": key },
     tag("span", { class: "tick", id: idByPlace, role: "img", "aria-label": "Checked:" }),
-    tag(
-      "div",
-      {},
-      tag("p", {}, escapeHtml(statement)),
-      value.length > maxInlineValueLength ? tag("details", {}, summary, code) : code,
-    ),
+    tag("div", {}, tag("p", {}, escapeHtml(statement)), renderEvidence(output)),
   );
+}
+
+/** A measurement is shown beside its bound. Any other value only repeats the sentence, so it is folded. */
+function renderEvidence({ observed, expected }: ClaimOutput): string {
+  const values = (expected === undefined ? [observed] : [observed, expected]).map(formatValue);
+  const [value, bound] = values.map((text) => tag("code", {}, escapeHtml(text)));
+  const against = bound && `, expected ${bound}`;
+  if (bound && values.join("").length <= maxInlineValueLength) {
+    return tag("span", { class: "evidence" }, "observed ", value, against);
+  }
+  const summary = tag("summary", { "data-decor": true }, "observed value");
+  return tag("details", { class: "evidence" }, summary, value, against);
 }
 
 async function renderFigure(
@@ -93,9 +102,14 @@ async function renderFigure(
   return tag("figure", attributes, body, caption) + renderSteps(output.steps ?? []);
 }
 
+/** `watch` renders the same outputs again after an edit to the prose around them. */
+const drawings = new WeakMap<object, ReturnType<typeof charts.run>>();
+
 async function drawChart({ at }: Item, { spec }: ChartOutput, draft: Draft): Promise<string> {
   draft.renderers.add("vega").add("vega-lite");
-  return charts.run(spec).catch((error) => fail(at(), `In this chart: ${messageOf(error)}`));
+  const drawing = drawings.get(spec) ?? charts.run(spec);
+  drawings.set(spec, drawing);
+  return drawing.catch((error) => fail(at(), `In this chart: ${messageOf(error)}`));
 }
 
 function renderCaption(

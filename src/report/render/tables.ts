@@ -1,31 +1,45 @@
 import type { RichCell, TableCell, TableOutput } from "../../notebook/outputs.ts";
-import type { Place } from "../problem.ts";
+import { blame, type Place } from "../problem.ts";
 import type { Draft } from "./draft.ts";
 import { escapeHtml, tag } from "./html.ts";
+import { decimalPadding, looksLikeNumber, numberWriter } from "./table-numbers.ts";
+
+interface ShownCell extends RichCell {
+  text: string;
+  isNumber: boolean;
+  /** The whole number, where `text` is rounded. */
+  exact?: number;
+}
+
+interface Column {
+  cells: ShownCell[];
+  alignment?: "num" | "mid";
+  padding?: string[];
+}
 
 export function renderTable(table: TableOutput, draft: Draft, at: () => Place): string {
   const { columns, rows, rowHeaders } = table;
-  const cells = rows.map((row) => row.map(toRich));
-  const alignments = columns.map((_, index) => alignmentOf(cells.map((row) => row[index])));
+  const laidOut = columns.map((_, index) => blame(at, () => layOutColumn(table, index)));
+  if (table.formats) draft.renderers.add("d3-format");
   const head = columns.map((heading, index) => {
     // A header cell with no text would be announced as a heading of nothing.
     const name = heading.trim() === "" ? "td" : "th";
     return tag(
       name,
-      { scope: name === "th" && "col", class: alignments[index] },
+      { scope: name === "th" && "col", class: laidOut[index]?.alignment },
       escapeHtml(heading),
     );
   });
-  const body = cells.map((row) => {
-    const html = row.map((cell, index) => {
+  const body = rows.map((_, row) => {
+    const html = laidOut.map(({ cells, alignment, padding }, index) => {
+      const cell = cells[row] as ShownCell;
       const isHeader = rowHeaders && index === 0 && cell.text !== "";
-      const classes = [alignments[index], cell.tone && `tone-${cell.tone}`]
-        .filter(Boolean)
-        .join(" ");
+      const classes = [alignment, cell.tone && `tone-${cell.tone}`].filter(Boolean).join(" ");
       const attributes = {
         scope: isHeader && "row",
         class: classes || undefined,
-        title: cell.title,
+        title: cell.title ?? cell.exact,
+        "data-pad": padding?.[row] || undefined,
       };
       return tag(isHeader ? "th" : "td", attributes, cellContent(cell, draft, at));
     });
@@ -45,17 +59,28 @@ export function scrollingRegion(name: string): string {
   return `<div class="scroll" role="group" tabindex="0" aria-label="${escapeHtml(name)}">`;
 }
 
-function toRich(cell: TableCell): RichCell {
-  if (typeof cell === "object" && cell !== null) return cell;
-  return { text: typeof cell === "number" ? cell : String(cell) };
+function layOutColumn({ rows, formats }: TableOutput, index: number): Column {
+  const write = numberWriter(formats?.[index]);
+  const cells = rows.map((row) => showCell(row[index] ?? null, write));
+  const filled = cells.filter(({ text }) => !/^(null|none|n\/a|[-–—]?)$/i.test(text));
+  if (filled.length === 0) return { cells };
+  const lengths = new Set(filled.map(({ text }) => text.length));
+  const isToned = filled.some(({ tone }) => tone) && Math.max(...lengths) <= 16;
+  // Numbers of one length line up in the middle too, where a coloured cell looks best.
+  if (!filled.every(({ isNumber }) => isNumber) || (isToned && lengths.size === 1)) {
+    return { cells, alignment: isToned ? "mid" : undefined };
+  }
+  return { cells, alignment: "num", padding: decimalPadding(cells.map(({ text }) => text)) };
 }
 
-function alignmentOf(column: (RichCell | undefined)[]): string | undefined {
-  const filled = column.filter((cell) => cell && cell.text !== "") as RichCell[];
-  if (filled.length === 0) return undefined;
-  const isShort = filled.every(({ text }) => String(text).length <= 16);
-  if (isShort && filled.some(({ tone }) => tone)) return "mid";
-  return filled.every(({ text }) => /^[-+−]?[\d,]*\.?\d+$/.test(String(text))) ? "num" : undefined;
+function showCell(cell: TableCell, write: (value: number) => string): ShownCell {
+  const rich = typeof cell === "object" && cell !== null ? cell : { text: cell };
+  const value = rich.text;
+  if (typeof value !== "number") {
+    return { ...rich, text: String(value), isNumber: looksLikeNumber(String(value)) };
+  }
+  const text = write(value);
+  return { ...rich, text, isNumber: true, exact: text === String(value) ? undefined : value };
 }
 
 function cellContent({ text, code, href, title }: RichCell, draft: Draft, at: () => Place): string {
