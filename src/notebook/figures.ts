@@ -1,3 +1,4 @@
+import { isAbsolute, relative } from "node:path";
 import { placementOf, requireText } from "./options.ts";
 import type { ChartOutput, FigureOutput, Link, Placement } from "./outputs.ts";
 import { session } from "./session.ts";
@@ -35,7 +36,11 @@ export function figure(svg: string, options: FigureOptions = {}): void {
 export function widget(module: string, { fallback, props, ...options }: WidgetOptions): void {
   requireText("A widget's module", module);
   const data = plainJson(props ?? {}, "A widget's props");
-  session().emit({ ...drawing(fallback, options), widget: { module, props: data } });
+  // The page names the module, and must not name this machine's folders.
+  const name = isAbsolute(module)
+    ? `./${relative(session().chaptersDir, module).replaceAll("\\", "/")}`
+    : module;
+  session().emit({ ...drawing(fallback, options), widget: { module: name, props: data } });
 }
 
 function drawing(svg: string, options: FigureOptions): FigureOutput {

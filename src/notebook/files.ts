@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { readBytes, readText } from "./read-file.ts";
+import { hashContent, missingHash } from "./hash-content.ts";
+import { readBytes, requireUtf8 } from "./read-file.ts";
 import { extractRegion, parseRegionTarget } from "./regions.ts";
 import { session } from "./session.ts";
 
@@ -9,8 +10,13 @@ export function file(name: string): string;
 export function file(name: string, as: "bytes"): Buffer;
 export function file(name: string, as?: "bytes"): string | Buffer {
   const path = resolve(session().chaptersDir, name);
-  session().track(path);
-  return as === "bytes" ? readBytes(path, name) : readText(path, name);
+  let bytes: Buffer | undefined;
+  try {
+    bytes = readBytes(path, name);
+  } finally {
+    session().track(path, bytes ? hashContent(bytes) : missingHash);
+  }
+  return as === "bytes" ? bytes : requireUtf8(bytes, name);
 }
 
 /** The text that a fence with `include=path#name` would show. */

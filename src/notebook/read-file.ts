@@ -19,7 +19,11 @@ export function readBytes(path: string, name: string, limitMb: number = maxFileM
 }
 
 export function readText(path: string, name: string, limitMb?: number): string {
-  const text = decodeText(readBytes(path, name, limitMb));
+  return requireUtf8(readBytes(path, name, limitMb), name);
+}
+
+export function requireUtf8(bytes: Uint8Array, name: string): string {
+  const text = decodeText(bytes);
   if (text === undefined) {
     throw new Error(
       `"${name}" is not UTF-8 text, or has a NUL in it. Save it with the encoding UTF-8.`,

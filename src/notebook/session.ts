@@ -4,10 +4,10 @@ import type { Output } from "./outputs.ts";
 export interface Session {
   chaptersDir: string;
   emit(output: Output): void;
-  /** Names a file that the results depend on. */
-  track(path: string): void;
-  /** Remembers a false claim, so that a `catch` around it cannot hide it. */
-  refute(error: Error): void;
+  /** Names a file that the results depend on, with the hash of what was read. */
+  track(path: string, hash: string): void;
+  /** Remembers a claim that failed, so that a `catch` around it cannot hide it. */
+  refute(error: unknown): void;
 }
 
 // A global, because the runner and the chapter are bundled apart.

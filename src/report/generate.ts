@@ -1,20 +1,20 @@
-import { setMaxListeners } from "node:events";
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import pLimit from "p-limit";
 import { type ChapterModule, chapterModule } from "./compile/chapter-module.ts";
+import { recordChapter } from "./execute/record-chapter.ts";
 import type { Workspace } from "./execute/workspace.ts";
-import { describeBuild, type FinishedChapter, finishChapter } from "./finish-chapter.ts";
-import { heedSignals } from "./heed-signals.ts";
-import { preload } from "./preload.ts";
+import { type FinishedChapter, finishChapter } from "./finish-chapter.ts";
+import { projectNames } from "./machine-paths.ts";
 import type { ChapterFile } from "./read/chapter.ts";
 import { readChapter } from "./read/read-chapter.ts";
 import { pageAssets } from "./render/assets.ts";
 import type { Report } from "./render/page.ts";
 import { PageBudget } from "./render/page-size.ts";
-import { warmUp } from "./render/warm-up.ts";
-import { ownSources } from "./results/inputs.ts";
+import { describeBuild } from "./results/describe-build.ts";
+import { hashInputs, ownSources, requireUnchanged } from "./results/inputs.ts";
 import { type Results, resultsOf } from "./results/results.ts";
+import { sideBySide } from "./side-by-side.ts";
 
 /** What `build`, `verify` and `watch` all take. */
 export interface RunSettings {
@@ -28,10 +28,6 @@ export interface GenerateOptions extends RunSettings {
   workspace: Workspace;
   /** Runs this chapter alone. The others' results are taken on trust, to number its references. */
   only?: { name: string; others: Results["chapters"] };
-  /** Chapters of an earlier pass whose inputs have not changed since, by path. For `watch`. */
-  unchanged?: ReadonlyMap<string, FinishedChapter>;
-  /** Type-checks the unchanged chapters too. */
-  recheckTypes?: boolean;
   /** Hears of each input when it is first used, so also during a pass that fails. */
   onInput?(path: string): void;
 }
@@ -40,55 +36,62 @@ export interface Generated extends Report {
   finished: FinishedChapter[];
 }
 
-/** Read, then check and execute side by side, then render. Writes only to the workspace. */
-export async function generate(files: ChapterFile[], options: GenerateOptions): Promise<Generated> {
-  const { only, unchanged } = options;
+/** The stages that take time. `watch` brings its own, which remember what no save has touched. */
+export const freshStages = {
+  read: async (file: ChapterFile): Promise<ChapterModule> => chapterModule(await readChapter(file)),
+  checkTypes,
+  record: recordChapter,
+  finish: finishChapter,
+  pageAssets,
+};
+
+export type Stages = typeof freshStages;
+
+/** From chapter files to a report. Writes only to the workspace. */
+export async function generate(
+  files: ChapterFile[],
+  options: GenerateOptions,
+  stages: Stages = freshStages,
+): Promise<Generated> {
   const chaptersDir = dirname(files[0]?.path ?? "");
+  const pathNames = projectNames(chaptersDir);
+  const sources = hashInputs(files.map(({ path }) => path));
+
+  // Read.
   const modules: ChapterModule[] = [];
-  for (const file of files) {
-    modules.push(unchanged?.get(file.path)?.module ?? chapterModule(await readChapter(file)));
-  }
-  const chosen = modules.filter(({ chapter }) => !only || chapter.name === only.name);
-  const toRun = chosen.filter(({ chapter }) => !unchanged?.has(chapter.path));
+  for (const file of files) modules.push(await stages.read(file));
+  const chosen = modules.filter(({ chapter }) => chapter.name === (options.only ?? chapter).name);
 
-  warmUp(toRun.map(({ chapter }) => chapter));
-  const failing = new AbortController();
-  const signal = AbortSignal.any([failing.signal, ...(options.signal ? [options.signal] : [])]);
-  setMaxListeners(0, signal);
-  const limit = pLimit(availableParallelism());
-  const budget = new PageBudget();
-  let done = 0;
-  const work = chosen.map(async (module) => {
-    const kept = unchanged?.get(module.chapter.path);
-    if (kept) return kept;
-    const finished = await finishChapter(module, {
-      ...options,
-      signal,
-      chaptersDir,
-      limit,
-      budget,
-      isFirst: module === modules[0],
-    });
-    options.onChapterDone?.(module.chapter.name, ++done, toRun.length);
-    return finished;
-  });
-  const checked = checkTypes(options.recheckTypes ? chosen : toRun, chaptersDir);
-  const [assets, own] = [pageAssets(), Promise.resolve().then(ownSources)];
-  await settle([checked, ...work, assets, own], failing, options.signal);
-
-  const finished = await Promise.all(work);
-  const byName = new Map(finished.map(({ module, results }) => [module.chapter.name, results]));
-  const results = resultsOf(
-    Object.fromEntries(
-      files.map(({ name }) => [name, byName.get(name) ?? only?.others[name] ?? {}]),
+  // Check the types while each chapter runs and is rendered.
+  const shared = {
+    ...options,
+    chaptersDir,
+    pathNames,
+    record: stages.record,
+    limit: pLimit(availableParallelism()),
+    budget: new PageBudget(),
+    onDone: progress(options, chosen.length),
+  };
+  const [, assets, own, ...finished] = await sideBySide(options.signal, (signal) => [
+    stages.checkTypes(chosen, chaptersDir),
+    stages.pageAssets(),
+    ownSources(),
+    ...chosen.map((module) =>
+      stages.finish(module, { ...shared, signal, isFirst: module === modules[0] }),
     ),
-  );
+  ]);
+
+  // Make sure that what was read is still so.
+  requireUnchanged(sources, own, ...finished.map(({ inputs }) => inputs));
+
+  // Describe the whole.
+  const results = collectResults(files, finished, options.only?.others);
   return {
     chapters: modules.map(({ chapter }) => chapter),
     rendered: finished.map(({ rendered }) => rendered),
     results,
-    manifest: describeBuild(finished, results, await own, chaptersDir),
-    assets: await assets,
+    manifest: describeBuild(finished, results, { own, chaptersDir, pathNames }),
+    assets,
     finished,
   };
 }
@@ -96,22 +99,22 @@ export async function generate(files: ChapterFile[], options: GenerateOptions): 
 async function checkTypes(modules: ChapterModule[], chaptersDir: string): Promise<void> {
   const withCode = modules.filter(({ chapter }) => chapter.steps.length > 0);
   if (withCode.length === 0) return;
-  preload("typescript/async");
   const { typecheck } = await import("./compile/typecheck.ts");
   await typecheck(withCode, chaptersDir);
 }
 
-/** One failure stops the rest. Once all have ended, the first in the list is the one reported. */
-async function settle(
-  tasks: Promise<unknown>[],
-  failing: AbortController,
-  outer?: AbortSignal,
-): Promise<void> {
-  for (const task of tasks) task.catch(() => failing.abort());
-  const outcomes = await Promise.allSettled(tasks);
-  await heedSignals(outer);
-  for (const outcome of outcomes) {
-    if (outcome.status === "rejected" && outcome.reason !== failing.signal.reason)
-      throw outcome.reason;
-  }
+function progress({ onChapterDone }: RunSettings, total: number): (name: string) => void {
+  let done = 0;
+  return (name) => onChapterDone?.(name, ++done, total);
+}
+
+function collectResults(
+  files: ChapterFile[],
+  finished: FinishedChapter[],
+  others: Results["chapters"] = {},
+): Results {
+  const byName = new Map(finished.map(({ module, results }) => [module.chapter.name, results]));
+  return resultsOf(
+    Object.fromEntries(files.map(({ name }) => [name, byName.get(name) ?? others[name] ?? {}])),
+  );
 }

@@ -1,5 +1,6 @@
 import type { Place, Position } from "../problem.ts";
 import { type Chapter, placeIn, type Step } from "../read/chapter.ts";
+import { separateImports } from "./syntax-tree.ts";
 
 /** A chapter's steps as one TypeScript module. */
 export interface ChapterModule {
@@ -23,8 +24,6 @@ const preamble =
   "export {}; declare const __steps: { enter(index: number): void; value(value: unknown): void; " +
   "caught(error: unknown, text: string): void; expectCaught(text: string): void; " +
   "end(count: number): void };";
-const importStatement =
-  /^[ \t]*import\s+(?:[\w\s{},*$]+from\s*)?["'][^"'\n]+["'](?:\s*with\s*\{[^}]*\})?;?/gm;
 
 export function chapterModule(chapter: Chapter): ChapterModule {
   const lines = [glue(preamble, { line: 1, column: 1 }), ...chapter.steps.flatMap(stepLines)];
@@ -58,17 +57,14 @@ function stepLines(step: Step, index: number): Line[] {
     return [glue(`${enter} __steps.value((`, at), ...written(step, code), glue("));", at)];
   }
   if (throws === undefined) return [glue(enter, at), ...written(step, code)];
-  // An import cannot stand in a try block. Blanking keeps the columns of what is left.
-  const blank = (text: string): string => text.replace(/[^\n]/g, " ");
-  const imports = code.match(importStatement) ?? [];
-  const between = code.split(importStatement);
-  const onlyImports = between.map((text, i) => blank(text) + (imports[i] ?? "")).join("");
+  // An import cannot stand in a try block.
+  const { imports, rest } = separateImports(code);
   const text = JSON.stringify(throws);
   return [
     glue(enter, at),
-    ...written(step, onlyImports),
+    ...written(step, imports),
     glue(";try {", at),
-    ...written(step, code.replace(importStatement, blank)),
+    ...written(step, rest),
     glue(`} catch (error) { __steps.caught(error, ${text}); } __steps.expectCaught(${text});`, at),
   ];
 }

@@ -18,6 +18,8 @@ import { literalHint } from "./literal-hint.ts";
 import { firstSyntaxProblem } from "./syntax-errors.ts";
 
 const maxDiagnostics = 100;
+/** What such a package exports is `any`, which is all that its author has told us. */
+const packageWithoutTypes = 7016;
 
 /** Checks the chapters and the author's files that they import. Installed code is trusted. */
 export async function typecheck(modules: ChapterModule[], chaptersDir: string): Promise<void> {
@@ -45,8 +47,9 @@ export async function typecheck(modules: ChapterModule[], chaptersDir: string): 
     // After a syntax error the types mean nothing.
     const diagnostics =
       syntax.length > 0 ? syntax.slice(0, 1) : await program.getSemanticDiagnostics(files);
+    const errors = diagnostics.filter(({ code }) => code !== packageWithoutTypes);
     const problems = await Promise.all(
-      diagnostics.slice(0, maxDiagnostics).map((each) => toProblem(each, byPath, program)),
+      errors.slice(0, maxDiagnostics).map((each) => toProblem(each, byPath, program)),
     );
     if (problems.length > 0) throw new ChapterError(...problems);
   } finally {

@@ -5,8 +5,6 @@ export interface Job {
   entryUrl: string;
   chaptersDir: string;
   runsDir: string;
-  /** Stands in for `runsDir` in printed output, which must not depend on the machine. */
-  runsName: string;
   eventsPath: string;
   postgresUrl?: string;
 }
@@ -18,7 +16,9 @@ export interface Job {
 export type RunEvent =
   | { type: "step"; index: number }
   | { type: "output"; output: Output; stack?: string }
-  | { type: "input" | "case"; path: string }
+  | { type: "input"; path: string; hash: string }
+  | { type: "case"; path: string }
+  | { type: "reached"; mark: number }
   | { type: "loaded"; url: string }
   | { type: "version"; name: string; version: string }
   | { type: "failed"; message: string; stack: string }

@@ -59,7 +59,11 @@ test.each([
     cell('import { createServer } from "node:net";\ncreateServer().listen(0, "127.0.0.1");'),
     "a server or a connection still running",
   ],
-  ["a rejected string", cell('Promise.reject("no");') + cell("1;"), "2:9: Thrown: 'no'"],
+  [
+    "a rejected string",
+    cell('Promise.reject("no");') + cell("1;"),
+    "Thrown: 'no'\n  It may come from",
+  ],
   [
     "a string from unawaited work",
     cell('(async () => { throw "no"; })();') + cell("1;"),

@@ -52,6 +52,17 @@ for (const version of ["2", "1", "2"]) host.recordVersion("Engine", version);`),
   expect(Object.keys(manifest.inputs).join()).not.toMatch(/\.test\.ts|testing\//);
 });
 
+test("a package without types can be imported, and one with types is held to them", async () => {
+  const report = project({
+    "1-a.md": cell('import twice from "plain";\nconsole.log(twice(2));'),
+    "../node_modules/plain/package.json": '{ "name": "plain", "version": "1.0.0" }',
+    "../node_modules/plain/index.js": "module.exports = (n) => n * 2;",
+  });
+  expect(texts(await report.build())).toEqual(["4"]);
+  report.write("node_modules/plain/index.d.ts", "export default function (text: string): string;");
+  expect(await report.failure()).toContain("Type error");
+});
+
 test("printed output keeps its order, and loses colours and stack frames", async () => {
   const code = `console.log("\\x1b[31mred\\x1b[0m");\nconsole.error(new Error("shown"));\nlisting("SELECT 1", { language: "sql" });\nprocess.stdout.write("last");`;
   expect(texts(await project(notebook(code)).build())).toEqual([

@@ -1,17 +1,14 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Output } from "../../notebook/outputs.ts";
-import { bundleChapter } from "../compile/bundle.ts";
 import type { ChapterModule } from "../compile/chapter-module.ts";
-import { traceStack } from "../compile/stack.ts";
+import { type StackOrigin, traceStack } from "../compile/stack.ts";
 import { displayPath } from "../describe-problem.ts";
 import { ChapterError, type Place } from "../problem.ts";
 import { placeIn, type Step } from "../read/chapter.ts";
-import { stemOf } from "../read/list-chapters.ts";
 import { itemKeys } from "../results/item-keys.ts";
-import { type ProcessOptions, type ProcessOutcome, runProcess } from "./run-process.ts";
+import type { RunEvent } from "./events.ts";
+import { type Recording, withMarks } from "./record-chapter.ts";
 import { type RunVersions, runVersions } from "./versions.ts";
-import type { Workspace } from "./workspace.ts";
 
 /** One thing that a step added to the page. */
 export interface Item {
@@ -29,78 +26,71 @@ export interface ChapterRun extends RunVersions {
   runsDir?: string;
 }
 
-export interface RunOptions extends ProcessOptions {
-  workspace: Workspace;
-  chaptersDir: string;
-  postgresUrl?: string;
-  track(path: string): void;
-}
+const neverMade =
+  "This claim is shown but was never made: the chapter ended without getting to it.\n" +
+  "  Is an await missing, a loop empty or an event misspelt? Only an untaken branch may skip a claim.";
 
-export async function runChapter(module: ChapterModule, options: RunOptions): Promise<ChapterRun> {
+/** Puts what a chapter's process recorded at its places in the chapter, or throws its failure. */
+export function chapterRun(
+  module: ChapterModule,
+  recording: Recording,
+  limitSeconds: number,
+): ChapterRun {
   const { chapter } = module;
-  const { workspace, chaptersDir, postgresUrl, track } = options;
-  const run: ChapterRun = { items: [], engines: [], packages: [] };
-  if (chapter.steps.length === 0) return run;
-
-  options.signal.throwIfAborted();
-  const dir = workspace.freshPath();
-  const bundle = await bundleChapter(module, join(dir, "bundle"), track);
-  const runsName = `runs/${stemOf(chapter.name)}`;
-  const runsDir = join(dir, runsName);
-  const eventsPath = join(dir, "events");
-  const job = {
-    entryUrl: bundle.entryUrl,
-    chaptersDir,
-    runsDir,
-    runsName,
-    eventsPath,
-    postgresUrl,
-  };
-  const outcome = await runProcess(job, workspace, options);
+  const { bundle, marked, runsDir } = recording;
+  const all = <Type extends RunEvent["type"]>(type: Type): (RunEvent & { type: Type })[] =>
+    recording.events.filter((event): event is RunEvent & { type: Type } => event.type === type);
+  const trace = (stack = ""): StackOrigin => traceStack(stack, bundle, withMarks(module, marked));
+  function fail(at: Place, message: string): never {
+    const error = new ChapterError({ at, message });
+    const dir = all("case").at(-1)?.path;
+    if (dir && existsSync(dir)) error.lastCase = { chapterRunsDir: runsDir, dir };
+    throw error;
+  }
 
   const keyOf = itemKeys();
-  const loaded: string[] = [];
+  const items: Item[] = [];
   let step: Step | undefined;
-  let caseDir: string | undefined;
   const stepPlace = (): Place => step?.at ?? placeIn(chapter, { line: 1, column: 1 });
-  function failure(at: Place, message: string): ChapterError {
-    const error = new ChapterError({ at, message });
-    if (caseDir && existsSync(caseDir)) error.lastCase = { chapterRunsDir: runsDir, dir: caseDir };
-    return error;
-  }
-
-  for (const event of outcome.events) {
+  for (const event of recording.events) {
     if (event.type === "step") step = chapter.steps[event.index];
-    else if (event.type === "input") track(event.path);
-    else if (event.type === "case") caseDir = event.path;
-    else if (event.type === "loaded") loaded.push(event.url);
-    else if (event.type === "version") run.engines.push(event);
     else if (event.type === "output") {
       // What an imported file shows as it loads belongs to no step yet; the first one takes it.
-      const owner = step ?? (chapter.steps.find(({ kind }) => kind === "cell") as Step);
-      const { output, stack = "" } = event;
-      const at = (): Place => traceStack(stack, bundle, module).at ?? owner.at;
+      const owner =
+        step ?? chapter.steps.find(({ kind }) => kind === "cell") ?? (chapter.steps[0] as Step);
+      const { output, stack } = event;
       if (owner.kind === "value" && output.kind !== "value") {
-        throw failure(owner.at, "An inline value cannot print or show anything else. Use a cell.");
+        fail(owner.at, "An inline value cannot print or show anything else. Use a cell.");
       }
-      run.items.push({ key: keyOf(output, owner), step: owner, output, at });
+      items.push({
+        key: keyOf(output, owner),
+        step: owner,
+        output,
+        at: () => trace(stack).at ?? owner.at,
+      });
     } else if (event.type === "failed") {
-      const { at, helper } = traceStack(event.stack, bundle, module);
+      const { at, helper } = trace(event.stack);
       // Imports load before the first step, so no line of the chapter is running yet.
-      if (helper && !at && !step) throw failure(helper, event.message);
+      if (helper && !at && !step) fail(helper, event.message);
       const inner =
         helper && `\n  (in ${displayPath(helper.path)}:${helper.line}:${helper.column})`;
-      throw failure(at ?? stepPlace(), event.message + (inner ?? ""));
-    } else if (event.type === "finished") {
-      return { ...run, ...runVersions(run.engines, bundle.packageFiles(loaded)), runsDir };
+      fail(at ?? stepPlace(), event.message + (inner ?? ""));
     }
   }
-  throw failure(stepPlace(), unfinished(outcome, step, options.timeoutSeconds));
+  if (all("finished").length === 0) fail(stepPlace(), unfinished(recording, step, limitSeconds));
+  const [unmade] = marked.unmadeClaims(new Set(all("reached").map(({ mark }) => mark)));
+  if (unmade) fail(module.locate(unmade), neverMade);
+  const loaded = bundle.packageFiles(all("loaded").map(({ url }) => url));
+  return { items, ...runVersions(all("version"), loaded), runsDir };
 }
 
-function unfinished(outcome: ProcessOutcome, step: Step | undefined, limit: number): string {
+function unfinished(
+  { timedOut, ending }: Recording,
+  step: Step | undefined,
+  limit: number,
+): string {
   const where = step ? { cell: "this cell", value: "this value" }[step.kind] : "its imports";
-  return outcome.timedOut
+  return timedOut
     ? `The chapter timed out in ${where}: it ran for more than ${limit} s. --timeout sets the limit.`
-    : `The chapter's process ended in ${where} before it had finished (${outcome.ending}).`;
+    : `The chapter's process ended in ${where} before it had finished (${ending}).`;
 }

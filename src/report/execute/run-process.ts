@@ -7,7 +7,6 @@ import type { Workspace } from "./workspace.ts";
 export interface ProcessOptions {
   timeoutSeconds: number;
   signal: AbortSignal;
-  onStart(): void;
 }
 
 export interface ProcessOutcome {
@@ -26,7 +25,7 @@ const nodeFlags = ["--no-warnings", "--experimental-import-meta-resolve"];
 export async function runProcess(
   job: Job,
   workspace: Workspace,
-  { timeoutSeconds, signal, onStart }: ProcessOptions,
+  { timeoutSeconds, signal }: ProcessOptions,
 ): Promise<ProcessOutcome> {
   signal.throwIfAborted();
   const child = startChild(process.execPath, [...nodeFlags, workspace.runnerPath], {
@@ -42,7 +41,6 @@ export async function runProcess(
     void child.stop();
   }, timeoutSeconds * 1000);
   signal.addEventListener("abort", child.stop);
-  onStart();
   const { code, signal: killedBy, stderr } = await child.ended;
   signal.removeEventListener("abort", child.stop);
   clearTimeout(deadline);

@@ -1,14 +1,47 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { inputName } from "./inputs.ts";
+import { projectNames } from "../machine-paths.ts";
+import { sourceDir } from "../package-info.ts";
+import { notebook, project } from "../testing/project.ts";
+import { sha256 } from "./hash.ts";
+import { inputName, isOwnSource } from "./inputs.ts";
 
 test.each([
   ["a clone", "/home/report", "/home/report/node_modules"],
   ["an installed copy", "/app/node_modules/report", "/app/node_modules"],
 ])("inputs have the same names in %s", (_, root, packages) => {
+  const dir = `${root}/chapters`;
   const paths = [`${root}/chapters/a.md`, `${root}/data/b.csv`, `${packages}/@x/y/index.js`];
-  expect(paths.map((path) => inputName(path, `${root}/chapters`))).toEqual([
+  expect(paths.map((path) => inputName(path, dir, projectNames(dir)))).toEqual([
     "chapters/a.md",
     "data/b.csv",
     "node_modules/@x/y/index.js",
   ]);
+});
+
+test("every file of the package is an input, whatever its kind, but no test or backup", () => {
+  const names = ["a/boot.cjs", "font.woff2", "a.test.ts", "testing/a.ts", "a.ts~", ".a.ts.swp"];
+  expect(names.filter((name) => isOwnSource(join(sourceDir, name)))).toEqual(names.slice(0, 2));
+});
+
+const write = 'import { writeFileSync as write } from "node:fs";\n';
+
+test.each([
+  ["a file that was read", "n.txt", 'console.log(file("n.txt")); write("n.txt", "2");'],
+  ["a file that is put back", "n.txt", 'write("n.txt", "2"); file("n.txt"); write("n.txt", "1");'],
+  ["an imported file", "h.ts", 'import "./h.ts"; write("h.ts", "2;");'],
+  ["another chapter", "2-b.md", 'write("2-b.md", "New.");'],
+])("a change to %s during the build fails it", async (_, name, code) => {
+  const files = { "1-a.md": notebook(write + code), "2-b.md": "Old.", "n.txt": "1", "h.ts": "1;" };
+  expect(await project(files).failure()).toContain(
+    `${name}: This input changed while the build ran`,
+  );
+});
+
+test("a chapter may write a file and then read it", async () => {
+  const files = {
+    "1-a.md": notebook(`${write}write("n.txt", "2"); claim("n", file("n.txt"), "2");`),
+    "n.txt": "1",
+  };
+  expect((await project(files).build()).manifest.inputs["chapters/n.txt"]).toBe(sha256("2"));
 });

@@ -1,45 +1,79 @@
 import { readFileSync, statSync } from "node:fs";
-import { posix, sep } from "node:path";
+import { basename, posix, sep } from "node:path";
+import { hashContent, missingHash } from "../../notebook/hash-content.ts";
 import { bytesPerMb, maxFileMb } from "../../notebook/limits.ts";
-import { decodeText } from "../../notebook/read-file.ts";
+import type { PathNames } from "../machine-paths.ts";
 import { packageDir, packageName, sourceDir } from "../package-info.ts";
 import { filesBelow, isInside, portablePath } from "../paths.ts";
-import { sha256 } from "./hash.ts";
+import { fail } from "../problem.ts";
 
 /** Hashes by absolute path. */
 export type Inputs = Map<string, string>;
 
+/** Names a file that the report depends on. Call it before reading, or give the hash of what was read. */
+export type Track = (path: string, hash?: string) => void;
+
 export const ownInputPrefix: string = `${packageName}/`;
 
-/** Text is hashed as the build reads it, so line ends and a byte-order mark change nothing. */
 export function hashInput(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile() || stats.size > maxFileMb * bytesPerMb) return "missing";
-  const bytes = readFileSync(path);
-  return sha256(decodeText(bytes) ?? bytes);
+  if (!stats?.isFile() || stats.size > maxFileMb * bytesPerMb) return missingHash;
+  return hashContent(readFileSync(path));
 }
 
-/** Whether a file is part of the package's source as it is installed. */
+export function hashInputs(paths: string[]): Inputs {
+  return new Map(paths.map((path) => [path, hashInput(path)]));
+}
+
+export function trackInto(inputs: Inputs, onInput?: (path: string) => void): Track {
+  return (path, hash) => {
+    if (isOwnSource(path)) return;
+    const earlier = inputs.get(path);
+    if (earlier === undefined) {
+      onInput?.(path);
+      inputs.set(path, hash ?? hashInput(path));
+    } else if (hash !== undefined && hash !== earlier) failAsChanged(path);
+  };
+}
+
+/** The first file that no longer holds what one of these readers saw. */
+export function changedInput(...seen: Inputs[]): string | undefined {
+  const now: Inputs = new Map();
+  for (const [path, hash] of seen.flatMap((inputs) => [...inputs])) {
+    if (!now.has(path)) now.set(path, hashInput(path));
+    if (now.get(path) !== hash) return path;
+  }
+  return undefined;
+}
+
+export function requireUnchanged(...seen: Inputs[]): void {
+  const path = changedInput(...seen);
+  if (path !== undefined) failAsChanged(path);
+}
+
+function failAsChanged(path: string): never {
+  fail(
+    { path },
+    "This input changed while the build ran, so the report might show what it held before. " +
+      "Build again. If a chapter writes this file, write it before the build, or read it with node:fs.",
+  );
+}
+
+/** Whether a file is part of the package as it is installed: no test, and no editor's backup. */
 export function isOwnSource(path: string): boolean {
-  const name = portablePath(sourceDir, path);
   return (
-    isInside(sourceDir, path) &&
-    /\.(ts|js|css|json|md|sql|svg)$/.test(name) &&
-    !/(^|\/)(\.|testing\/)|\.test\.ts$/.test(name)
+    path.startsWith(sourceDir + sep) &&
+    !/(^|\/)([.#]|testing\/)|(\.test\.ts|~|\.orig)$/.test(portablePath(sourceDir, path))
   );
 }
 
 /** All of it counts as input: no bundle lists the renderer, or a file run in another process. */
-export function ownSources(): Inputs {
-  return new Map(
-    filesBelow(sourceDir)
-      .filter(isOwnSource)
-      .map((path) => [path, hashInput(path)]),
-  );
+export async function ownSources(): Promise<Inputs> {
+  return hashInputs(filesBelow(sourceDir).filter(isOwnSource));
 }
 
 /** A name that is the same wherever the chapters and the package are. */
-export function inputName(path: string, chaptersDir: string): string {
+export function inputName(path: string, chaptersDir: string, names: PathNames): string {
   if (isOwnSource(path)) return ownInputPrefix + portablePath(packageDir, path);
   // A package manager may put a package above, beside or below the chapters.
   const parts = path.split(sep);
@@ -47,5 +81,8 @@ export function inputName(path: string, chaptersDir: string): string {
   const packageRoot = parts.slice(0, installedAt + 2).join(sep);
   if (installedAt >= 0 && !isInside(packageRoot, chaptersDir))
     return parts.slice(installedAt).join("/");
-  return posix.join("chapters", portablePath(chaptersDir, path));
+  const [root, name] = names.find(([each]) => isInside(each, path)) ?? [];
+  // The way to any other file would spell out this machine's folders.
+  if (root === undefined || name === undefined) return `outside/${basename(path)}`;
+  return posix.join(name, portablePath(root, path));
 }

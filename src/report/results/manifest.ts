@@ -1,6 +1,6 @@
 import { type PackageVersion, packageName, packageVersion } from "../package-info.ts";
+import { uniqueNames } from "../read/names.ts";
 import { sha256 } from "./hash.ts";
-import { type Inputs, inputName } from "./inputs.ts";
 import { jsonText } from "./json-text.ts";
 import { formatVersion, generatorName, type Results } from "./results.ts";
 
@@ -21,8 +21,7 @@ export type Manifest = {
 };
 
 export interface Provenance {
-  chaptersDir: string;
-  inputs: Inputs;
+  inputs: [name: string, hash: string][];
   engines: PackageVersion[];
   renderer: PackageVersion[];
   packages: PackageVersion[];
@@ -30,10 +29,6 @@ export interface Provenance {
 
 export function manifestOf(results: Results, from: Provenance): Manifest {
   const { node, v8 } = process.versions;
-  const inputs = [...from.inputs].map(([path, hash]): [string, string] => [
-    inputName(path, from.chaptersDir),
-    hash,
-  ]);
   return {
     generator: generatorName,
     format: formatVersion,
@@ -41,9 +36,17 @@ export function manifestOf(results: Results, from: Provenance): Manifest {
     runtime: { Node: node, V8: v8, ...versions(from.engines) },
     renderer: { [packageName]: packageVersion, ...versions(from.renderer) },
     packages: versions(from.packages),
-    inputs: sorted(inputs),
+    inputs: sorted(numberRepeats(from.inputs)),
     resultsSha256: sha256(jsonText(results)),
   };
+}
+
+/** Two files outside the project may have one name. Neither may hide the other. */
+function numberRepeats(inputs: [string, string][]): [string, string][] {
+  const unique = uniqueNames((name, repeat) => `${name} (${repeat + 1})`);
+  return inputs
+    .toSorted(([, a], [, b]) => (a < b ? -1 : 1))
+    .map(([name, hash]) => [unique(name), hash]);
 }
 
 /** Two chapters may use two versions of one engine; both are listed. */

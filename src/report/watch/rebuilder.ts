@@ -1,20 +1,19 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Workspace } from "../execute/workspace.ts";
-import type { FinishedChapter } from "../finish-chapter.ts";
 import { type GenerateOptions, generate } from "../generate.ts";
 import { listChapters } from "../read/list-chapters.ts";
 import { renderPage } from "../render/page.ts";
 import { isOwnSource } from "../results/inputs.ts";
+import { Memory } from "./memory.ts";
 import { liveScript } from "./preview-server.ts";
 
-/** Builds the page again and again, rerunning only the chapters whose inputs have changed. */
+/** Builds the page again and again, rerunning only the chapters whose code or inputs have changed. */
 export class Rebuilder {
   readonly #chaptersDir: string;
   readonly #options: GenerateOptions;
-  #kept: Map<string, FinishedChapter> = new Map();
+  #memory: Memory = new Memory();
   #chapterNames: string = "";
-  #recheckTypes: boolean = false;
   #passDir?: string;
 
   constructor(chaptersDir: string, options: GenerateOptions) {
@@ -23,30 +22,23 @@ export class Rebuilder {
   }
 
   /** Call this only between passes. */
-  forget(path: string): void {
-    for (const [name, { inputs }] of this.#kept) {
-      if (inputs.has(path) || isOwnSource(path)) this.#kept.delete(name);
-    }
-    // A file of types alone is in no bundle, yet it can break any chapter.
-    this.#recheckTypes ||= /\.[cm]?ts$/.test(path);
+  noteSave(path: string): void {
+    if (isOwnSource(path)) this.#memory = new Memory();
+    if (/\.([cm]?[jt]s|json)$/.test(path)) this.#memory.forgetTypes();
+  }
+
+  /** Call this only between passes. Returns whether some chapter must now run again. */
+  noteOtherChange(path: string): boolean {
+    return this.#memory.forgetReadersOf(path);
   }
 
   async pass(signal: AbortSignal): Promise<string> {
     const files = listChapters(this.#chaptersDir);
-    // A new or removed chapter changes the others' numbers.
     const names = files.map(({ name }) => name).join("/");
-    if (names !== this.#chapterNames) this.#kept.clear();
+    if (names !== this.#chapterNames) this.#memory.forgetPages();
     this.#chapterNames = names;
-    const report = await generate(files, {
-      ...this.#options,
-      signal,
-      workspace: this.#freshWorkspace(),
-      unchanged: this.#kept,
-      recheckTypes: this.#recheckTypes,
-    });
-    this.#kept = new Map(report.finished.map((each) => [each.module.chapter.path, each]));
-    this.#recheckTypes = false;
-    return renderPage(report, liveScript);
+    const options = { ...this.#options, signal, workspace: this.#freshWorkspace() };
+    return renderPage(await generate(files, options, this.#memory), liveScript);
   }
 
   /** The scratch files of a pass last until the next, so that a failed case can be looked at. */

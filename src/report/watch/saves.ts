@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { existsSync, unwatchFile, watchFile } from "node:fs";
-import { dirname, relative } from "node:path";
+import { basename, dirname, relative } from "node:path";
 import { watch } from "chokidar";
 import { sourceDir } from "../package-info.ts";
 import { isInside } from "../paths.ts";
@@ -12,10 +12,11 @@ export interface SaveWatcher {
   close(): Promise<void>;
 }
 
-/** Reports the saves that can change the report. A file that a chapter merely writes is none. */
+/** Reports each save of a chapter, of code or of an input, and apart from these any other change. */
 export async function watchSaves(
   chaptersDir: string,
   onSave: (path: string) => void,
+  onOtherChange: (path: string) => void,
   onError: (error: unknown) => void,
 ): Promise<SaveWatcher> {
   const hashes = new Map<string, string>();
@@ -33,13 +34,18 @@ export async function watchSaves(
     const matters = isInside(sourceDir, path)
       ? isOwnSource(path)
       : isChapter || /\.([cm]?[jt]s|css)$/.test(path);
-    if (!matters && !hashes.has(path)) return;
+    if (!matters && !hashes.has(path)) {
+      // Editors keep such files beside the one that is open, and SQLite's readers write to the last.
+      const isScratch = /^[.#]|(~|-shm)$/.test(basename(path));
+      if (isInside(chaptersDir, path) && !isScratch) onOtherChange(path);
+      return;
+    }
     const hash = hashInput(path);
     if (hash === hashes.get(path)) return;
     hashes.set(path, hash);
     onSave(path);
   }
-  watcher.on("error", onError).on("all", (_event, path) => onChange(path));
+  watcher.on("error", onError).on("all", (event, path) => event.endsWith("Dir") || onChange(path));
   await once(watcher, "ready");
   return {
     addInput(path) {

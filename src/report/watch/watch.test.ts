@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { get } from "node:http";
+import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { cell, notebook, project } from "../testing/project.ts";
 import { watch } from "./watch.ts";
@@ -105,4 +106,43 @@ test("the server tells the page of a new edition, and answers only to its own na
     get(live.url, { headers: { host: "example.com" } }, done),
   );
   expect(response.resume().statusCode).toBe(403);
+});
+
+test("an edit to prose reruns nothing, and an edit to a value or an input does", async () => {
+  const counted = notebook(
+    'import { appendFileSync } from "node:fs";\nappendFileSync("runs.log", "x");\nconst n = Number(file("n.txt"));',
+  );
+  const live = await watching({ "1-a.md": `${counted}First \`{ts} n\`.`, "n.txt": "1001" });
+  await live.shows(">1001<");
+  live.write("chapters/1-a.md", `A [broken](#link).\n\n${counted}First \`{ts} n\`.`);
+  await live.shows('role="alert"');
+  live.write("chapters/1-a.md", `# Moved\n\n${counted}\nSecond \`{ts} n\`.`);
+  await live.shows("Second");
+  expect(await live.page()).toContain(">1001<");
+  expect(live.read("chapters/runs.log")).toBe("x");
+  live.write("chapters/1-a.md", `${counted}Third \`{ts} n + 1\`.`);
+  await live.shows(">1002<");
+  live.write("chapters/n.txt", "2001");
+  await live.shows(">2002<");
+  expect(live.read("chapters/runs.log")).toBe("xxx");
+});
+
+test.each([
+  ["by its name", '"stock.db"', "delete"],
+  ["by a computed name, with a write-ahead log", '["stock", "db"].join(".")', "wal"],
+])("a change to a database that is opened %s reruns its reader", async (_, name, mode) => {
+  const live = await watching({ "1-a.md": "Soon.", "2-b.md": cell("1;") });
+  const database = new Database(live.path("chapters/stock.db"));
+  onTestFinished(() => database.close());
+  database.exec(`PRAGMA journal_mode = ${mode}; CREATE TABLE t AS SELECT 1 AS n`);
+  const query = `new Database(${name}).prepare("SELECT n FROM t").pluck().get()`;
+  live.write(
+    "chapters/1-a.md",
+    cell(`import Database from "better-sqlite3";\nconsole.log("n is", ${query});`),
+  );
+  await live.shows("<samp>n is 1");
+  live.ran.length = 0;
+  database.exec("UPDATE t SET n = 2");
+  await live.shows("<samp>n is 2");
+  expect(live.ran).toEqual(["1-a.md"]);
 });

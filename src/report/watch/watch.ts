@@ -35,13 +35,20 @@ export async function watch(options: WatchOptions): Promise<void> {
     saved.push(path);
     outdated.abort();
   }
+  const touched: string[] = [];
+  let onIdle: (() => void) | undefined;
+  // This may be a running chapter's own work, so it is looked at between passes.
+  function onOtherChange(path: string): void {
+    touched.push(path);
+    onIdle?.();
+  }
   function showFailure(error: unknown): void {
     const text = error instanceof ChapterError ? describeFailure(error) : messageOf(error);
     server.showError(text);
     onPass(text);
   }
 
-  const saves = await watchSaves(chaptersDir, onSave, showFailure);
+  const saves = await watchSaves(chaptersDir, onSave, onOtherChange, showFailure);
   options.onListening(server.url);
   await withWorkspace(async (workspace) => {
     const rebuilder = new Rebuilder(chaptersDir, {
@@ -51,7 +58,7 @@ export async function watch(options: WatchOptions): Promise<void> {
     });
     while (!signal.aborted) {
       outdated = new AbortController();
-      for (const path of saved.splice(0)) rebuilder.forget(path);
+      for (const path of saved.splice(0)) rebuilder.noteSave(path);
       try {
         server.showPage(await rebuilder.pass(outdated.signal));
         onPass();
@@ -59,7 +66,14 @@ export async function watch(options: WatchOptions): Promise<void> {
         if (error instanceof ChapterError) missingFiles(error).forEach(saves.addInput);
         if (!outdated.signal.aborted) showFailure(error);
       }
+      onIdle = () => {
+        for (const path of new Set(touched.splice(0))) {
+          if (rebuilder.noteOtherChange(path)) outdated.abort();
+        }
+      };
+      onIdle();
       if (!outdated.signal.aborted) await once(outdated.signal, "abort");
+      onIdle = undefined;
     }
   }).finally(() => {
     server.close();

@@ -5,22 +5,15 @@ import { bytesPerMb, maxCellOutputMb } from "../../../notebook/limits.ts";
 import type { Output } from "../../../notebook/outputs.ts";
 import type { Job, RunEvent } from "../events.ts";
 import { hidePassword } from "../hide-password.ts";
-
-// A frame names a module or a file, which tells it from a printed line such as "at 10:30:00".
-const framePlace = String.raw`(?:(?:file|node|data|wasm):|/|[A-Za-z]:\\|eval at |evalmachine\.|<anonymous>)`;
-const frameForms = [
-  String.raw`at (?:async |.* \()?${framePlace}.*:\d+:\d+\)?`,
-  String.raw`at .* \(<anonymous>\)`,
-  String.raw`at async Promise\.\w+ \(index \d+\)`,
-  String.raw`\.\.\. \d+ lines matching .*`,
-];
-const stackFrame = new RegExp(String.raw`\n {4,}(?:${frameForms.join("|")})(?=( \{|,)?$)`, "gm");
+import { withoutTerminalNoise } from "./printed-text.ts";
 
 /** Writes what a chapter does to its events file. */
 export class Recorder {
   failed: boolean = false;
   /** Set after the last step. Output that comes later has no place in the page. */
   closed: boolean = false;
+  /** Set once nothing is pending. What libraries print as the process ends is not the chapter's. */
+  silenced: boolean = false;
   readonly #job: Job;
   readonly #events: number;
   #printed: Buffer[] = [];
@@ -49,22 +42,15 @@ export class Recorder {
   }
 
   print(bytes: Buffer): void {
-    if (this.failed) return;
+    if (this.failed || this.silenced) return;
     this.#count(bytes.length);
     this.#printed.push(bytes);
   }
 
   flush(): void {
     if (this.#printed.length === 0) return;
-    const text = this.portable(Buffer.concat(this.#printed.splice(0)).toString());
+    const text = withoutTerminalNoise(Buffer.concat(this.#printed.splice(0)).toString());
     this.send({ type: "output", output: { kind: "output", text: text.replace(/\n$/, "") } });
-  }
-
-  /** Takes out what a terminal or this machine put in: colours, stack frames, a scratch folder. */
-  portable(text: string): string {
-    return stripVTControlCharacters(text)
-      .replace(stackFrame, "")
-      .replaceAll(this.#job.runsDir, () => this.#job.runsName);
   }
 
   /** Records the first failure. Whatever follows is its consequence. */

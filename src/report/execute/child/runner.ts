@@ -1,13 +1,13 @@
 // The program of a chapter's process. It is bundled, so that it starts without a TypeScript loader.
-import { Console } from "node:console";
 import { readFileSync } from "node:fs";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { inspect } from "node:util";
 import { setHost } from "../../../common/host.ts";
 import { setSession } from "../../../notebook/session.ts";
 import type { Job } from "../events.ts";
+import { captureConsole } from "./capture-console.ts";
 import { Recorder } from "./recorder.ts";
-import { StepHooks } from "./step-hooks.ts";
-import { strayError, traceRejections } from "./stray-errors.ts";
+import { errorOfStep, StepHooks } from "./step-hooks.ts";
 
 const cleanupLimitMs = 10_000;
 const leftoverLimitMs = 2000;
@@ -20,12 +20,11 @@ const exit = process.exit.bind(process);
 let cleaning: Promise<void> | undefined;
 
 Error.stackTraceLimit = 100;
-traceRejections();
 Object.assign(globalThis, { __steps: hooks });
 setSession({
   chaptersDir: job.chaptersDir,
   emit: (output) => recorder.emit(output),
-  track: (path) => recorder.send({ type: "input", path }),
+  track: (path, hash) => recorder.send({ type: "input", path, hash }),
   refute: (error) => hooks.refute(error),
 });
 setHost({
@@ -36,28 +35,19 @@ setHost({
   onFinish: (cleanup) => cleanups.push(cleanup),
 });
 
-for (const stream of [process.stdout, process.stderr]) {
-  stream.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
-    recorder.print(Buffer.from(chunk));
-    const done = rest.at(-1);
-    if (typeof done === "function") process.nextTick(done);
-    return true;
-  };
-}
-// The usual console swallows the error by which the recorder ends endless output.
-globalThis.console = new Console({
-  stdout: process.stdout,
-  stderr: process.stderr,
-  ignoreErrors: false,
-  colorMode: false,
-});
+captureConsole(recorder);
 process.exit = () => recorder.abort("The chapter called process.exit() before it had finished.");
-process.on("uncaughtException", (error) => fail(strayError(error)));
-process.on("unhandledRejection", (reason, promise) => fail(strayError(reason, promise)));
+process.on("uncaughtException", failAstray);
+process.on("unhandledRejection", failAstray);
 process.on("SIGTERM", stop);
 process.on("beforeExit", () => {
-  if (recorder.closed) finish();
-  else fail(new Error("This cell awaits a promise that never settles."));
+  if (!recorder.closed) fail(new Error("This cell awaits a promise that never settles."));
+  else if (recorder.silenced) finish();
+  else {
+    // Other listeners get a turn first: this is when node:test sums up, and sets the exit code.
+    recorder.silenced = true;
+    void setImmediate();
+  }
 });
 
 import(job.entryUrl).then(close).catch(fail);
@@ -82,8 +72,18 @@ function pendingWork(): string {
 
 function finish(): void {
   hooks.leave();
-  if (!recorder.failed) recorder.send({ type: "finished" });
+  // As the last listener, so that the chapter's own can still fail it.
+  process.on("exit", () => {
+    hooks.leave();
+    if (!recorder.failed) recorder.send({ type: "finished" });
+  });
   void stop();
+}
+
+/** Node reports what nothing caught when the code pauses, which may be some cells later. */
+function failAstray(thrown: unknown): void {
+  const doubt = "It may come from an earlier cell. Throw an Error, which knows its line.";
+  fail(thrown instanceof Error ? thrown : errorOfStep(`Thrown: ${inspect(thrown)}\n  ${doubt}`));
 }
 
 function fail(error: unknown): void {
@@ -93,7 +93,12 @@ function fail(error: unknown): void {
 
 async function stop(): Promise<void> {
   await cleanUp();
-  exit();
+  try {
+    exit();
+  } catch (error) {
+    recorder.fail(error);
+    exit();
+  }
 }
 
 function cleanUp(): Promise<void> {

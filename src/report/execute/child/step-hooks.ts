@@ -1,3 +1,4 @@
+import { withoutTerminalNoise } from "./printed-text.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** What a compiled chapter calls around its cells and inline values. */
@@ -5,7 +6,8 @@ export class StepHooks {
   readonly #recorder: Recorder;
   #next: number = 0;
   #caught: boolean = false;
-  #falseClaim?: Error;
+  #failedClaim?: unknown;
+  readonly #reached: Set<number> = new Set();
 
   constructor(recorder: Recorder) {
     this.#recorder = recorder;
@@ -21,18 +23,27 @@ export class StepHooks {
   end(count: number): void {
     this.leave();
     if (count === this.#next) return;
-    const error = new Error("A cell must be complete by itself, but this one runs into the next.");
-    // Without a stack, the cell that was entered last is blamed.
-    throw Object.assign(error, { stack: "" });
+    throw errorOfStep("A cell must be complete by itself, but this one runs into the next.");
   }
 
   leave(): void {
-    if (this.#falseClaim) throw this.#falseClaim;
+    if (this.#failedClaim) throw this.#failedClaim;
+    if (process.exitCode) {
+      const cause = "as a failed test of node:test does";
+      throw errorOfStep(`The chapter set process.exitCode to ${process.exitCode}, ${cause}.`);
+    }
     this.#recorder.flush();
   }
 
-  refute(error: Error): void {
-    this.#falseClaim ??= error;
+  refute(error: unknown): void {
+    this.#failedClaim ??= error;
+  }
+
+  /** Notes that the chapter got to a mark of `markClaims`, and passes the marked value on. */
+  reach<T>(mark: number, value?: T): T | undefined {
+    if (!this.#reached.has(mark)) this.#recorder.send({ type: "reached", mark });
+    this.#reached.add(mark);
+    return value;
   }
 
   value(value: unknown): void {
@@ -47,10 +58,12 @@ export class StepHooks {
       const wrong = new Error(`This cell must throw "${expected}", but it threw: ${message}`);
       throw Object.assign(wrong, error instanceof Error ? { stack: error.stack } : {});
     }
-    if (error === this.#falseClaim) this.#falseClaim = undefined;
+    // A false claim's message quotes its statement, which may hold the text by chance.
+    const isMeant = !message.startsWith("This claim is false") || /\bis false/.test(expected);
+    if (error === this.#failedClaim && isMeant) this.#failedClaim = undefined;
     this.#caught = true;
     const text = error instanceof Error ? `${error.name}: ${message}` : message;
-    this.#recorder.emit({ kind: "thrown", text: this.#recorder.portable(text) });
+    this.#recorder.emit({ kind: "thrown", text: withoutTerminalNoise(text) });
   }
 
   expectCaught(expected: string): void {
@@ -62,6 +75,11 @@ export class StepHooks {
     this.#recorder.send({ type: "loaded", url });
     return url;
   }
+}
+
+/** Without a stack, the step that was entered last is blamed. */
+export function errorOfStep(message: string): Error {
+  return Object.assign(new Error(message), { stack: "" });
 }
 
 function unprintable(value: unknown): string | undefined {

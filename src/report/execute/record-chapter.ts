@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { type Bundle, bundleChapter } from "../compile/bundle.ts";
+import type { ChapterModule } from "../compile/chapter-module.ts";
+import { type MarkedCode, markClaims } from "../compile/mark-claims.ts";
+import { type PathNames, pathHider } from "../machine-paths.ts";
+import { stemOf } from "../read/list-chapters.ts";
+import { type Inputs, trackInto } from "../results/inputs.ts";
+import { type ProcessOptions, type ProcessOutcome, runProcess } from "./run-process.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** What a chapter's code did. Nothing in it depends on the prose, or on where a cell stands. */
+export interface Recording extends ProcessOutcome {
+  marked: MarkedCode;
+  bundle: Bundle;
+  /** The files that the code imported or read. */
+  inputs: Inputs;
+  /** The chapter's folder for `runs/`, still in the scratch folder. */
+  runsDir: string;
+}
+
+export interface RecordOptions extends ProcessOptions {
+  workspace: Workspace;
+  chaptersDir: string;
+  pathNames: PathNames;
+  postgresUrl?: string;
+  onInput?(path: string): void;
+}
+
+export async function recordChapter(
+  module: ChapterModule,
+  options: RecordOptions,
+): Promise<Recording> {
+  const { workspace, chaptersDir, postgresUrl } = options;
+  options.signal.throwIfAborted();
+  const inputs: Inputs = new Map();
+  const track = trackInto(inputs, options.onInput);
+  const dir = workspace.freshPath();
+  const runsDir = join(dir, "runs", stemOf(module.chapter.name));
+
+  const marked = await markClaims(module);
+  const bundle = await bundleChapter(withMarks(module, marked), join(dir, "bundle"), track);
+  const { entryUrl } = bundle;
+  const job = { entryUrl, chaptersDir, runsDir, eventsPath: join(dir, "events"), postgresUrl };
+  const outcome = await runProcess(job, workspace, options);
+
+  const hide = pathHider([[join(dir, "runs"), "runs"], [dir, "scratch"], ...options.pathNames]);
+  for (const event of outcome.events) {
+    if (event.type === "input") track(event.path, event.hash);
+    if (event.type === "output") event.output = hide(event.output);
+  }
+  return { ...outcome, marked, bundle, inputs, runsDir };
+}
+
+/** The module as it runs. */
+export function withMarks(module: ChapterModule, { code, unmark }: MarkedCode): ChapterModule {
+  return { ...module, code, locate: (at) => module.locate(unmark(at)) };
+}

@@ -1,0 +1,93 @@
+import { expect, test } from "vitest";
+import { cell, notebook, project } from "../testing/project.ts";
+
+const neverMade = "This claim is shown but was never made";
+
+test.each([
+  [
+    "waits for an event that never comes",
+    'new EventTarget().addEventListener("x", () => claim("N is 1", 2, 1));',
+    `3:47: ${neverMade}`,
+  ],
+  [
+    "waits for a timer that holds no process",
+    'AbortSignal.timeout(9000).onabort = () => { if (process.pid) claim("N is 1", 2, 1); };',
+    `3:62: ${neverMade}`,
+  ],
+  [
+    "waits for its own value, in a branch that was taken",
+    'if (process.pid) (async () => claim("N is 1", await new Promise(() => {}), 1))();',
+    `3:31: ${neverMade}`,
+  ],
+  [
+    "has another name, in an empty loop",
+    'import { claim as check } from "lost-reply/notebook";\nfor (const n of []) check("One", n, 1);',
+    `4:21: ${neverMade}`,
+  ],
+  [
+    "expects an error that never comes",
+    'try { JSON.parse("1"); } catch (error) { claim("Refused", String(error), ""); }',
+    `3:42: ${neverMade}`,
+  ],
+  [
+    "could not be compared, inside a try",
+    'try { claim("Same", new WeakMap(), 1); } catch {}',
+    "3:7: A value of type WeakMap cannot be stored",
+  ],
+  [
+    "is false, after others on its line",
+    'if (process.pid) claim("a", 1, 1); process.pid && claim("b", 1, 2);',
+    "3:51: This claim is false: b",
+  ],
+])("a claim fails the build if it %s", async (_, code, message) => {
+  expect(await project(notebook(code)).failure()).toContain(`1-a.md:${message}`);
+});
+
+test.each([
+  ['claim("The key is UNIQUE", 2, 1);\nthrow new Error("UNIQUE");', "3:1: This claim is false"],
+  ['JSON.parse("UNIQUE");\nclaim("One row", 2, 1);', `4:1: ${neverMade}`],
+])("an expected error hides no claim: %#", async (code, message) => {
+  expect(await project(notebook(code, 'throws="UNIQUE"')).failure()).toContain(message);
+});
+
+test.each([
+  ['import test from "node:test";\nawait test("N", () => { throw 1; });', "process.exitCode to 1"],
+  ['import test from "node:test";\ntest("N", () => { throw 1; });', /exitCode to 1|came after/],
+  ["console.assert(1 > 2, 'N is %d', 2);", "2:9: This console.assert() failed. N is 2"],
+  ['import { assert } from "node:console";\ntry { assert(false); } catch {}', "assert() failed"],
+  ["process.exitCode = 1;", "1:1: The chapter set process.exitCode to 1"],
+  ['process.on("exit", () => { throw new Error("late"); });', "2:34: late"],
+  ['process.on("exit", () => { process.exitCode = 2; });', "process.exitCode to 2"],
+])("a check that fails without a throw in the cell fails the build: %#", async (code, message) => {
+  expect(await project(cell(code)).failure()).toMatch(message);
+});
+
+test("a chapter may choose between claims, show a false one, and have a claim() of its own", async () => {
+  const { items } = await project({
+    "1-a.md":
+      notebook(`import test from "node:test";
+const n: number = 1
+n === 2 && claim("skipped", 1, 2)
+if (n === 1) claim("if", n, 1); else if (n) claim("skipped", 1, 2); else claim("skipped", 1, 2)
+n > 1 ? [1].forEach(() => claim("skipped", 1, 2)) : claim(...(["spread", 1, 1] as const))
+switch (n) { case 0: claim("skipped", 1, 2); case 1: claim("case", 1, 1); break; default: claim("skipped", 1, 2) }
+console.assert(n === 1);
+await test("passes", () => {});
+process.on("exit", () => console.log("bye"));`) +
+      cell('claim("shown as false", 1, 2);', 'throws="This claim is false"'),
+    "2-b.md": cell(`function claim(job: string, worker: number, now: number) {}
+function work(job: string) { claim(job, 1, 0); }`),
+  }).build();
+  expect(Object.values(items).flatMap(({ statement }) => statement ?? [])).toEqual([
+    "if",
+    "spread",
+    "case",
+  ]);
+});
+
+test("a cell that must throw keeps a line of a string that looks like an import", async () => {
+  const code =
+    'const text = `\nimport x from "y";`; import { sep } from "node:path"\nthrow new Error(text + sep);';
+  const { items } = await project(cell(code, 'throws="import x"')).build();
+  expect(items["thrown: import x"].text).toBe('Error: \nimport x from "y";/');
+});

@@ -1,0 +1,80 @@
+// A report must read the same on every machine, and must not tell whose machine built it.
+import { readdirSync, realpathSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { dirname, join, parse, posix, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { packageDir, packageName } from "./package-info.ts";
+import { isInside, portablePath } from "./paths.ts";
+
+/** Absolute paths, each with the name that a report gives it. The first that holds a file names it. */
+export type PathNames = readonly (readonly [path: string, name: string])[];
+
+/** The chapters' folder, the project around it, and what their symbolic links lead to. */
+export function projectNames(chaptersDir: string): PathNames {
+  const projectDir = dirname(chaptersDir);
+  const linked = [...linksIn(chaptersDir, true), ...linksIn(projectDir, false)].flatMap((link) => {
+    const target = attempt(() => realpathSync(link));
+    if (!target || isInside(projectDir, target) || isInside(target, projectDir)) return [];
+    return [[target, posix.join("chapters", portablePath(chaptersDir, link))] as const];
+  });
+  return [[chaptersDir, "chapters"], [projectDir, "."], ...linked];
+}
+
+function linksIn(dir: string, deep: boolean): string[] {
+  const entries = attempt(() => readdirSync(dir, { withFileTypes: true })) ?? [];
+  return entries
+    .filter(({ name }) => !/^(\.git|node_modules)$/.test(name))
+    .flatMap((entry) => {
+      const path = join(dir, entry.name);
+      if (entry.isSymbolicLink()) return path;
+      return deep && entry.isDirectory() ? linksIn(path, deep) : [];
+    })
+    .sort();
+}
+
+/** A broken link or a closed folder holds no input. */
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Returns a function that rewrites these paths, and the machine's own, in every text of a value. */
+export function pathHider(names: PathNames): <T>(value: T) => T {
+  const all: PathNames = [
+    ...names,
+    [packageDir, packageName],
+    [homedir(), "~"],
+    [tmpdir(), "$TMPDIR"],
+  ];
+  const spellings = new Map(
+    all
+      // A folder such as /app names nobody, and "/app/orders" may as well be part of a request.
+      .filter(([path]) => path.slice(parse(path).root.length).includes(sep))
+      .flatMap(([path, name]) => spellingsOf(path).map((text) => [text, name] as const))
+      .reverse(),
+  );
+  const choices = [...spellings.keys()]
+    .sort((a, b) => b.length - a.length)
+    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const pattern = new RegExp(
+    String.raw`(?<!(?<!\\)[\p{L}\p{N}_.])(?:${choices.join("|")})(?![\p{L}\p{N}_-]|\.\w)`,
+    "gu",
+  );
+  function hide(value: unknown): unknown {
+    if (typeof value === "string")
+      return value.replace(pattern, (found) => spellings.get(found) ?? found);
+    if (typeof value !== "object" || value === null) return value;
+    if (Array.isArray(value)) return value.map(hide);
+    return Object.fromEntries(Object.entries(value).map((entry) => entry.map(hide)));
+  }
+  return <T>(value: T) => hide(value) as T;
+}
+
+/** As it is, as a URL, and inside a quoted string. */
+function spellingsOf(path: string): string[] {
+  const { href, pathname } = pathToFileURL(path);
+  return [path, href, pathname, JSON.stringify(path).slice(1, -1)];
+}

@@ -1,0 +1,49 @@
+import type { FinishedChapter } from "../finish-chapter.ts";
+import type { PathNames } from "../machine-paths.ts";
+import { dependencyDir, type PackageVersion, packageAt } from "../package-info.ts";
+import { sha256 } from "./hash.ts";
+import { type Inputs, inputName } from "./inputs.ts";
+import { type Manifest, manifestOf } from "./manifest.ts";
+import type { Results } from "./results.ts";
+
+const baseRenderers = [
+  "markdown-it",
+  "markdown-it-footnote",
+  "markdown-it-github-alerts",
+  "esbuild",
+];
+
+interface Sources {
+  own: Inputs;
+  chaptersDir: string;
+  pathNames: PathNames;
+}
+
+export function describeBuild(
+  finished: FinishedChapter[],
+  results: Results,
+  { own, chaptersDir, pathNames }: Sources,
+): Manifest {
+  const chapters = finished.map(({ module }) => module.chapter);
+  const inputs = new Map([
+    ...own,
+    ...finished.flatMap((each) => [...each.inputs]),
+    ...chapters.map(({ path, source }) => [path, sha256(source)] as const),
+  ]);
+  return manifestOf(results, {
+    inputs: [...inputs].map(([path, hash]) => [inputName(path, chaptersDir, pathNames), hash]),
+    engines: finished.flatMap(({ run }) => run.engines),
+    renderer: installed([
+      ...baseRenderers,
+      ...finished.flatMap(({ rendered }) => [...rendered.draft.renderers]),
+    ]),
+    packages: [
+      ...installed(chapters.some(({ steps }) => steps.length > 0) ? ["typescript"] : []),
+      ...finished.flatMap(({ run }) => run.packages),
+    ],
+  });
+}
+
+function installed(names: string[]): PackageVersion[] {
+  return [...new Set(names)].flatMap((name) => packageAt(dependencyDir(name)) ?? []);
+}

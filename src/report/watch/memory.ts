@@ -1,0 +1,83 @@
+import type { ChapterModule } from "../compile/chapter-module.ts";
+import type { Recording, RecordOptions } from "../execute/record-chapter.ts";
+import type { FinishedChapter, FinishOptions } from "../finish-chapter.ts";
+import { freshStages, type Stages } from "../generate.ts";
+import type { ChapterFile } from "../read/chapter.ts";
+import type { Assets } from "../render/assets.ts";
+import { changedInput, hashInput } from "../results/inputs.ts";
+import { type PastRun, readersOf } from "./untracked-files.ts";
+
+/**
+ * The stages of a build, each skipped while what it depends on is the same. Files are compared by
+ * their contents, so a save that was reported late, or never, still cannot leave an old result.
+ */
+export class Memory implements Stages {
+  // Each of these is by the chapter's path.
+  readonly #modules: Map<string, { signature: string; module: ChapterModule }> = new Map();
+  readonly #checkedCode: Map<string, string> = new Map();
+  readonly #runs: Map<string, PastRun> = new Map();
+  readonly #finished: Map<string, FinishedChapter> = new Map();
+  #assets?: Assets;
+
+  read = async (file: ChapterFile): Promise<ChapterModule> => {
+    const signature = JSON.stringify([file, hashInput(file.path)]);
+    const known = this.#modules.get(file.path);
+    if (known?.signature === signature) return known.module;
+    const module = await freshStages.read(file);
+    this.#modules.set(file.path, { signature, module });
+    return module;
+  };
+
+  checkTypes: Stages["checkTypes"] = async (modules, ...rest) => {
+    const edited = modules.filter(
+      ({ chapter, code }) => this.#checkedCode.get(chapter.path) !== code,
+    );
+    await freshStages.checkTypes(edited, ...rest);
+    for (const { chapter, code } of edited) this.#checkedCode.set(chapter.path, code);
+  };
+
+  record = async (module: ChapterModule, options: RecordOptions): Promise<Recording> => {
+    const { chapter, code } = module;
+    const known = this.#runs.get(chapter.path);
+    const hasPassed = known?.recording.events.some(({ type }) => type === "finished");
+    if (known?.code === code && hasPassed && !changedInput(known.recording.inputs)) {
+      return known.recording;
+    }
+    const recording = await freshStages.record(module, options);
+    this.#runs.set(chapter.path, { code, recording, endedAt: Date.now() });
+    return recording;
+  };
+
+  finish = async (module: ChapterModule, options: FinishOptions): Promise<FinishedChapter> => {
+    const known = this.#finished.get(module.chapter.path);
+    if (known?.module === module && !changedInput(known.inputs)) return known;
+    const finished = await freshStages.finish(module, options);
+    this.#finished.set(module.chapter.path, finished);
+    return finished;
+  };
+
+  pageAssets = async (): Promise<Assets> => {
+    this.#assets ??= await freshStages.pageAssets();
+    return this.#assets;
+  };
+
+  /** For when a file of code has changed: one of types alone is in no bundle, yet can break any chapter. */
+  forgetTypes(): void {
+    this.#checkedCode.clear();
+  }
+
+  /** For when chapters come or go, which changes who is first. */
+  forgetPages(): void {
+    this.#finished.clear();
+  }
+
+  /** Forgets the runs that may have read a file that is no input. Returns whether there were any. */
+  forgetReadersOf(path: string): boolean {
+    const readers = readersOf(path, this.#runs);
+    for (const chapterPath of readers) {
+      this.#runs.delete(chapterPath);
+      this.#finished.delete(chapterPath);
+    }
+    return readers.length > 0;
+  }
+}
