@@ -1,10 +1,19 @@
 import { parse, type DefaultTreeAdapterTypes as Tree } from "parse5";
+import { sha256 } from "../results/hash.ts";
 
 export type Node = Tree.Node;
 
 /** Only parses. Nothing in the page is ever run or fetched. */
 export function parsePage(html: string): Node {
   return parse(html, { sourceCodeLocationInfo: true });
+}
+
+/** Embedded files are most of a large page, and the parser is slow on them. */
+export function withFilesHashed(html: string): string {
+  return html.replace(
+    /((?:src|href)="data:[\w/+.-]+;base64,)([\w+/=]*)/g,
+    (_, start: string, content: string) => start + sha256(content),
+  );
 }
 
 export function attribute(node: Node, name: string): string | undefined {

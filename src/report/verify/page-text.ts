@@ -1,5 +1,5 @@
 import type { Difference } from "../results/compare.ts";
-import { attribute, findNode, parsePage } from "./dom.ts";
+import { attribute, findNode, parsePage, withFilesHashed } from "./dom.ts";
 
 const contextBefore = 60;
 const contextAfter = 140;
@@ -35,7 +35,8 @@ export function firstDifferenceInChapter(
   return firstDifference(before.text, after.text, before.line);
 }
 
-function chapterText(page: string, name: string): { text: string; line?: number } {
+function chapterText(html: string, name: string): { text: string; line?: number } {
+  const page = withFilesHashed(html);
   const place = findNode(
     parsePage(page),
     (node) => node.nodeName === "section" && attribute(node, "data-chapter") === name,

@@ -3,7 +3,7 @@
 import { isRecord, type Json } from "../../notebook/values/encode.ts";
 import { type Difference, maxDifferencesPerItem } from "../results/compare.ts";
 import type { ItemResult, Results } from "../results/results.ts";
-import { attribute, parsePage, textOf, walk } from "./dom.ts";
+import { attribute, parsePage, textOf, walk, withFilesHashed } from "./dom.ts";
 
 /** One showing of a result: the cells of its table, and the rest of its text. */
 interface Shown {
@@ -74,8 +74,7 @@ function leaves(value: Json): string[] {
 
 function shownItems(page: string): Shown[] {
   const items: Shown[] = [];
-  // Embedded files are most of a large page, and the parser is slow on them.
-  const tree = parsePage(page.replace(/((?:src|href)="data:[\w/+.-]+;base64,)[^"]*/g, "$1"));
+  const tree = parsePage(withFilesHashed(page));
   walk<Context>(tree, { chapter: "" }, (node, outer) => {
     const isDrawn = node.nodeName === "svg" || node.nodeName === "math";
     if (isDrawn || attribute(node, "data-decor") !== undefined) return undefined;
