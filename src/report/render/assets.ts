@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { BuildOptions, BuildResult } from "esbuild";
 import { baseOptions, esbuild } from "../compile/esbuild.ts";
+import { fontStyles } from "./fonts.ts";
 
 /** JavaScript and CSS that are safe to put between tags. */
 export interface Assets {
@@ -30,5 +31,6 @@ export async function pageAssets(): Promise<Assets> {
   const entryPoints = ["./browser/page.ts", "./styles/page.css"].map((name) =>
     fileURLToPath(new URL(name, import.meta.url)),
   );
-  return assetsOf(await esbuild.build({ ...browserOptions, entryPoints }));
+  const { script, style } = assetsOf(await esbuild.build({ ...browserOptions, entryPoints }));
+  return { script, style: `${fontStyles()}\n${style}` };
 }

@@ -1,6 +1,7 @@
 import type { FinishedChapter } from "../finish-chapter.ts";
 import type { PathNames } from "../machine-paths.ts";
 import { dependencyDir, type PackageVersion, packageAt } from "../package-info.ts";
+import { fontPackages } from "../render/fonts.ts";
 import { sha256 } from "./hash.ts";
 import { type Inputs, inputName } from "./inputs.ts";
 import { type Manifest, manifestOf } from "./manifest.ts";
@@ -11,6 +12,7 @@ const baseRenderers = [
   "markdown-it-footnote",
   "markdown-it-github-alerts",
   "esbuild",
+  ...fontPackages,
 ];
 
 interface Sources {
