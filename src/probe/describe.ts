@@ -1,6 +1,6 @@
 import { count } from "../common/count.ts";
 import { isViolation, type ProbeResult, type TrialResult } from "./result.ts";
-import { numbered } from "./unusable.ts";
+import { numbered } from "./story.ts";
 
 const COLUMNS = 76;
 

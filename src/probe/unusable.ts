@@ -13,7 +13,3 @@ export function unusable(message: string, itsWords: string | Buffer = ""): Usage
   writeFileSync(file, itsWords, { mode: 0o600 });
   return new UsageError(`${message}\nWhat it said may hold credentials, so it is in ${file}`);
 }
-
-export function numbered(story: readonly string[]): string {
-  return story.map((step, index) => `  ${index + 1}. ${step}`).join("\n");
-}

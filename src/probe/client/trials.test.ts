@@ -74,6 +74,15 @@ describe.concurrent("with the stand-in", () => {
     expect(findings(result)).toEqual({ "lost-reply": "stuck" });
   });
 
+  test("a long story is printed without its middle", async () => {
+    const client = async ({ url, intent, signal }) => {
+      if ((await post(url, intent, signal)) === 200) return;
+      for (let attempt = 0; attempt < 30; attempt++) await post(url, undefined, signal);
+    };
+    const text = describeResult(await probe({ client, only: "lost-reply" }));
+    expect(text).toMatch(/ 10\. POST.*\n {2}\(12 more steps\)\n {2}23\. POST/);
+  });
+
   test("a killed function that ignores its signal sends nothing more", async () => {
     const client = ({ url, intent }) => retrying(() => randomUUID())({ url, intent });
     const { trials } = await probe({ client, only: "kill" });

@@ -3,8 +3,9 @@ import type { WatchingCounter } from "../counter.ts";
 import { type Answer, describeAnswer, type Exchange, meaningOf, send } from "../http.ts";
 import { type Limits, poll, seconds } from "../limits.ts";
 import type { Explanation, Finding, Violation } from "../result.ts";
+import { numbered } from "../story.ts";
 import type { Server } from "../subjects/server.ts";
-import { numbered, unusable } from "../unusable.ts";
+import { unusable } from "../unusable.ts";
 import { causes } from "./causes.ts";
 import type { RequestMaker, Variant } from "./requests.ts";
 

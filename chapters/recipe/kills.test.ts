@@ -1,0 +1,163 @@
+import { expect, onTestFinished, test } from "vitest";
+import { startChild } from "../../src/common/processes/child.ts";
+import { probe } from "../../src/probe/index.ts";
+import {
+  findings,
+  outcomes,
+} from "../../src/probe/testing/endpoints.ts";
+import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
+import { install } from "./testing/install.ts";
+
+const url = "http://127.0.0.1:{port}/reservations";
+
+async function probeReceiver(server, damage, only) {
+  const { pool, command, reserved } = await install(server, damage);
+  // Storing the answer is made slow, so that kills and repeats land between the effect and it.
+  await pool.query(`CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql AS
+      'BEGIN PERFORM pg_sleep(0.1); RETURN NULL; END';
+    CREATE TRIGGER slow AFTER UPDATE OF answer ON receipts EXECUTE FUNCTION slow()`);
+  return probe({
+    url,
+    server: command("warehouse"),
+    count: reserved,
+    data: '{"part":"bearing","quantity":1}',
+    otherData: '{"part":"bearing","quantity":2}',
+    header: ["Authorization: Bearer a"],
+    otherHeader: ["Authorization: Bearer b"],
+    only,
+    timeout: only === "other-tenant" ? 5 : undefined,
+  });
+}
+
+async function probeSender(server, damage, only) {
+  const { command, reserved } = await install(server, damage);
+  const client = command("agent");
+  return probe({
+    url,
+    server: command("warehouse"),
+    count: reserved,
+    client,
+    only,
+  });
+}
+
+describeWithServer("the recipe under the probe", (server) => {
+  test.each([
+    ["receiver", probeReceiver],
+    ["sender", probeSender],
+  ])("the %s passes every trial", async (_name, run) => {
+    expect(Object.values(outcomes(await run(server)))).toEqual(
+      Array(10).fill("no violation seen"),
+    );
+  });
+
+  const store =
+    "const answer = await takeFromStock(db, tenant, request);";
+  test.each([
+    [
+      "kill",
+      "duplicate",
+      [
+        "receiver.ts",
+        store,
+        `${store} await db.query("COMMIT; BEGIN");`,
+      ],
+    ],
+    [
+      "burst",
+      "duplicate",
+      [
+        "transaction.ts",
+        "BEGIN ISOLATION LEVEL READ COMMITTED",
+        "SELECT 1",
+      ],
+    ],
+    [
+      "other-data",
+      "mismatch",
+      ["receiver.ts", "!rows[0].same", "false"],
+    ],
+    [
+      "other-tenant",
+      "lost",
+      ["receiver.ts", "const isKey", 'tenant = "all"; const isKey'],
+    ],
+  ])(
+    "a receiver without its safeguard against %s: %s",
+    async (only, outcome, damage) => {
+      expect(
+        findings(await probeReceiver(server, damage, only)),
+      ).toEqual({ [only]: outcome });
+    },
+  );
+
+  test("a sender whose key changes with each attempt duplicates after a kill", async () => {
+    const damage = [
+      "relay.ts",
+      "send(key, request)",
+      "send(key + attempts, request)",
+    ];
+    expect(findings(await probeSender(server, damage, "kill"))).toEqual(
+      { kill: "duplicate" },
+    );
+  });
+
+  test("three relays, killed at work and losing replies, reserve each line once", async () => {
+    const { pool, column, command, reserveTool, startWarehouse } =
+      await install(server);
+    const quantities = Array.from(
+      { length: 200 },
+      (_, index) => index + 1,
+    );
+    const lines = quantities.map((quantity) => ({
+      part: "bearing",
+      quantity,
+    }));
+    await reserveTool(pool, "big", lines);
+
+    const warehouse = await startWarehouse(pool);
+    const env = { ...process.env, LOST_REPLY_URL: warehouse.url };
+    const start = () =>
+      startChild(command("relay"), [], { shell: true, env });
+    const relays = [start(), start(), start()];
+    onTestFinished(() =>
+      Promise.all([
+        warehouse.close(),
+        ...relays.map((relay) => relay.kill()),
+      ]),
+    );
+    let requests = 0;
+    warehouse.network = async (handle) => {
+      const number = ++requests;
+      const answer = await handle();
+      if (number % 20 === 0) {
+        relays.push(start());
+        await relays.shift().kill();
+      }
+      return number % 7 === 0 ? undefined : answer;
+    };
+    const endLeases =
+      "UPDATE outbox SET due_at = now() WHERE state = 'pending' RETURNING key";
+    await expect
+      .poll(() => column(endLeases), {
+        timeout: 100_000,
+        interval: 200,
+      })
+      .toEqual([]);
+    warehouse.network = async () => undefined;
+
+    // The stock runs out on the way, and each line's quantity tells whose reservation it is.
+    const done =
+      await column(`SELECT (request->'quantity')::int, detail FROM outbox
+      WHERE state = 'done' ORDER BY 1`);
+    expect(done).toEqual(
+      await column(
+        "SELECT quantity, 'R-' || id FROM reservations ORDER BY 1",
+      ),
+    );
+    expect(
+      await column("SELECT DISTINCT state FROM outbox ORDER BY 1"),
+    ).toEqual(["done", "refused"]);
+    expect(requests).toBeGreaterThan(quantities.length);
+  });
+});
