@@ -7,3 +7,17 @@ export function missingBindingsAdvice(error: unknown): string | undefined {
     '"npm rebuild better-sqlite3".'
   );
 }
+
+const abortAdvice =
+  "better-sqlite3 aborts the process when it was compiled for Node 24.19 to 24.21. " +
+  'Use another version of Node, such as 24.22, then run "npm rebuild better-sqlite3".';
+
+/** What to do, if a child's standard error shows the abort of nodejs/node issue 65446. */
+export function adviceAfterAbort(stderr: string): string | undefined {
+  return stderr.includes("RemoveEnvironmentCleanupHook") ? abortAdvice : undefined;
+}
+
+/** The same in advance, because a process that aborts cannot say why. */
+export function adviceBeforeAbort(nodeVersion: string): string | undefined {
+  return /^24\.(19|20|21)\./.test(nodeVersion) ? abortAdvice : undefined;
+}

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import pLimit from "p-limit";
 import { type ChapterModule, chapterModule } from "./compile/chapter-module.ts";
+import type { CheckerOptions } from "./compile/type-checker.ts";
 import { recordChapter } from "./execute/record-chapter.ts";
 import type { Workspace } from "./execute/workspace.ts";
 import { type FinishedChapter, finishChapter } from "./finish-chapter.ts";
@@ -73,7 +74,7 @@ export async function generate(
     onDone: progress(options, chosen.length),
   };
   const [, assets, own, ...finished] = await sideBySide(options.signal, (signal) => [
-    stages.checkTypes(chosen, chaptersDir),
+    stages.checkTypes(chosen, { ...options, chaptersDir }),
     stages.pageAssets(),
     ownSources(),
     ...chosen.map((module) =>
@@ -96,11 +97,11 @@ export async function generate(
   };
 }
 
-async function checkTypes(modules: ChapterModule[], chaptersDir: string): Promise<void> {
+async function checkTypes(modules: ChapterModule[], options: CheckerOptions): Promise<void> {
   const withCode = modules.filter(({ chapter }) => chapter.steps.length > 0);
   if (withCode.length === 0) return;
   const { typecheck } = await import("./compile/typecheck.ts");
-  await typecheck(withCode, chaptersDir);
+  await typecheck(withCode, options);
 }
 
 function progress({ onChapterDone }: RunSettings, total: number): (name: string) => void {

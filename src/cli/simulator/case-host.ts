@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Host, setHost } from "../../common/host.ts";
 import { messageOf } from "../../common/message-of.ts";
+import { adviceBeforeAbort } from "../../common/sqlite-trouble.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import type { StoreName } from "../../simulator/index.ts";
 import { type Interrupted, interruptSignal } from "../interrupt.ts";
@@ -42,6 +43,8 @@ export async function withCommandHost(
   work: () => Promise<void>,
   hasChildren = true,
 ): Promise<void> {
+  const advice = adviceBeforeAbort(process.versions.node);
+  if (advice) console.error(`This is Node ${process.versions.node}. ${advice}`);
   const cleanups: Parameters<Host["onFinish"]>[0][] = [];
   const cleanUp = async (): Promise<void> => {
     while (cleanups.length > 0) await cleanups.pop()?.();

@@ -2,11 +2,29 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { BuildFailure, BuildOptions, Location, Metafile, Plugin } from "esbuild";
 import { didYouMean } from "../../common/nearest-name.ts";
-import { browserEntryPoints, entryPoints, packageDir, packageName } from "../package-info.ts";
-import type { Place } from "../problem.ts";
+import {
+  browserEntryPoints,
+  dependencyDir,
+  entryPoints,
+  packageDir,
+  packageName,
+} from "../package-info.ts";
+import { fail, type Place } from "../problem.ts";
 
 // Required, because importing it would first scan its large source for exports.
-export const esbuild = createRequire(import.meta.url)("esbuild") as typeof import("esbuild");
+const library = createRequire(import.meta.url)("esbuild") as typeof import("esbuild");
+
+export const esbuild: Pick<typeof library, "build" | "transform"> = {
+  build: (options) => library.build(options).catch(explainDeath),
+  transform: (code, options) => library.transform(code, options).catch(explainDeath),
+};
+
+/** esbuild works in a process of its own. After `stop`, the next call starts a new one. */
+async function explainDeath(error: Error): Promise<never> {
+  if (!/^The service (was stopped|is no longer running)/.test(error.message)) throw error;
+  await library.stop();
+  return fail({ path: dependencyDir("esbuild") }, "The bundler ended early. Try again.");
+}
 
 /** For every bundle. No tsconfig.json and no working folder may change what a chapter means. */
 export const baseOptions = {

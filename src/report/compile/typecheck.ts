@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import {
-  API,
+  type API,
   type Diagnostic,
   ModuleDetectionKind,
   ModuleKind,
@@ -10,51 +10,51 @@ import {
   ScriptTarget,
 } from "typescript/async";
 import { createFileSystemLayer } from "typescript/fs";
-import { dependencyDir, entryPoints, packageDir, sourceDir } from "../package-info.ts";
+import { dependencyDir, entryPoints, sourceDir } from "../package-info.ts";
 import { isInside } from "../paths.ts";
 import { ChapterError, type Problem } from "../problem.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { literalHint } from "./literal-hint.ts";
 import { firstSyntaxProblem } from "./syntax-errors.ts";
+import { type CheckerOptions, withTypeChecker } from "./type-checker.ts";
 
 const maxDiagnostics = 100;
 /** What such a package exports is `any`, which is all that its author has told us. */
 const packageWithoutTypes = 7016;
 
 /** Checks the chapters and the author's files that they import. Installed code is trusted. */
-export async function typecheck(modules: ChapterModule[], chaptersDir: string): Promise<void> {
-  const api = new API({ cwd: packageDir });
-  try {
-    const snapshot = await api.createSnapshot({
-      fileSystem: createFileSystemLayer(modules.map(({ path, code }) => [path, code])),
-      createPrograms: [
-        { rootFiles: modules.map(({ path }) => path), compilerOptions: compilerOptions() },
-      ],
-    });
-    const [program] = snapshot.operation.createdPrograms;
-    const files = (await program.getSourceFileNames()).filter(
-      (path) =>
-        /\.[cm]?ts$/.test(path) &&
-        !isInside(sourceDir, path) &&
-        !/(^|[\\/])node_modules[\\/]/.test(relative(chaptersDir, path)) &&
-        !/[\\/]lib\.[\w.]+\.d\.ts$/.test(path),
-    );
-    const byPath = new Map(modules.map((module) => [module.path, module]));
-    const syntax = await program.getSyntacticDiagnostics(files);
-    const broken = byPath.get(resolve(syntax[0]?.fileName ?? ""));
-    const inOneStep = broken && (await firstSyntaxProblem(broken));
-    if (inOneStep) throw new ChapterError(inOneStep);
-    // After a syntax error the types mean nothing.
-    const diagnostics =
-      syntax.length > 0 ? syntax.slice(0, 1) : await program.getSemanticDiagnostics(files);
-    const errors = diagnostics.filter(({ code }) => code !== packageWithoutTypes);
-    const problems = await Promise.all(
-      errors.slice(0, maxDiagnostics).map((each) => toProblem(each, byPath, program)),
-    );
-    if (problems.length > 0) throw new ChapterError(...problems);
-  } finally {
-    await api.close();
-  }
+export function typecheck(modules: ChapterModule[], options: CheckerOptions): Promise<void> {
+  return withTypeChecker(options, (api) => check(api, modules, options.chaptersDir));
+}
+
+async function check(api: API, modules: ChapterModule[], chaptersDir: string): Promise<void> {
+  const snapshot = await api.createSnapshot({
+    fileSystem: createFileSystemLayer(modules.map(({ path, code }) => [path, code])),
+    createPrograms: [
+      { rootFiles: modules.map(({ path }) => path), compilerOptions: compilerOptions() },
+    ],
+  });
+  const [program] = snapshot.operation.createdPrograms;
+  const files = (await program.getSourceFileNames()).filter(
+    (path) =>
+      /\.[cm]?ts$/.test(path) &&
+      !isInside(sourceDir, path) &&
+      !/(^|[\\/])node_modules[\\/]/.test(relative(chaptersDir, path)) &&
+      !/[\\/]lib\.[\w.]+\.d\.ts$/.test(path),
+  );
+  const byPath = new Map(modules.map((module) => [module.path, module]));
+  const syntax = await program.getSyntacticDiagnostics(files);
+  const broken = byPath.get(resolve(syntax[0]?.fileName ?? ""));
+  const inOneStep = broken && (await firstSyntaxProblem(broken));
+  if (inOneStep) throw new ChapterError(inOneStep);
+  // After a syntax error the types mean nothing.
+  const diagnostics =
+    syntax.length > 0 ? syntax.slice(0, 1) : await program.getSemanticDiagnostics(files);
+  const errors = diagnostics.filter(({ code }) => code !== packageWithoutTypes);
+  const problems = await Promise.all(
+    errors.slice(0, maxDiagnostics).map((each) => toProblem(each, byPath, program)),
+  );
+  if (problems.length > 0) throw new ChapterError(...problems);
 }
 
 function compilerOptions(): Parameters<API["createProgram"]>[1] {

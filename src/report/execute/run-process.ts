@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { startChild } from "../../common/processes/child.ts";
+import { adviceAfterAbort } from "../../common/sqlite-trouble.ts";
 import type { Job, RunEvent } from "./events.ts";
 import { hidePassword } from "./hide-password.ts";
 import type { Workspace } from "./workspace.ts";
@@ -46,7 +47,9 @@ export async function runProcess(
   clearTimeout(deadline);
   signal.throwIfAborted();
 
-  const cause = /^(FATAL ERROR|\w*Error): .*/m.exec(hidePassword(stderr, job.postgresUrl))?.[0];
+  const cause =
+    adviceAfterAbort(stderr) ??
+    /^(FATAL ERROR|\w*Error): .*/m.exec(hidePassword(stderr, job.postgresUrl))?.[0];
   const ending = (killedBy ?? `exit code ${code}`) + (cause ? `; ${cause}` : "");
   return { events: readEvents(job.eventsPath), timedOut, ending };
 }

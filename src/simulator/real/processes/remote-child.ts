@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import { type BirpcReturn, createBirpc } from "birpc";
 import { startChild } from "../../../common/processes/child.ts";
+import { adviceAfterAbort } from "../../../common/sqlite-trouble.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import type { Failure } from "./parent.ts";
 
@@ -27,7 +28,8 @@ export function startRemoteChild<Remote extends object>(
   void child.ended.then(({ code, signal, stderr }) => {
     const how = signal ? `by ${signal}` : `with exit code ${code}`;
     const name = basename(program, ".mjs");
-    if (!isKilled) fail(new Error(`The ${name} ended ${how}.\n${stderr}`.trim()));
+    const cause = adviceAfterAbort(stderr) ?? stderr;
+    if (!isKilled) fail(new Error(`The ${name} ended ${how}.\n${cause}`.trim()));
   });
   const remote = createBirpc<Remote, object>(functions, {
     // Sending fails only when the child is gone, which `ended` reports.

@@ -1,0 +1,48 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { esbuild } from "../report/compile/esbuild.ts";
+import { cell, project } from "../report/testing/project.ts";
+import { descendantsOf } from "../simulator/real/processes/testing/leftovers.ts";
+
+const bin = fileURLToPath(new URL("./bin.js", import.meta.url));
+
+/** A build in a process group of its own, with its type checker stopped in the middle of its work. */
+async function buildUntilChecking() {
+  const { dir } = project(cell("1;"));
+  const build = spawn(process.execPath, [bin, "build"], { cwd: dir, detached: true });
+  onTestFinished(() => build.kill("SIGKILL"));
+  const ended = Promise.all([once(build, "exit"), text(build.stderr)]);
+  const find = () => descendantsOf(build.pid).find(({ command }) => command.includes(" --api "));
+  let checker;
+  await expect.poll(() => (checker = find()), { timeout: 60_000, interval: 1 }).toBeDefined();
+  process.kill(checker.pid, "SIGSTOP");
+  return { build, checker, ended: ended.then(([[code], stderr]) => ({ code, stderr })) };
+}
+
+describe.runIf(process.platform === "linux")("a build always ends", () => {
+  test("when the type checker dies", async () => {
+    const { checker, ended } = await buildUntilChecking();
+    process.kill(checker.pid, "SIGKILL");
+    const { code, stderr } = await ended;
+    expect(stderr).toContain("The type checker ended early (SIGKILL)");
+    expect(code).toBe(1);
+  });
+
+  test("at a Ctrl-C for its whole process group", async () => {
+    const { build, ended } = await buildUntilChecking();
+    process.kill(-build.pid, "SIGINT");
+    expect(await ended).toEqual({ code: 130, stderr: expect.stringContaining("Interrupted.") });
+  });
+
+  test("when the bundler dies, which the next build starts again", async () => {
+    const compile = () => esbuild.transform("1 as number", { loader: "ts" });
+    await compile();
+    const { pid } = descendantsOf(process.pid).find(({ command }) => command.includes("esbuild"));
+    process.kill(pid, "SIGKILL");
+    await expect(compile()).rejects.toThrow("The bundler ended early");
+    expect((await compile()).code).toBe("1;\n");
+  });
+});

@@ -1,0 +1,54 @@
+// TypeScript's checker is a process of its own, and its client waits for ever if that one dies.
+import type { ChildProcess } from "node:child_process";
+import { API } from "typescript/async";
+import { packageDir } from "../package-info.ts";
+import { ChapterError } from "../problem.ts";
+
+export interface CheckerOptions {
+  chaptersDir: string;
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+}
+
+/** A part of the API that TypeScript does not publish. A test kills the process to guard it. */
+interface Client {
+  process: ChildProcess;
+  connect(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** A short --timeout is meant for the chapters' own code. */
+const minLimitSeconds = 30;
+
+/** Settles when `use` does, or the checker dies, or time is up, or the signal comes. */
+export async function withTypeChecker(
+  { chaptersDir, timeoutSeconds, signal }: CheckerOptions,
+  use: (api: API) => Promise<void>,
+): Promise<void> {
+  const api = new API({ cwd: packageDir });
+  const { client } = api as unknown as { client: Client };
+  await client.connect();
+  const checker = client.process;
+  const over = new AbortController();
+  const seconds = Math.max(timeoutSeconds, minLimitSeconds);
+  const stopped = new Promise<never>((_, reject) => {
+    const fail = (message: string): void =>
+      reject(new ChapterError({ at: { path: chaptersDir }, message }));
+    checker.on("exit", (code, killedBy) =>
+      fail(`The type checker ended early (${killedBy ?? `exit code ${code}`}). Try again.`),
+    );
+    const tooLong = `Checking the types took more than ${seconds} s. --timeout allows more.`;
+    const timer = setTimeout(fail, seconds * 1000, tooLong);
+    over.signal.addEventListener("abort", () => clearTimeout(timer));
+    signal?.addEventListener("abort", () => reject(signal.reason), { signal: over.signal });
+    signal?.throwIfAborted();
+  });
+  try {
+    await Promise.race([stopped, use(api)]);
+  } finally {
+    over.abort();
+    // Not api.close(), which asks the checker first, and would wait for a busy or dead one.
+    await client.close();
+    checker.kill("SIGKILL");
+  }
+}
