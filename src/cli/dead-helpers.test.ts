@@ -37,6 +37,16 @@ describe.runIf(process.platform === "linux")("a build always ends", () => {
     expect(await ended).toEqual({ code: 130, stderr: expect.stringContaining("Interrupted.") });
   });
 
+  test("at a Ctrl-C that its work does not hear", async () => {
+    const code = `import { interruptSignal } from "${new URL("./interrupt.ts", import.meta.url)}";
+      interruptSignal();
+      setInterval(() => {}, 1000);
+      process.kill(process.pid, "SIGINT");`;
+    const child = spawn(process.execPath, ["--import=tsx", "--input-type=module", "-e", code]);
+    onTestFinished(() => child.kill("SIGKILL"));
+    expect(await once(child, "exit")).toEqual([130, null]);
+  });
+
   test("when the bundler dies, which the next build starts again", async () => {
     const compile = () => esbuild.transform("1 as number", { loader: "ts" });
     await compile();

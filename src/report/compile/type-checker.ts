@@ -19,6 +19,7 @@ interface Client {
 
 /** A short --timeout is meant for the chapters' own code. */
 const minLimitSeconds = 30;
+const writeFailedCode = -32099;
 
 /** Settles when `use` does, or the checker dies, or time is up, or the signal comes. */
 export async function withTypeChecker(
@@ -44,7 +45,11 @@ export async function withTypeChecker(
     signal?.throwIfAborted();
   });
   try {
-    await Promise.race([stopped, use(api)]);
+    // A write can fail before Node hears of the checker's end, which is the better explanation.
+    const used = use(api).catch((error) =>
+      error.code === writeFailedCode ? stopped : Promise.reject(error),
+    );
+    await Promise.race([stopped, used]);
   } finally {
     over.abort();
     // Not api.close(), which asks the checker first, and would wait for a busy or dead one.
