@@ -23,7 +23,6 @@ export interface Rule {
 
 export interface Domain {
   data?: string;
-  fields?: Domain[];
   sort?: boolean | { field?: string; op?: string };
 }
 
@@ -32,7 +31,7 @@ export interface CompiledMark {
   name?: string;
   clip?: unknown;
   data?: DataSet[];
-  scales?: { domain?: Domain }[];
+  scales?: { type?: string; domain?: Domain; range?: unknown }[];
   marks?: CompiledMark[];
   from?: { facet?: { data: string; groupby?: string | string[] } };
   sort?: { field: string | string[] };

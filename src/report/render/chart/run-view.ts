@@ -1,5 +1,6 @@
 import * as vega from "vega";
 import { type Config, compile, type TopLevelSpec } from "vega-lite";
+import { checkColourRanges } from "./checks/colour-ranges.ts";
 import { Complaints } from "./checks/complaints.ts";
 import { markUses } from "./checks/mark-uses.ts";
 import type { Spec } from "./checks/spec-names.ts";
@@ -30,6 +31,7 @@ export async function runView(spec: Spec, config: Config): Promise<vega.View> {
     config,
     logger,
   }).spec;
+  checkColourRanges(compiled as CompiledMark);
   const dataUses = watchRows(compiled as CompiledMark, spec);
   const view = new vega.View(vega.parse(compiled), {
     renderer: "none",

@@ -25,7 +25,8 @@ export function aroundConversion({ type, expr, as }: Step): [Watcher, Watcher] |
   const before: Watcher = (rows) => {
     given = rows.map((row) => {
       const { holder, key } = locate(row, path);
-      return holder[key];
+      if (key in holder || !(field in row)) return holder[key];
+      return new Unreadable(row[field], 'but a dot in a name must be written as "\\\\.".');
     });
   };
   const after: Watcher = (rows) => {
@@ -35,12 +36,20 @@ export function aroundConversion({ type, expr, as }: Step): [Watcher, Watcher] |
       if (was === undefined) delete row[field];
       else if (was === null || was === "" || was instanceof Unreadable) row[field] = was || null;
       else if (areYears && isYear(was)) row[field] = new Unreadable(was, yearAsNumber(was));
-      else if (is === null || Number.isNaN(is)) {
+      else if (is === null || Number.isNaN(is) || (converter === "toDate" && isFalseDate(was))) {
         row[field] = new Unreadable(was, converter === "toNumber" ? notANumber : notADate);
       }
     }
   };
   return [before, after];
+}
+
+/** JavaScript reads "week 1" as January 2001, and 30 February as a day in March. */
+function isFalseDate(value: unknown): boolean {
+  if (typeof value !== "string") return false;
+  const [isoDay, day] = /^\d{4}-\d\d-(\d\d)/.exec(value) ?? [];
+  if (isoDay) return new Date(isoDay).getUTCDate() !== Number(day);
+  return !/\d{4}|\d\D+\d+\D+\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i.test(value);
 }
 
 function isYear(value: unknown): boolean {

@@ -60,7 +60,8 @@ export class FieldUse {
         row,
         'which has no place on a scale. Look for a division by zero, or for an "extent" of bins that leaves the row out.',
       );
-    } else if (!Number.isFinite(Number(value))) this.refuse(row, notANumber);
+    } else if (Array.isArray(value) || !Number.isFinite(Number(value)))
+      this.refuse(row, notANumber);
   }
 
   valueIn(row: Row): unknown {

@@ -95,6 +95,34 @@ test.each([
     /"k":"b".* is NaN/,
   ],
   ["an unreadable date", days({ day: "31/12/2020" }), /"31\/12\/2020", which is not a date/],
+  ["text that only ends in a number", days({ day: "week 1" }), /"week 1", which is not a date/],
+  ["a day that does not exist", days({ day: "2021-02-30" }), /"2021-02-30", which is not a date/],
+  ["a list for a number", bars({ ms: [] }), /is \[\], which is not a number/],
+  [
+    "a negative slice",
+    bars({ ms: -1 }, {}, { mark: "arc", encoding: { theta: q("ms") } }),
+    /"k":"b".*negative/,
+  ],
+  [
+    "a negative size",
+    encoded({ size: q("ms", { scale: { domain: [0, 950] } }) }, "point", { ms: -500 }),
+    /"k":"b".*negative/,
+  ],
+  [
+    "a blend of the page's colours",
+    encoded({ color: q("ms", { scale: { range: ["var(--sky)", "red"] } }) }),
+    /cannot blend/,
+  ],
+  [
+    "a dot in a name",
+    bars({ "p99.9": 1 }, { field: "p99.9" }),
+    /"p99.9" is 1, but a dot in a name/,
+  ],
+  [
+    "a row that is null",
+    bars({}, {}, { data: { values: [{ k: "a", ms: 1 }, null] } }),
+    /values\[1\]/,
+  ],
   ["a missing date", days({}), /\{"n":2\} has no "day"/],
   [
     "a date in another format",
@@ -171,6 +199,7 @@ const pick = { name: "pick", select: { type: "point", fields: ["k"] }, value: [{
 test.each([
   ["a gap", bars({ ms: null }), 2],
   ["an empty cell as a gap", bars({ ms: "" }), 2],
+  ["error bars where a group has one value", bars({ k: "a", ms: 5 }, {}, { mark: "errorbar" }), 1],
   ["a number in quotes", bars({ ms: "1200" }), 3],
   ["unstacked bars on a log scale", bars({ ms: 5 }, { ...log, stack: null }), 3],
   [
@@ -222,4 +251,13 @@ test.each([
   ],
 ])("draws %s", async (_, spec, count) => {
   expect(marksIn(await drawChart(spec))).toBe(count);
+});
+
+test("a share of nothing is a bar of no height", async () => {
+  const svg = await drawChart(bars({ ms: 0 }, { stack: "normalize" }));
+  const heights = Array.from(
+    svg.matchAll(/<path d="M[^"v]*v(\d+)[^"]*" fill="var/g),
+    (it) => it[1],
+  );
+  expect(heights).toEqual(["220", "0", "220"]);
 });

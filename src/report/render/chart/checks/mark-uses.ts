@@ -1,6 +1,6 @@
 import { splitAccessPath } from "vega";
 import { type CompiledMark, marksIn, type Rule } from "../compiled.ts";
-import type { Row, Scale, SceneMark } from "../scene.ts";
+import type { Row, Scale, SceneItem, SceneMark } from "../scene.ts";
 import { pathsIn } from "./expressions.ts";
 import { FieldUse } from "./field-use.ts";
 import { expressionUses } from "./step-uses.ts";
@@ -73,7 +73,9 @@ function fieldInspection(
       if (isConditional && isUsable(item[property])) use.see(item.datum);
       else {
         use.see(item.datum, isContinuous ? "a number" : "in every row");
-        if (scale) checkPlace(use, item.datum, scale, Boolean(mustFit));
+        if (isNegativeAmount(property, item, use)) {
+          use.refuse(item.datum, "but a slice or a size cannot be negative. Draw bars instead.");
+        } else if (scale) checkPlace(use, item.datum, scale, Boolean(mustFit));
         else if (position.test(property) && !isUsable(use.valueIn(item.datum))) {
           use.refuse(
             item.datum,
@@ -103,6 +105,13 @@ function checkPlace(use: FieldUse, row: Row, scale: Scale, mustFit: boolean): vo
     const remedy = `${isBase ? "Start the domain at zero" : "Widen the domain"}, or give the mark "clip": true`;
     use.refuse(row, `which is outside the "domain" of its scale. ${remedy}.`);
   }
+}
+
+function isNegativeAmount(property: string, item: SceneItem, use: FieldUse): boolean {
+  if (property === "size") return Number(item.size) < 0;
+  return (
+    /Angle$/.test(property) && use.name.endsWith("_end") && Number(use.valueIn(item.datum)) < 0
+  );
 }
 
 function isUsable(value: unknown): boolean {

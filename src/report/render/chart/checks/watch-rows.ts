@@ -7,6 +7,7 @@ import { type CompiledMark, type DataSet, marksIn, type Step } from "../compiled
 import type { Row } from "../scene.ts";
 import { aroundConversion, type Watcher } from "./conversions.ts";
 import type { FieldUse } from "./field-use.ts";
+import { keepingGaps } from "./gaps.ts";
 import { partsOf, type Spec } from "./spec-names.ts";
 import { fieldUses, operationUses, usesOf } from "./step-uses.ts";
 
@@ -52,7 +53,8 @@ export function watchRows(compiled: CompiledMark, source: Spec): FieldUse[] {
       if (around) return [watch(around[0]), step, watch(around[1])];
       const uses = usesOf(step);
       if (step.type === "filter") for (const use of uses) use.mayDropRows = filtered.has(use.name);
-      return [...watching(uses), step];
+      const gaps = keepingGaps(step);
+      return [...watching(uses), step, ...(gaps ? [watch(gaps)] : [])];
     });
     const ofResult = outsideUses.flatMap(([name, uses]) => (name === dataSet.name ? uses : []));
     dataSet.transform = [...steps, ...watching(ofResult)];
@@ -66,6 +68,9 @@ function watch(watcher: Watcher): Step {
 
 function requireInline({ name, url, source, values, transform }: DataSet): void {
   if (url) refuseRemote(`Pass the rows as "values", perhaps from file(). The data URL ${url}`);
+  if (Array.isArray(values) && values.includes(null)) {
+    throw new Error(`The row "values[${values.indexOf(null)}]" is null or undefined.`);
+  }
   // Vega-Lite keeps each selection in an empty data set.
   if (values === undefined && !source && !transform && !name.endsWith("_store")) {
     throw new Error('"data" has no "values", and names none of "datasets".');
