@@ -10,6 +10,7 @@ import {
   sidewaysScroll,
   tablesAndFigures,
 } from "./checks.ts";
+import { illegibleTexts } from "./legibility.ts";
 
 const MAX_BYTES = 1_500_000;
 
@@ -53,6 +54,12 @@ export function pageSuite(open, report) {
     expect(expected).not.toEqual([]);
     expect(await missingItems(page, expected)).toEqual([]);
     expect(await page.getByRole("button", { name: "Undo" }).count()).toBe(0);
+  });
+
+  test.for([360, 1440])("has legible drawings at %i px", async (width) => {
+    const { page } = await open(report.url, { viewport: { width, height: 740 } });
+    await openDisclosures(page);
+    expect(await illegibleTexts(page)).toEqual([]);
   });
 
   test("has a target for every internal link", async () => {
