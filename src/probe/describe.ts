@@ -1,8 +1,13 @@
 import { count } from "../common/count.ts";
-import { isViolation, type ProbeResult, type TrialResult } from "./result.ts";
+import { isViolation, type ProbeResult, type TrialResult, type Violation } from "./result.ts";
 import { numbered } from "./story.ts";
 
-const COLUMNS = 76;
+const COLUMNS = 72;
+
+const notAboutTheCount: Partial<Record<Violation, string>> = {
+  stuck: "the caller never gets the result",
+  mismatch: "a different request was answered as a success",
+};
 
 /** The result as the command prints it. */
 export function describeResult({ trials }: ProbeResult): string {
@@ -24,8 +29,10 @@ function outcomeOf(trial: TrialResult): string {
 function explain(trial: TrialResult): string[] {
   if (trial.outcome === "not run" || !isViolation(trial.outcome)) return [];
   const { outcome, name, story, effects, expected, cause, chapter } = trial;
+  const counted = `${count(effects, "effect")}, and ${expected} expected`;
+  const what = notAboutTheCount[outcome] ?? counted;
   const lines = [
-    `${outcome.toUpperCase()} in "${name}": ${count(effects, "effect")}, and ${expected} expected`,
+    `${outcome.toUpperCase()} in "${name}": ${what}`,
     ...numbered(story).split("\n"),
     `  Likely cause: ${cause}`,
     `  Read the chapter "${chapter}".`,
@@ -48,6 +55,7 @@ function summarise(trials: readonly TrialResult[]): string {
   const verdict = found === 0 ? "No violation seen" : count(found, "violation");
   return [
     `${verdict} in ${count(trials.length - skipped, "trial")}.`,
+    ...(found > 1 ? ["Start with the first, which may cause the others."] : []),
     ...(unresolved ? [`In ${unresolved}, the client stopped and claimed nothing.`] : []),
     ...(skipped ? [`${skipped} could not be run.`] : []),
   ].join(" ");

@@ -42,7 +42,7 @@ export async function runTrials<Subject>(
   let obstacle: string | undefined;
   for (const { name, title, needs, isPremise, run } of trials) {
     const isLacking = needs && options[needs] === undefined;
-    const reason = isLacking ? `it needs ${flagOf(needs)}` : obstacle;
+    const reason = isLacking ? `needs ${flagOf(needs)}` : obstacle;
     if (reason) {
       results.push({ name, title, outcome: "not run", reason });
       continue;

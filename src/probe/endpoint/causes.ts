@@ -38,7 +38,7 @@ export const causes = {
   },
   freedOnHangUp: {
     cause:
-      "The key is freed, or its receipt is not stored, when the caller hangs up. The work goes on all the same. Commit the receipt with the effect.",
+      "The work goes on after a hang-up, but its key is freed, or is not stored yet. Commit the receipt with the effect.",
     chapter: time,
   },
   receiptFirst: {

@@ -109,7 +109,7 @@ describe.concurrent("a broken endpoint is caught", () => {
     expect(describeResult(result)).toMatch(
       /DUPLICATE in "hang-up": 2 effects, and 1 expected\n {2}1\. Sent .* hung up .*\n {2}2\. .*201 Created/,
     );
-    expect(describeResult(result)).toContain("not run: it needs --other-data");
+    expect(describeResult(result)).toContain("not run: needs --other-data");
   });
 
   test("that takes the body for the key, after which no other trial means anything", async () => {

@@ -11,19 +11,19 @@ const BURSTS = [2, 8, 8];
 
 export const endpointTrials: readonly Trial<Endpoint>[] = [
   { name: "clean", title: "A clean request", run: (endpoint) => clean(endpoint, "usual") },
-  { name: "new-key", title: "A new key with the same body", isPremise: true, run: newKey },
+  { name: "new-key", title: "A new key, the same body", isPremise: true, run: newKey },
   { name: "repeat", title: "The same request again", run: repeat },
   { name: "burst", title: "Several at once", run: bursts },
   { name: "hang-up", title: "A hang-up, then a retry", run: hangUps },
-  { name: "other-data", title: "The same key, other data", needs: "otherData", run: otherData },
+  { name: "other-data", title: "Same key, other data", needs: "otherData", run: otherData },
   {
     name: "other-tenant",
-    title: "The same key, another tenant",
+    title: "Same key, another tenant",
     needs: "otherHeader",
     run: tenant,
   },
   { name: "restart", title: "A restart, then a retry", needs: "server", run: restart },
-  { name: "kill", title: "SIGKILL at work, then a retry", needs: "server", run: kills },
+  { name: "kill", title: "A SIGKILL, then a retry", needs: "server", run: kills },
 ];
 
 async function clean(endpoint: Endpoint, variant: Variant): Promise<Finding> {
