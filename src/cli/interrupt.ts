@@ -20,7 +20,10 @@ export function interruptSignal(): AbortSignal {
       const interrupted = new Interrupted(name);
       controller.abort(interrupted);
       // Some work cannot hear the signal, such as a chart that is being drawn in a thread.
-      setTimeout(() => process.exit(interrupted.exitCode), maxStoppingMs).unref();
+      setTimeout(() => {
+        console.error(interrupted.message);
+        process.exit(interrupted.exitCode);
+      }, maxStoppingMs).unref();
     });
   }
   return controller.signal;

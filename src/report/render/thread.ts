@@ -14,10 +14,12 @@ export interface Thread<Input> {
 }
 
 /** A thread for the function that a module exports under this name. It starts when first needed. */
-export function threadFor<Input>(module: URL, name: string): Thread<Input> {
+export function threadFor<Input>(module: URL, name: string, maxSeconds = 120): Thread<Input> {
   let started: Promise<Work<Input>> | undefined;
   const work = (): Promise<Work<Input>> => {
-    started ??= startThread(fileURLToPath(module), name);
+    started ??= startThread(fileURLToPath(module), name, maxSeconds, () => {
+      started = undefined;
+    });
     return started;
   };
   return {
@@ -26,7 +28,12 @@ export function threadFor<Input>(module: URL, name: string): Thread<Input> {
   };
 }
 
-async function startThread<Input>(path: string, name: string): Promise<Work<Input>> {
+async function startThread<Input>(
+  path: string,
+  name: string,
+  maxSeconds: number,
+  onEnd: () => void,
+): Promise<Work<Input>> {
   // Bundled, so that the thread needs no TypeScript loader, which triples the cost of each import.
   const { outputFiles } = await esbuild.build({
     ...baseOptions,
@@ -51,14 +58,28 @@ async function startThread<Input>(path: string, name: string): Promise<Work<Inpu
       timeout: -1,
     },
   );
-  worker.on("error", (error) => remote.$close(error));
-  worker.on("exit", (code) => remote.$close(new Error(`Its thread ended with code ${code}.`)));
+  function end(error: Error): void {
+    if (remote.$closed) return;
+    remote.$close(error);
+    onEnd();
+    void worker.terminate();
+  }
+  worker.on("error", end);
+  worker.on("exit", (code) => end(new Error(`Its thread ended with code ${code}.`)));
+  let waiting = 0;
+  // Work is done in turn, so the time of each piece starts when the one before it has ended.
+  const limit = setTimeout(() => {
+    if (waiting > 0) end(new Error(`Drawing this took more than the limit of ${maxSeconds} s.`));
+  }, maxSeconds * 1000).unref();
   // It keeps the process alive only while it owes an answer.
   worker.unref();
-  let waiting = 0;
   return (input) => {
-    if (waiting++ === 0) worker.ref();
+    if (waiting++ === 0) {
+      worker.ref();
+      limit.refresh();
+    }
     return remote.work(input).finally(() => {
+      limit.refresh();
       if (--waiting === 0) worker.unref();
     });
   };
