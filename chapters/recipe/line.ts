@@ -1,5 +1,6 @@
 export type Line = { part: string; quantity: number };
 
+/** Trust no caller: a quantity of -1 would add to the stock. */
 export function isLine(value: unknown): value is Line {
   const { part, quantity } = Object(value);
   const isPart = typeof part === "string" && /^[\w-]{1,64}$/.test(part);

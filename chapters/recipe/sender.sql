@@ -11,7 +11,7 @@ CREATE TABLE outbox (
   request  jsonb NOT NULL,
   state    text NOT NULL DEFAULT 'pending'
     CHECK (state IN ('pending', 'done', 'refused', 'unknown')),
-  detail   text,
+  detail   text, -- The reservation, the reason, or the last failure.
   attempts integer NOT NULL DEFAULT 0,
   due_at   timestamptz NOT NULL DEFAULT now(),
   -- Far shorter than the 7 days for which receipts are kept.
