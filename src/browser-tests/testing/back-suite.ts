@@ -7,7 +7,7 @@ const patiently = { timeout: 60_000 };
 const where = (page) =>
   page.evaluate((selector) => {
     const link = document.querySelector(selector);
-    const top = Math.round(link.getBoundingClientRect().top);
+    const top = link.getBoundingClientRect().top;
     return { top, hasFocus: document.activeElement === link };
   }, toTable);
 
@@ -29,7 +29,8 @@ async function followFarLink(page) {
   const { top } = await where(page);
   await page.click(toTable);
   await expect.poll(() => tableIsInView(page), patiently).toBe(true);
-  return { top, hasFocus: true };
+  // Text is laid out in fractions of a pixel, and the window scrolls by whole ones.
+  return { top: expect.toSatisfy((now) => Math.abs(now - top) <= 1), hasFocus: true };
 }
 
 async function expectToStayAt(page, place) {
