@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cell, notebook, project, textAt } from "../report/testing/project.ts";
 import { bin, runCommand } from "./testing/command.ts";
@@ -129,6 +129,14 @@ test.each(["chapters", "notes"])(
     });
   },
 );
+
+test("with no ./chapters, a saved page is checked against the folder that was built", async () => {
+  const report = project();
+  rmdirSync(report.chaptersDir);
+  report.write("notes/1-a.md", "Text.");
+  report.write("saved.html", (await report.build({ chaptersDir: report.path("notes") })).html);
+  expect((await runCommand(["verify", "saved.html"], report.dir)).code).toBe(0);
+});
 
 // A limit on the size of files fails writes as a full disk does, also halfway through one.
 function runWithRoomFor(blocks, command, cwd) {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { displayPath } from "../report/describe-problem.ts";
@@ -35,7 +36,8 @@ export function addVerifyCommand(program: Command): void {
 async function runVerify(named: string | undefined, flags: VerifyFlags): Promise<void> {
   // After "build notes", the report in ./build is not that of ./chapters.
   const isLocalReport = resolve(named ?? "build") === resolve("build");
-  const owner = isLocalReport ? recordedOwner(resolve("build")) : undefined;
+  const owner =
+    isLocalReport || !existsSync("chapters") ? recordedOwner(resolve("build")) : undefined;
   const { chaptersDir, baseDir, isBundled } = findProject(flags.chapters ?? owner);
   if (isBundled && named === undefined) console.error("It compares with the bundled report.");
   const publishedPath = resolve(named ?? join(isBundled ? packageDir : baseDir, "build"));
