@@ -48,6 +48,15 @@ export function manyCells(count: number): string[] {
   return [`# Cells\n\n${times(count, one).join("\nAnd then:\n\n")}`];
 }
 
+export function manyValues(count: number): string[] {
+  const values = times(count, (index) => `The next is \`{ts} first + ${index}\`.`);
+  return [`# Values\n\n${cell("const first = 1;")}\n${values.join("\n\n")}\n`];
+}
+
+/** The fifteen cases, and a cell that takes several times as long as the baseline. */
+export const slowCases: string = `${fifteenCases}
+${cell("await new Promise((done) => setTimeout(done, 2000));")}`;
+
 export function longTable(rows: number): string[] {
   const code = `import { table } from "lost-reply/notebook";
 table(Array.from({ length: ${rows} }, (_, n) => ({ n, square: n * n, name: "row " + n })));`;

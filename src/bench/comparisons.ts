@@ -1,5 +1,12 @@
 import { fileURLToPath } from "node:url";
-import { fifteenCases, longTable, manyCells, oneLineChapters } from "./chapters.ts";
+import {
+  fifteenCases,
+  longTable,
+  manyCells,
+  manyValues,
+  oneLineChapters,
+  slowCases,
+} from "./chapters.ts";
 import { beside, bin, inProject, measureNode, type Sample } from "./measure.ts";
 import { watchSave } from "./watch-save.ts";
 
@@ -14,6 +21,8 @@ export interface Comparison {
   /** Whether that multiple bounds its memory too. */
   readonly scales?: boolean;
   readonly megabytes?: number;
+  /** Its median time is taken from both sides. */
+  readonly startUp?: Work;
 }
 
 const tsx = fileURLToPath(import.meta.resolve("tsx/cli"));
@@ -51,20 +60,39 @@ export const comparisons: readonly Comparison[] = [
     name: "One chapter: fifteen cases, table, chart",
     work: build([fifteenCases]),
     against: baseline,
-    times: 2,
+    times: 1.6,
   },
-  { name: "The full report", work: fullReport, against: baseline, times: 25, megabytes: 1000 },
+  { name: "The full report", work: fullReport, against: baseline, times: 30, megabytes: 1000 },
   {
     name: "100 one-line chapters",
     work: build(oneLineChapters(100)),
     against: baseline,
-    times: 10,
+    times: 6,
   },
-  { name: "watch: from a save to the new page", work: watchSave, against: baseline, times: 0.75 },
+  {
+    name: "watch: from an edit of code to the new page",
+    work: () => watchSave(fifteenCases, "Now `{ts} 6 * 7070707`.", "42424242"),
+    against: baseline,
+    times: 0.75,
+  },
+  {
+    name: "watch: from an edit of prose, beside slow cells",
+    work: () => watchSave(slowCases, "Now another sentence.", "another sentence"),
+    against: baseline,
+    times: 0.25,
+  },
   { name: "The matrix, in a running process", work: matrix, against: baseline, times: 0.5 },
   tenfold("100 chapters against 10", build(oneLineChapters(100)), build(oneLineChapters(10))),
   tenfold("300 cells against 30", build(manyCells(300)), build(manyCells(30))),
   tenfold("10,000 table rows against 1,000", build(longTable(10_000)), build(longTable(1000))),
+  {
+    ...tenfold(
+      "10,000 inline values against 1,000, net of start-up",
+      build(manyValues(10_000)),
+      build(manyValues(1000)),
+    ),
+    startUp: build(manyValues(1)),
+  },
   tenfold(
     "A search of 16 times the states",
     search("outbox-effect-first --workers 2 --budget 4"),

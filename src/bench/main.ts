@@ -16,16 +16,23 @@ if (!/^[1-9]\d*$/.test(flags.pairs) || chosen.length === 0) {
 type Pair = readonly [work: Sample, against: Sample];
 
 /** Back to back and in alternating order, so that a busy moment falls on both alike. */
-async function runPairs({ work, against }: Comparison): Promise<Pair[]> {
+async function runPairs({ work, against, startUp }: Comparison): Promise<Pair[]> {
   const pairs: Pair[] = [];
+  const starts: number[] = [];
   for (let index = 0; index < Number(flags.pairs); index++) {
     if (index % 2 === 0) pairs.push([await work(), await against()]);
     else {
       const other = await against();
       pairs.push([await work(), other]);
     }
+    starts.push((await startUp?.())?.seconds ?? 0);
   }
-  return pairs;
+  // Noise can make a short run faster than the start-up, which must not give a negative ratio.
+  const net = (sample: Sample): Sample => ({
+    ...sample,
+    seconds: Math.max(sample.seconds - median(starts), 0.001),
+  });
+  return pairs.map(([first, second]) => [net(first), net(second)]);
 }
 
 function judge(

@@ -4,15 +4,14 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
-import { fifteenCases } from "./chapters.ts";
 import { bin, inProject, type Sample } from "./measure.ts";
 
 /** An author does not save again in the instant that the page appears. */
 const PAUSE_MS = 500;
 
 /** From writing the chapter to holding the new page, for the first save after `watch` has started. */
-export function watchSave(): Promise<Sample> {
-  return inProject([fifteenCases], async (dir) => {
+export function watchSave(chapter: string, added: string, shown: string): Promise<Sample> {
+  return inProject([chapter], async (dir) => {
     const watch = spawn(process.execPath, [bin, "watch"], { cwd: dir });
     const ended = once(watch, "exit");
     const progress = createInterface(watch.stderr)[Symbol.asyncIterator]();
@@ -30,11 +29,11 @@ export function watchSave(): Promise<Sample> {
       await (await fetch(url)).text();
       await delay(PAUSE_MS);
       const start = performance.now();
-      writeFileSync(join(dir, "chapters", "1.md"), `${fifteenCases}\nNow \`{ts} 6 * 7070707\`.\n`);
+      writeFileSync(join(dir, "chapters", "1.md"), `${chapter}\n${added}\n`);
       await passEnds();
       const page = await (await fetch(url)).text();
       const seconds = (performance.now() - start) / 1000;
-      if (!page.includes("42424242")) throw new Error("watch served the old page.");
+      if (!page.includes(shown)) throw new Error("watch served the old page.");
       return { seconds };
     } finally {
       watch.kill();
