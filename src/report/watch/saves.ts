@@ -1,10 +1,12 @@
 import { once } from "node:events";
-import { existsSync, unwatchFile, watchFile } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
 import { watch } from "chokidar";
 import { sourceDir } from "../package-info.ts";
 import { isInside } from "../paths.ts";
 import { hashInput, isOwnSource } from "../results/inputs.ts";
+
+const pollMs = 100;
 
 export interface SaveWatcher {
   /** Also watches this file, wherever it is and even if it does not exist yet. */
@@ -28,7 +30,6 @@ export async function watchSaves(
     // Many editors empty a file before they fill it.
     awaitWriteFinish: { stabilityThreshold: 30, pollInterval: 10 },
   });
-  const polled: [path: string, listener: () => void][] = [];
   function onChange(path: string): void {
     const isChapter = dirname(path) === chaptersDir && /\.md$/i.test(path);
     const matters = isInside(sourceDir, path)
@@ -47,23 +48,28 @@ export async function watchSaves(
   }
   watcher.on("error", onError).on("all", (event, path) => event.endsWith("Dir") || onChange(path));
   await once(watcher, "ready");
+  // A watcher that is added later starts a moment after the file was read, and could miss a save.
+  const elsewhere = new Map<string, string>();
+  const polling = setInterval(() => {
+    for (const [path, stamp] of elsewhere) {
+      elsewhere.set(path, stampOf(path));
+      if (elsewhere.get(path) !== stamp) onChange(path);
+    }
+  }, pollMs);
   return {
     addInput(path) {
       if (hashes.has(path)) return;
+      if (!isInside(chaptersDir, path)) elsewhere.set(path, stampOf(path));
       hashes.set(path, hashInput(path));
-      if (isInside(chaptersDir, path)) return;
-      if (existsSync(path)) {
-        watcher.add(path);
-        return;
-      }
-      // chokidar can wait for only one missing file in a folder.
-      const listener = (): void => onChange(path);
-      watchFile(path, { interval: 200 }, listener);
-      polled.push([path, listener]);
     },
     close() {
-      for (const [path, listener] of polled) unwatchFile(path, listener);
+      clearInterval(polling);
       return watcher.close();
     },
   };
+}
+
+function stampOf(path: string): string {
+  const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
 }
