@@ -52,9 +52,10 @@ export function chapterModule(chapter: Chapter): ChapterModule {
 
 function stepLines(step: Step, index: number): Line[] {
   const { at, code, throws } = step;
-  const enter = `;__steps.enter(${index});`;
+  // The type checker looks at every earlier call statement for each variable. `void` hides ours.
+  const enter = `;void __steps.enter(${index});`;
   if (step.kind === "value") {
-    return [glue(`${enter} __steps.value((`, at), ...written(step, code), glue("));", at)];
+    return [glue(`${enter} void __steps.value((`, at), ...written(step, code), glue("));", at)];
   }
   if (throws === undefined) return [glue(enter, at), ...written(step, code)];
   // An import cannot stand in a try block.

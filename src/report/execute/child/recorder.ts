@@ -38,7 +38,9 @@ export class Recorder {
 
   emit(output: Output): void {
     this.flush();
-    this.#count(this.send({ type: "output", output, stack: new Error().stack }));
+    // A value's place is its step, and a stack is slow to take in a long chapter.
+    const stack = output.kind === "value" ? undefined : new Error().stack;
+    this.#count(this.send({ type: "output", output, stack }));
   }
 
   print(bytes: Buffer): void {
