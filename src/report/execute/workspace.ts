@@ -12,7 +12,7 @@ export interface Workspace {
 
 export async function withWorkspace<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
   const folder = temporaryFolder();
-  const runnerPath = join(folder.path, "runner.mjs");
+  const runnerPath = join(folder.path, "runner.cjs");
   let count = 0;
   try {
     await esbuild.build({
@@ -20,7 +20,8 @@ export async function withWorkspace<T>(work: (workspace: Workspace) => Promise<T
       entryPoints: [fileURLToPath(new URL("./child/runner.ts", import.meta.url))],
       write: true,
       outfile: runnerPath,
-      format: "esm",
+      // It starts once for each chapter, and Node starts CommonJS sooner.
+      format: "cjs",
       platform: "node",
     });
     return await work({ runnerPath, freshPath: () => join(folder.path, String(++count)) });

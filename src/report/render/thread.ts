@@ -1,9 +1,10 @@
 // Vega and Shiki load and work in threads of their own, while this one bundles and runs chapters.
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { baseOptions, esbuild } from "../compile/esbuild.ts";
 import { installedPackages } from "../compile/plugins.ts";
+import { prebuiltVega } from "./prebuilt-vega.ts";
 
 export type Work<Input> = (input: Input) => Promise<string>;
 
@@ -46,7 +47,8 @@ async function startThread<Input>(
     },
     format: "esm",
     platform: "node",
-    plugins: [installedPackages],
+    define: { "import.meta.url": JSON.stringify(pathToFileURL(path)) },
+    plugins: [prebuiltVega, installedPackages],
   });
   const source = encodeURIComponent(outputFiles[0]?.text ?? "");
   const worker = new Worker(new URL(`data:text/javascript,${source}`), { execArgv: [] });

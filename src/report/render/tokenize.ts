@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { createHighlighterCore, type ThemeRegistrationRaw } from "shiki/core";
 import { createOnigurumaEngine } from "shiki/engine/oniguruma";
 import { bundledLanguages } from "shiki/langs";
@@ -22,9 +24,10 @@ const theme: ThemeRegistrationRaw = {
   ],
 };
 
+const wasmPath = createRequire(import.meta.url).resolve("shiki/onig.wasm");
 const engine = createHighlighterCore({
   themes: [theme],
-  engine: createOnigurumaEngine(import("shiki/wasm")),
+  engine: createOnigurumaEngine(readFileSync(wasmPath)),
 });
 
 export interface Listing {
