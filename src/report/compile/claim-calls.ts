@@ -1,21 +1,24 @@
 import { packageName } from "../package-info.ts";
+import { type Branch, branchesOn } from "./branches.ts";
 import { type Node, type Program, walk } from "./syntax-tree.ts";
 
-/** Code that runs only if its condition says so. */
-export interface Branch {
-  condition: Node;
-  body: Node;
+/** A place in the code, with what decides whether a run gets there. */
+export interface Route {
+  branches: Branch[];
+  /** For a place in a named function: the routes to each use of that name. */
+  uses: Route[];
 }
 
 export interface ClaimCall {
   call: Node;
   lastArgument: Node;
-  branches: Branch[];
+  route: Route;
 }
 
-/** The calls of the notebook's `claim` in a chapter, with the branches that they stand in. */
+/** The calls of the notebook's `claim` in a chapter, with the routes to them. */
 export function findClaimCalls(program: Program): ClaimCall[] {
   const names = namesOfClaim(program);
+  const routeTo = routesIn(program);
   const calls: ClaimCall[] = [];
   walk(program, (call, ancestors) => {
     if (call.type !== "CallExpression") return;
@@ -26,8 +29,8 @@ export function findClaimCalls(program: Program): ClaimCall[] {
     // A helper may pass `claim` on. Its sentence tells it from, say, a worker's claim of a job.
     const isPassedOn = name === "claim" && isSentence(first);
     if (!names.has(name) && !isPassedOn) return;
-    const branches = ancestors.flatMap((_, depth) => branchAt([...ancestors, call], depth) ?? []);
-    calls.push({ call, lastArgument: isSpread ? last.argument : last, branches });
+    const route = routeTo([...ancestors, call]);
+    calls.push({ call, lastArgument: isSpread ? last.argument : last, route });
   });
   return calls;
 }
@@ -56,16 +59,29 @@ function isSentence(node: Node | undefined): boolean {
   return node?.type === "StringLiteral" && node.value.includes(" ");
 }
 
-function branchAt(path: Node[], depth: number): Branch | undefined {
-  const [outer, node, body] = [path[depth - 1], path[depth], path[depth + 1] as Node];
-  if (node?.type === "IfStatement" || node?.type === "ConditionalExpression") {
-    return body === node.test ? undefined : { condition: node.test, body };
+function routesIn(program: Program): (path: readonly Node[]) => Route {
+  const usesByName = new Map<string, Route[]>();
+  function usesOf(id: Node): Route[] {
+    const name = nameOf(id);
+    const known = usesByName.get(name);
+    if (known) return known;
+    const uses: Route[] = [];
+    usesByName.set(name, uses);
+    walk(program, (node, ancestors) => {
+      const isUse = node.type === "Identifier" && node.name === name && node !== id;
+      if (isUse) uses.push(routeTo([...ancestors, node]));
+    });
+    return uses;
   }
-  if (node?.type === "LogicalExpression") {
-    return body === node.left ? undefined : { condition: node.left, body };
+  function routeTo(path: readonly Node[]): Route {
+    const id = path.map(functionName).find(Boolean);
+    return { branches: branchesOn(path), uses: id ? usesOf(id) : [] };
   }
-  if (node?.type === "SwitchCase" && outer?.type === "SwitchStatement" && node.consequent[0]) {
-    return { condition: outer.discriminant, body: node };
-  }
-  return undefined;
+  return routeTo;
+}
+
+function functionName(node: Node): Node | undefined {
+  if (node.type === "FunctionDeclaration") return node.id ?? undefined;
+  if (node.type !== "VariableDeclarator") return undefined;
+  return node.init?.type.endsWith("FunctionExpression") ? node.id : undefined;
 }

@@ -1,8 +1,9 @@
 // A claim that is shown must be made. Marks in the code tell which places a run has reached.
 import { messageOf } from "../../common/message-of.ts";
 import { ChapterError, type Position } from "../problem.ts";
+import type { Branch } from "./branches.ts";
 import type { ChapterModule } from "./chapter-module.ts";
-import { type Branch, findClaimCalls } from "./claim-calls.ts";
+import { findClaimCalls, type Route } from "./claim-calls.ts";
 import { firstSyntaxProblem } from "./syntax-errors.ts";
 import { type Node, type Program, parseModule } from "./syntax-tree.ts";
 
@@ -23,44 +24,52 @@ interface Insertion extends Position {
 
 export async function markClaims(module: ChapterModule): Promise<MarkedCode> {
   const calls = /\bclaim\b/.test(module.code) ? findClaimCalls(await parse(module)) : [];
-  const insertions: Insertion[] = [];
   const marks = new Map<Node, number>();
-  function mark(node: Node, around: (mark: number) => [string, string]): number {
-    const known = marks.get(node);
-    if (known !== undefined) return known;
-    const id = marks.size;
-    marks.set(node, id);
-    insertions.push(...surround(node, ...around(id)));
-    return id;
+  const insertions: Insertion[] = [];
+  function mark(node: Node, around: (reach: string) => [string, string]): void {
+    if (marks.has(node)) return;
+    insertions.push(...surround(node, ...around(`__steps.reach(${marks.size}`)));
+    marks.set(node, marks.size);
   }
-  const afterValue = (node: Node): number => mark(node, (id) => [`__steps.reach(${id}, (`, "))"]);
-  const onEntry = ({ body }: Branch): number =>
-    mark(body, (id) => {
-      if (body.type === "SwitchCase") return [`__steps.reach(${id});`, ""];
-      const isStatement = body.type.endsWith("Statement");
-      return isStatement ? [`{__steps.reach(${id});`, "}"] : [`(__steps.reach(${id}), `, ")"];
-    });
-  const claims = calls.map(({ call, lastArgument, branches }) => ({
-    at: startOf(call),
-    made: afterValue(lastArgument),
-    branches: branches.map((branch) => ({
-      decided: afterValue(branch.condition),
-      taken: onEntry(branch),
-    })),
-  }));
+  const routes = new Set(calls.map(({ route }) => route));
+  for (const { branches, uses } of routes) {
+    for (const use of uses) routes.add(use);
+    for (const branch of branches) {
+      mark(branch.condition, afterValue);
+      mark(branch.body, onEntry(branch));
+    }
+  }
+  for (const { lastArgument } of calls) mark(lastArgument, afterValue);
   insertions.sort((a, b) => a.index - b.index || a.rank - b.rank);
-  return {
-    code: insert(module.code, insertions),
-    unmark: (at) => unmark(at, insertions),
-    unmadeClaims: (reached) =>
-      claims
-        .filter(({ made }) => !reached.has(made))
-        .filter(
-          ({ branches }) =>
-            !branches.some((it) => reached.has(it.decided) && !reached.has(it.taken)),
-        )
-        .map(({ at }) => at),
-  };
+
+  function unmadeClaims(reached: ReadonlySet<number>): Position[] {
+    const got = (node: Node): boolean => reached.has(marks.get(node) as number);
+    /** For each way to a place, whether a condition closed it. A function's own call is no new way. */
+    function closed({ branches, uses }: Route, callers: Route[][]): boolean[] {
+      if (branches.some(({ condition, body }) => got(condition) && !got(body))) return [true];
+      if (callers.includes(uses)) return [];
+      return uses.length === 0 ? [false] : uses.flatMap((use) => closed(use, [...callers, uses]));
+    }
+    function isSkipped(route: Route): boolean {
+      const ways = closed(route, []);
+      return ways.length > 0 && !ways.includes(false);
+    }
+    return calls
+      .filter(({ lastArgument, route }) => !got(lastArgument) && !isSkipped(route))
+      .map(({ call }) => startOf(call));
+  }
+  const code = insert(module.code, insertions);
+  return { code, unmark: (at) => unmark(at, insertions), unmadeClaims };
+}
+
+function afterValue(reach: string): [string, string] {
+  return [`${reach}, (`, "))"];
+}
+
+function onEntry({ body, isInList }: Branch): (reach: string) => [string, string] {
+  if (isInList) return (reach) => [`;${reach});`, ""];
+  return (reach) =>
+    body.type.endsWith("Statement") ? [`{${reach});`, "}"] : [`(${reach}), `, ")"];
 }
 
 async function parse(module: ChapterModule): Promise<Program> {
@@ -81,10 +90,10 @@ function startOf({ loc }: Node): Position {
   return { line: loc?.start.line ?? 1, column: (loc?.start.column ?? 0) + 1 };
 }
 
-function surround(whole: Node, before: string, after: string): Insertion[] {
-  const node = whole.type === "SwitchCase" ? (whole.consequent[0] as Node) : whole;
+function surround(node: Node, before: string, after: string): Insertion[] {
   const [start, end] = [Number(node.start), Number(node.end)];
-  const size = Number(whole.end) - Number(whole.start);
+  // A statement may have the same text as the expression in it, and still lies outside it.
+  const size = end - start + (node.type.endsWith("Statement") ? 0.5 : 0);
   const endsAt = { line: node.loc?.end.line ?? 1, column: (node.loc?.end.column ?? 0) + 1 };
   return [
     { ...startOf(node), index: start, text: before, rank: 1 / size },

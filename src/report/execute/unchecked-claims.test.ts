@@ -25,6 +25,21 @@ test.each([
     `4:21: ${neverMade}`,
   ],
   [
+    "is in a function that one branch skips and an event never calls",
+    'function f() { claim("N is 1", 2, 1); }\nif (!process.pid) f();\nprocess.on("dnoe", f);',
+    `3:16: ${neverMade}`,
+  ],
+  [
+    "waits behind a guard that let it through",
+    '(async () => { if (!process.pid) return; await new Promise(() => {}); claim("N is 1", 2, 1); })();',
+    `3:71: ${neverMade}`,
+  ],
+  [
+    "is in a function that only calls itself",
+    'function f() { claim("N is 1", 2, 1); f(); }',
+    `3:16: ${neverMade}`,
+  ],
+  [
     "expects an error that never comes",
     'try { JSON.parse("1"); } catch (error) { claim("Refused", String(error), ""); }',
     `3:42: ${neverMade}`,
@@ -71,6 +86,12 @@ n === 2 && claim("skipped", 1, 2)
 if (n === 1) claim("if", n, 1); else if (n) claim("skipped", 1, 2); else claim("skipped", 1, 2)
 n > 1 ? [1].forEach(() => claim("skipped", 1, 2)) : claim(...(["spread", 1, 1] as const))
 switch (n) { case 0: claim("skipped", 1, 2); case 1: claim("case", 1, 1); break; default: claim("skipped", 1, 2) }
+function guarded() { if (n === 1) return
+  const m = n; claim("skipped", m, 2) }
+guarded();
+const inner = (): void => { claim("skipped", 1, 2); inner(); };
+async function outer() { inner(); }
+if (n === 2) await outer();
 console.assert(n === 1);
 await test("passes", () => {});
 process.on("exit", () => console.log("bye"));`) +

@@ -72,7 +72,7 @@ function renderEvidence({ observed, expected }: ClaimOutput): string {
   const [value, bound] = values.map((text) => tag("code", {}, escapeHtml(text)));
   const against = bound && `, expected ${bound}`;
   if (bound && values.join("").length <= maxInlineValueLength) {
-    return tag("span", { class: "evidence" }, "observed ", value, against);
+    return tag("div", { class: "evidence" }, "observed ", value, against);
   }
   const summary = tag("summary", { "data-decor": true }, "observed value");
   return tag("details", { class: "evidence" }, summary, value, against);
