@@ -1,12 +1,14 @@
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import net from "node:net";
-import { dirname } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { chapters } from "./chapters.ts";
 import { requestMaker } from "./endpoint/requests.ts";
 import { describeResult, probe } from "./index.ts";
 import { loopbackUrl } from "./loopback.ts";
 import { commit, endpoint } from "./testing/endpoints.ts";
+import { removeSavedOutputs } from "./testing/outputs.ts";
+
+removeSavedOutputs();
 
 const url = "http://127.0.0.1:1/";
 afterEach(() => vi.restoreAllMocks());
@@ -97,7 +99,6 @@ test("nothing that was sent or answered is printed, and a refusal is kept in a p
   const [file] = /\S+output\.txt$/.exec(message);
   expect(readFileSync(file, "utf8")).toContain(`Basic ${btoa("me:s3cret")}`);
   expect(statSync(file).mode & 0o777).toBe(0o600);
-  rmSync(dirname(file), { recursive: true });
 });
 
 test("every chapter that the probe names is in the report", () => {

@@ -1,6 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { describeResult, probe } from "../index.ts";
 import { commit, deferred, endpoint, findings, outcomes, sound } from "../testing/endpoints.ts";
+import { removeSavedOutputs } from "../testing/outputs.ts";
+
+removeSavedOutputs();
 
 const others = {
   header: ["Authorization: Bearer a"],

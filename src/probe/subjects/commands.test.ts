@@ -1,11 +1,14 @@
 import { once } from "node:events";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { temporaryFolder } from "../../common/processes/janitor.ts";
 import { probe } from "../index.ts";
 import { endpoint, findings, outcomes, sound } from "../testing/endpoints.ts";
+import { removeSavedOutputs } from "../testing/outputs.ts";
+
+removeSavedOutputs();
 
 const url = "http://127.0.0.1:{port}/";
 
@@ -19,7 +22,6 @@ function scratchFile() {
 async function failure(options) {
   const { message } = await probe(options).then(expect.unreachable, (error) => error);
   const [file] = /\S+output\.txt$/.exec(message);
-  onTestFinished(() => rmSync(dirname(file), { recursive: true }));
   expect(message).not.toContain("s3cret");
   return [message.split("\n")[0], readFileSync(file, "utf8").trim()];
 }
