@@ -26,20 +26,30 @@ const jobs = defineTable(
 
 // #region acceptThenWork
 function* acceptThenWork(request: Request): Handler {
-  const accepted = { ...idOf(request), state: "accepted" };
+  const id = idOf(request);
+  const accepted = { ...id, state: "accepted" };
   const known = yield* transaction("accept job", function* () {
-    const job = yield* jobs.get(idOf(request));
-    if (job && job.state !== "failed") return job.state;
-    yield* jobs.put(accepted);
-    return undefined;
+    if (yield* jobs.insert(accepted)) return undefined;
+    const failed = { ...id, state: "failed" };
+    if (yield* jobs.update(failed, { state: "accepted" }))
+      return undefined;
+    return (yield* jobs.get(id))?.state;
   });
   if (known) return { status: known };
   yield* answer({ status: "accepted" });
-  yield* transaction("do the work", function* () {
-    const isOpen = yield* jobs.update(accepted, { state: "completed" });
-    if (isOpen) yield* applyEffect(request);
-  });
-  return { status: "completed" };
+  for (;;) {
+    try {
+      return yield* transaction("do the work", function* () {
+        const isOpen = yield* jobs.update(accepted, {
+          state: "completed",
+        });
+        if (isOpen) yield* applyEffect(request);
+        return { status: "completed" };
+      });
+    } catch {
+      // Nobody else knows that it failed, so it has to try again.
+    }
+  }
 }
 // #endregion
 

@@ -3,6 +3,8 @@ import type { Protocol } from "lost-reply/simulator";
 import { doneOn } from "./accepted.ts";
 import { claimFor, claimForever } from "./claims.ts";
 import { withDeadline } from "./deadline.ts";
+import { epochCheckedOnce } from "./epoch-race.ts";
+import { queues } from "./queue/index.ts";
 import { retention } from "./retention.ts";
 import { sendOnceBlind, sendOnceThenLook } from "./send-once.ts";
 
@@ -36,9 +38,17 @@ export const expiringClaim: Protocol = claimFor(
   seconds.claim,
   seconds.retryDelay,
 );
-export { claimForever, retention, sendOnceBlind, sendOnceThenLook };
+export {
+  claimForever,
+  epochCheckedOnce,
+  queues,
+  retention,
+  sendOnceBlind,
+  sendOnceThenLook,
+};
 
 export const experiments: readonly Protocol[] = [
+  epochCheckedOnce,
   shortRetention,
   longRetention,
   enoughRetention,
@@ -48,4 +58,8 @@ export const experiments: readonly Protocol[] = [
   expiringClaim,
   sendOnceBlind,
   sendOnceThenLook,
+  ...Object.values(queues).flatMap(({ broken, repaired }) => [
+    broken,
+    repaired,
+  ]),
 ];

@@ -29,7 +29,7 @@ function sendOnce(canLookUp: boolean): Protocol {
     const isFirst = row.status === "pending";
     if (!isFirst && !canLookUp) return "finished";
     const reply = yield* call(isFirst ? reserve(row) : lookup(row));
-    if (reply.status === "unknown") return "try again";
+    if (["unknown", "error"].includes(reply.status)) return "try again";
     if (isFinal(reply)) {
       yield* transaction("record outcome", () => settle(row, reply));
     }

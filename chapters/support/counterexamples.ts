@@ -8,14 +8,14 @@ import {
   type ReplayResult,
   replay,
   type Schedule,
+  toneOf,
   type Verdict,
-  type ViolationName,
-  violationNames,
 } from "lost-reply/simulator";
+import { overlaps } from "./overlaps.ts";
 import { openInPlayground, showTrace, type TraceOptions } from "./show.ts";
 
 export interface Failure extends ReplayResult {
-  readonly violation: ViolationName;
+  readonly violation: string;
   readonly faults: number;
   readonly schedule: Schedule;
 }
@@ -26,17 +26,21 @@ export interface Finding extends Verdict {
   readonly summary: string;
 }
 
-/** Explores, then confirms each counterexample on SQLite files: the search alone is not believed. */
+/** Explores, then confirms each counterexample on a real database: the search alone is not believed. */
 export async function examine(protocol: ProtocolChoice, bounds?: ExploreOptions): Promise<Finding> {
   const verdict = await explore(protocol, bounds);
   const failures: Failure[] = [];
-  for (const violation of violationNames) {
-    const found = verdict.violations[violation];
-    if (!found) continue;
-    const result = await replay(protocol, found.schedule, { store: "sqlite" });
+  ok(!verdict.stopped, `${verdict.protocol}: ${verdict.stopped}`);
+  const mayOverlap = Object.values(overlaps).some(([, listed]) => listed === bounds);
+  for (const [violation, found] of Object.entries(verdict.violations)) {
+    ok(found && !found.unreached, `No schedule of ${verdict.protocol} reaches "${violation}".`);
+    const result = await replay(protocol, found.schedule, mayOverlap ? {} : { store: "sqlite" });
     const isConfirmed =
       violation === "stuck" ? !result.atRest : result.violations.includes(violation);
-    ok(isConfirmed, `On SQLite, the counterexample of ${verdict.protocol} is not ${violation}.`);
+    ok(
+      isConfirmed,
+      `When replayed, the counterexample of ${verdict.protocol} is not ${violation}.`,
+    );
     failures.push({ violation, ...found, ...result });
   }
   const summary = failures.map(inWords).join("; ");
@@ -55,24 +59,16 @@ export function failureOf({ failures, protocol }: Finding): Failure {
 
 export function showFailure(finding: Finding, options: TraceOptions): void {
   const { trace, violation, schedule } = failureOf(finding);
-  const ending = violation === "unresolved" || violation === "stuck" ? violation : undefined;
   const protocol = finding.protocol;
-  showTrace(trace, { ending, ...openInPlayground(protocol, schedule), ...options });
+  showTrace(trace, { ending: violation, ...openInPlayground(protocol, schedule), ...options });
 }
-
-const TONES = {
-  duplicate: "vermillion",
-  lost: "blue",
-  unresolved: "orange",
-  stuck: "orange",
-} as const;
 
 /** A verdict in words, which opens its first counterexample in the playground. */
 export function verdictCell({ failures: [first], summary, protocol }: Finding): RichCell {
   if (!first) return { text: summary, tone: "green" };
   return {
     text: summary,
-    tone: TONES[first.violation],
+    tone: toneOf(first.violation),
     href: playgroundLink(protocol, first.schedule),
   };
 }

@@ -9,12 +9,18 @@ const FAULTS = [
   "lost-request",
   "lost-reply",
   "late-request",
+  "error-reply",
+  "repeated-request",
   "receiver-crash",
+  "failed-transaction",
   "receipt-expiry",
 ];
 
 const COLUMNS: [name: string, bounds: ExploreOptions][] = [
-  ...FAULTS.map((fault): [string, ExploreOptions] => [fault, { faults: [fault], budget: 2 }]),
+  ...FAULTS.map((fault): [string, ExploreOptions] => [
+    fault,
+    { faults: [fault], budget: 2, workers: 1 },
+  ]),
   ["two-workers", { faults: [], workers: 2 }],
 ];
 

@@ -82,6 +82,14 @@ export const comparisons: readonly Comparison[] = [
     times: 0.25,
   },
   { name: "The matrix, in a running process", work: matrix, against: baseline, times: 0.5 },
+  // These two have the most states of the built-in protocols.
+  ...["outbox-effect-first", "outbox-fresh-key"].map((protocol) => ({
+    name: `explore ${protocol}`,
+    work: search(protocol),
+    against: baseline,
+    times: 3,
+    megabytes: 500,
+  })),
   tenfold("100 chapters against 10", build(oneLineChapters(100)), build(oneLineChapters(10))),
   tenfold("300 cells against 30", build(manyCells(300)), build(manyCells(30))),
   tenfold("10,000 table rows against 1,000", build(longTable(10_000)), build(longTable(1000))),

@@ -2,7 +2,9 @@
 import { explore, faultNames, protocolNames } from "../simulator/portable.ts";
 
 const columns = [
-  ...faultNames.filter((fault) => fault !== "lease-expiry").map((fault) => ({ faults: [fault] })),
+  ...faultNames
+    .filter((fault) => fault !== "lease-expiry" && fault !== "pause")
+    .map((fault) => ({ faults: [fault], workers: 1 })),
   { faults: [], workers: 2 },
 ];
 const start = performance.now();

@@ -1,13 +1,17 @@
 // What `lost-reply/simulator` is in a browser: everything that needs no Node.
 
 export * from "./language/index.ts";
-export type { ExploreOptions, Verdict } from "./model/explorer/explore.ts";
-export { describeBounds, explore } from "./model/explorer/explore.ts";
-export type { Fault, Schedule, Step } from "./model/machine/schedule.ts";
-export { faultNames, isFault, scheduleOf } from "./model/machine/schedule.ts";
+export type { ViolationName } from "./language/properties.ts";
+export { violationNames } from "./language/properties.ts";
+export type { ExploreOptions } from "./model/explorer/bounds.ts";
+export { describeBounds } from "./model/explorer/bounds.ts";
+export { explore } from "./model/explorer/explore.ts";
+export type { Verdict } from "./model/explorer/verdict.ts";
+export type { Schedule } from "./model/machine/schedule.ts";
+export { scheduleOf } from "./model/machine/schedule.ts";
 export { scheduleWith } from "./model/machine/schedule-with.ts";
-export type { ViolationName } from "./model/violations.ts";
-export { violationNames } from "./model/violations.ts";
+export type { Fault, Step } from "./model/machine/steps.ts";
+export { faultNames, isFault } from "./model/machine/steps.ts";
 export { playgroundLink } from "./playground/link.ts";
 export { playgroundListings } from "./playground/listings.ts";
 export * from "./protocols/index.ts";
@@ -18,7 +22,7 @@ export {
 } from "./protocols/verified-report-014.ts";
 export type { DiagramOptions } from "./trace/diagram/diagram.ts";
 export { diagram } from "./trace/diagram/diagram.ts";
-export { gradeOf } from "./trace/outcomes.ts";
+export { gradeOf, toneOf } from "./trace/outcomes.ts";
 export { sqlOf } from "./trace/sql-listing.ts";
 export { story } from "./trace/story.ts";
 export type { Trace, TraceEvent } from "./trace/trace.ts";

@@ -11,9 +11,9 @@ import { runCommand, startCommand } from "../testing/command.ts";
 const lostReply = (words, dir = scratchDir()) => runCommand(words.split(" "), dir);
 
 /** The example of the manual, so that the manual cannot go stale. */
-function documentedProtocol() {
+function documentedProtocol(position = 1) {
   const manual = readFileSync(new URL("../../../docs/protocols.md", import.meta.url), "utf8");
-  return manual.split("```ts\n")[1].split("```")[0];
+  return manual.split("```ts\n").at(position).split("```")[0];
 }
 
 test("run prints a case's trace and where its files are, and reuses that folder", async () => {
@@ -35,17 +35,20 @@ test("run without --cut tries all five boundaries", async () => {
 test("explore states its bounds, and exits 1 only with a violation", async () => {
   const safe = await lostReply("explore outbox-dedup --faults lost-reply,crash");
   expect(safe.code).toBe(0);
-  expect(safe.stdout).toContain("Bounds: 1 worker, up to 2 faults from crash, lost-reply.");
+  expect(safe.stdout).toContain("Bounds: up to 2 workers, up to 2 faults from crash, lost-reply.");
   const broken = await lostReply("explore outbox-dedup");
   expect(broken.code).toBe(1);
   expect(broken.stdout).toContain("does not declare them: lease-expiry.");
-  expect(broken.stdout).toMatch(/duplicate, with 2 faults.*\n +1\. The sender commits/);
+  expect(broken.stdout).toMatch(/duplicate, with 1 fault.*\n +1\. Worker 1 commits/);
 });
 
-test("a search that stops at its limit exits 3 with no verdict", async () => {
+test("a search that stops at its limit exits 3, or 1 with what it has found", async () => {
   const { code, stdout, stderr } = await lostReply("explore outbox-dedup --max-states 5");
   expect([code, stdout]).toEqual([3, ""]);
   expect(stderr).toContain("limit of 5 states");
+  const partial = await lostReply("explore send-first --max-states 60");
+  expect(partial.code).toBe(1);
+  expect(partial.stdout).toMatch(/send-first: duplicate.*limit of 60 states.*N = 2/s);
 });
 
 test("replay takes the verdict that explore printed, saved with a byte-order mark", async () => {
@@ -67,6 +70,20 @@ test("explore takes the manual's protocol from a folder with nothing installed",
     dir,
   );
   expect([code, stdout.split("\n")[0]]).toEqual([1, "seen-keys: duplicate"]);
+});
+
+test("the manual's queue fails by its own property, replays in memory, and is repaired by a lock", async () => {
+  const dir = scratchDir();
+  const source = documentedProtocol(-1);
+  writeFileSync(join(dir, "stock.ts"), source);
+  const { stdout } = await lostReply("explore stock.ts --budget 1 --json", dir);
+  writeFileSync(join(dir, "verdict.json"), stdout);
+  expect((await lostReply("replay stock.ts verdict.json", dir)).stdout).toMatch(
+    /^last-part: N = 1 for a, 1 for b \(one part is sold at most\).*Ran in memory/s,
+  );
+  const read = 'stock.get({ part: "bearing" }';
+  writeFileSync(join(dir, "locked.ts"), source.replace(read, `${read}, { lock: true }`));
+  expect((await lostReply("explore locked.ts --budget 1", dir)).code).toBe(0);
 });
 
 test("a mistake in the reader's module is told at its line", async () => {

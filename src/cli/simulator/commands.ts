@@ -22,12 +22,9 @@ export function addSimulatorCommands(program: Command): void {
     .argument("<protocol>", PROTOCOL_HELP)
     .option("--faults <names>", 'the faults to inject, or "none" (default: all)', faults)
     .option("--budget <n>", "the most faults in one schedule (default: 2)", wholeNumber)
-    .option("--workers <n>", "senders that run the intent at once (default: 1)", wholeNumber)
-    .option(
-      "--max-states <n>",
-      "give up, with no verdict, past this (default: 500000)",
-      wholeNumber,
-    )
+    .option("--workers <n>", "the most senders that run at once (default: 2)", wholeNumber)
+    .option("--isolation <level>", "read-committed (default) or serializable")
+    .option("--max-states <n>", "stop past this many states (default: 500000)", wholeNumber)
     .option("--json", "print the verdict as JSON")
     .addHelpText("after", example("explore outbox-dedup --faults lost-reply,receipt-expiry"))
     .action(async (protocol, flags) =>

@@ -1,16 +1,14 @@
 import { count } from "../../common/count.ts";
 import {
-  describeBounds,
   type ExploreOptions,
   explore,
   type Protocol,
   replay,
   type Verdict,
-  violationNames,
 } from "../../simulator/index.ts";
-import { describeUndeclared } from "../../simulator/model/explorer/explore.ts";
-import { SearchLimitError } from "../../simulator/model/explorer/search.ts";
-import { meanings } from "../../simulator/model/violations.ts";
+import { meaningOf } from "../../simulator/language/properties.ts";
+import { SearchLimitError } from "../../simulator/model/explorer/explore.ts";
+import { describeSearch } from "../../simulator/model/explorer/verdict.ts";
 import { printJson, printStory } from "./print.ts";
 import { withProtocol } from "./protocol-argument.ts";
 
@@ -33,16 +31,16 @@ export function exploreCommand(
 }
 
 async function printVerdict(protocol: Protocol, verdict: Verdict): Promise<void> {
-  const found = violationNames.filter((name) => verdict.violations[name]);
-  console.log(`${protocol.name}: ${found.join(", ") || "no violation within these bounds"}`);
-  console.log(`Bounds: ${describeBounds(verdict.bounds)}. ${verdict.states} states searched.`);
-  const undeclared = describeUndeclared(verdict);
-  if (undeclared) console.log(undeclared);
-  for (const name of violationNames) {
-    const counterexample = verdict.violations[name];
-    if (!counterexample) continue;
+  const found = Object.keys(verdict.violations).join(", ");
+  console.log(`${protocol.name}: ${found || "no violation within these bounds"}`);
+  for (const line of describeSearch(verdict)) console.log(line);
+  for (const [name, counterexample] of Object.entries(verdict.violations)) {
+    if (!counterexample || counterexample.unreached) {
+      console.log(`\n${name}: ${meaningOf(protocol, name)}`);
+      continue;
+    }
     const { faults, schedule } = counterexample;
-    console.log(`\n${name}, with ${count(faults, "fault")}: ${meanings[name]}`);
+    console.log(`\n${name}, with ${count(faults, "fault")}: ${meaningOf(protocol, name)}`);
     printStory((await replay(protocol, schedule, { store: "memory" })).trace);
   }
 }

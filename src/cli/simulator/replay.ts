@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { messageOf } from "../../common/message-of.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import { replay, type Schedule, type Verdict } from "../../simulator/index.ts";
+import { describeCounts } from "../../simulator/trace/phrases.ts";
 import { type CaseFlags, withCaseHost } from "./case-host.ts";
 import { printCase, printJson } from "./print.ts";
 import { withProtocol } from "./protocol-argument.ts";
@@ -10,10 +11,17 @@ export function replayCommand(argument: string, file: string, flags: CaseFlags):
   const schedule = scheduleIn(readJson(file));
   return withProtocol(argument, (protocol) =>
     withCaseHost(flags, async (store) => {
-      const result = await replay(protocol, schedule, { store });
+      // Without --store, the schedule decides whether SQLite can run it.
+      const isChosen = flags.store !== undefined || flags.postgresUrl !== undefined;
+      const result = await replay(protocol, schedule, isChosen ? { store } : {});
       const violations = result.violations.join(", ") || "no violation";
       if (flags.json) printJson(result);
-      else printCase(`${protocol.name}: N = ${result.effects} (${violations})`, result);
+      else printCase(`${protocol.name}: ${describeCounts(result.intents)} (${violations})`, result);
+      if (result.store !== store && !flags.json) {
+        console.log(
+          "Ran in memory, since its transactions overlap. To use a server, add --postgres-url.",
+        );
+      }
       if (result.violations.length > 0) process.exitCode = 1;
     }),
   );
@@ -22,7 +30,7 @@ export function replayCommand(argument: string, file: string, flags: CaseFlags):
 /** A schedule, or what `explore --json` printed, of which the first counterexample is taken. */
 function scheduleIn(saved: Schedule | Verdict): Schedule {
   if (!("violations" in Object(saved))) return saved as Schedule;
-  const [first] = Object.values((saved as Verdict).violations ?? {});
+  const first = Object.values((saved as Verdict).violations ?? {}).find((each) => !each?.unreached);
   if (!first) throw new UsageError("That verdict has no counterexample to replay.");
   return first.schedule;
 }

@@ -2,11 +2,11 @@ import {
   boundaries,
   type CaseResult,
   eventsOf,
-  gradeOf,
   type RunOptions,
   run,
 } from "../../simulator/index.ts";
 import { BoundaryNotReached } from "../../simulator/live/cases/passes.ts";
+import { describeCounts } from "../../simulator/trace/phrases.ts";
 import { type CaseFlags, withCaseHost } from "./case-host.ts";
 import { printCase, printJson } from "./print.ts";
 import { withProtocol } from "./protocol-argument.ts";
@@ -52,10 +52,10 @@ async function atEachBoundary(runCase: (cuts: number[]) => Promise<Case>): Promi
 }
 
 function printOne(result: Case): void {
-  const { trace, effects } = result;
+  const { trace, intents, violations } = result;
   const stops = eventsOf(trace, "crash").map(({ boundary }) => boundary);
   const where = `${trace.protocol}, interrupted at boundary ${stops.join(", then ")}`;
-  printCase(`${where}: N = ${effects} (${gradeOf(effects).word})`, result);
+  printCase(`${where}: ${describeCounts(intents)} (${violations.join(", ") || "right"})`, result);
 }
 
 function printAll(cases: Case[]): void {

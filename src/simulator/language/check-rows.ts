@@ -1,7 +1,14 @@
 // The three engines coerce odd values in three ways, so odd values never reach them.
 import { didYouMean } from "../../common/nearest-name.ts";
 import { UsageError } from "../../common/usage-error.ts";
-import { type ColumnType, isRange, type Row, type TableSchema, type Where } from "./rows.ts";
+import {
+  type ColumnType,
+  isRange,
+  type Range,
+  type Row,
+  type TableSchema,
+  type Where,
+} from "./rows.ts";
 
 // PostgreSQL cuts names at 63 bytes, and SQLite ignores their case.
 const NAME = /^[a-z][a-z0-9_]{0,62}$/;
@@ -27,13 +34,18 @@ export function checkSchema(schema: TableSchema): void {
 
 /** The row with its columns in the table's order, so that equal rows have equal JSON. */
 export function wholeRow(schema: TableSchema, row: Row, skip?: string): Row {
-  checkWhere(schema, row);
+  checkIsObject(schema, "A row", row);
+  for (const [column, value] of Object.entries(row)) checkValue(schema, column, value);
+  if (skip !== undefined && skip in row) {
+    throw new UsageError(`The log ${schema.name} gets its ${skip} from the store.`);
+  }
   const columns = Object.keys(schema.columns).filter((column) => column !== skip);
   for (const column of columns) checkValue(schema, column, row[column] ?? null);
   return Object.fromEntries(columns.map((column) => [column, row[column] ?? null]));
 }
 
 export function checkChanges(schema: TableSchema, changes: Row): void {
+  checkIsObject(schema, "The second argument of update", changes);
   const entries = Object.entries(changes);
   if (entries.length === 0) throw new UsageError(`An update of ${schema.name} changes no column.`);
   for (const [column, value] of entries) {
@@ -45,15 +57,34 @@ export function checkChanges(schema: TableSchema, changes: Row): void {
 }
 
 export function checkWhere(schema: TableSchema, where: Where): void {
+  checkIsObject(schema, "A where", where);
   for (const [column, condition] of Object.entries(where)) {
-    checkValue(schema, column, isRange(condition) ? condition.below : condition);
+    if (isRange(condition)) checkRange(schema, column, condition);
+    else checkValue(schema, column, condition);
   }
+}
+
+function checkRange(schema: TableSchema, column: string, range: Range): void {
+  const ends = Object.entries(range);
+  const isWellFormed =
+    ends.length > 0 &&
+    ends.every(([end, limit]) => ["below", "above"].includes(end) && Number.isSafeInteger(limit));
+  if (isWellFormed && typeOf(schema, column).startsWith("integer")) return;
+  throw new UsageError(
+    `${schema.name}.${column} cannot be compared with ${JSON.stringify(range)}. A range is ` +
+      "{ below }, { above } or both, with whole numbers, on an integer column.",
+  );
+}
+
+function checkIsObject(schema: TableSchema, what: string, value: unknown): void {
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return;
+  throw new UsageError(`${what} is an object that maps columns of ${schema.name} to values.`);
 }
 
 function checkValue(schema: TableSchema, column: string, value: unknown): void {
   const type = typeOf(schema, column);
   if (value === null ? type.endsWith("?") : fits(type, value)) return;
-  const shown = typeof value === "string" ? JSON.stringify(value) : String(value);
+  const shown = ["string", "object"].includes(typeof value) ? JSON.stringify(value) : String(value);
   throw new UsageError(`${schema.name}.${column} is of type ${type} and cannot hold ${shown}.`);
 }
 

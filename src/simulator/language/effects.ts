@@ -1,4 +1,4 @@
-import { canonicalJson, type Request } from "./messages.ts";
+import { canonicalJson, checkRequest, type Request } from "./messages.ts";
 import type { Statements } from "./steps.ts";
 import { defineLog } from "./tables.ts";
 
@@ -10,8 +10,9 @@ export const effects = defineLog("effects", {
   parameters: "text",
 });
 
-/** Reserves the part, and gives the reservation's number. */
+/** Reserves the part, and gives the reservation's name. The order of two names means nothing. */
 export function* applyEffect(request: Request): Statements<string> {
+  checkRequest({ ...request, kind: "effect" });
   const { intent, tenant, key } = request;
   const parameters = canonicalJson(request.parameters);
   return `R-${yield* effects.append({ intent, tenant, key, parameters })}`;

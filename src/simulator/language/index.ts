@@ -1,7 +1,19 @@
 export { applyEffect, effects } from "./effects.ts";
 export type { Intent, Json, JsonObject, Reply, Request } from "./messages.ts";
-export { canonicalJson, defaultIntent } from "./messages.ts";
-export type { Handler, Job, Outcome, Pass, Protocol, Receiver, Sender, Side } from "./protocol.ts";
+export { batchOf, canonicalJson, defaultIntent } from "./messages.ts";
+export type {
+  AllRows,
+  Handler,
+  Job,
+  Outcome,
+  Pass,
+  Properties,
+  Protocol,
+  Receiver,
+  ReservingReceiver,
+  Sender,
+  Side,
+} from "./protocol.ts";
 export type { Row, Rows } from "./rows.ts";
 export type { Statements, Steps } from "./steps.ts";
 export { answer, boundary, call, freshId, now, transaction } from "./steps.ts";

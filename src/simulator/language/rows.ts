@@ -1,3 +1,6 @@
+import { didYouMean } from "../../common/nearest-name.ts";
+import { UsageError } from "../../common/usage-error.ts";
+
 export type Value = string | number | null;
 export type Row = Readonly<Record<string, Value>>;
 
@@ -15,12 +18,20 @@ export interface TableSchema {
   readonly initialRows: readonly Row[];
 }
 
-export type Condition = Value | { readonly below: number };
+/** Both ends are left out of the range. */
+export interface Range {
+  readonly below?: number;
+  readonly above?: number;
+}
+
+export type Condition = Value | Range;
 export type Where = Readonly<Record<string, Condition>>;
 
 export type RowOperation = { readonly table: string } & (
-  | { readonly op: "get" | "select" | "delete"; readonly where: Where }
-  | { readonly op: "insert" | "append"; readonly row: Row }
+  | { readonly op: "get" | "select"; readonly where: Where; readonly lock?: true }
+  | { readonly op: "delete"; readonly where: Where }
+  | { readonly op: "insert"; readonly row: Row }
+  | { readonly op: "append"; readonly row: Row }
   | { readonly op: "put"; readonly row: Row; readonly key: readonly string[] }
   | { readonly op: "update"; readonly where: Where; readonly changes: Row }
 );
@@ -36,6 +47,15 @@ export function orderOf(schema: TableSchema): readonly string[] {
   return isLog(schema) ? ["id"] : schema.key;
 }
 
-export function isRange(condition: Condition): condition is { readonly below: number } {
+export function isRange(condition: Condition): condition is Range {
   return typeof condition === "object" && condition !== null;
+}
+
+export function schemaNamed(tables: readonly TableSchema[], name: string): TableSchema {
+  const schema = tables.find((table) => table.name === name);
+  if (schema) return schema;
+  const names = tables.map((table) => table.name);
+  throw new UsageError(
+    `The table ${name} is not among this side's tables.${didYouMean(name, names)}`,
+  );
 }

@@ -3,8 +3,17 @@ import { describe, expect, test } from "vitest";
 import { run } from "../live/cases/run.ts";
 import { explore } from "../model/explorer/explore.ts";
 import { resolveProtocol } from "../protocols/catalog.ts";
-import { outbox, recordIntent } from "../protocols/outbox.ts";
-import { answer, boundary, call, defineTable, transaction } from "./index.ts";
+import { outbox, recordIntent, reserve } from "../protocols/outbox.ts";
+import { queueSender } from "../protocols/queue-sender.ts";
+import {
+  answer,
+  boundary,
+  call,
+  defaultIntent,
+  defineTable,
+  effects,
+  transaction,
+} from "./index.ts";
 
 const base = resolveProtocol("outbox-dedup");
 const undeclared = defineTable("outboxes", { id: "integer" }, { key: ["id"] });
@@ -27,6 +36,17 @@ function* loopForever() {
 }
 
 const inTransaction = (body) => () => transaction("t", body);
+
+const queue = { ...base, sender: queueSender };
+
+/** It drops the value and any error, so only the call itself can give it away. */
+const using = (source) =>
+  withSteps(() => {
+    try {
+      source();
+    } catch {}
+    return [];
+  });
 
 const mistakes = [
   [
@@ -56,6 +76,30 @@ const mistakes = [
     { ...resolveProtocol("reconcile-dedup"), receiver: resolveProtocol("mark-first").receiver },
   ],
   ["columns intent and status", { ...base, sender: { ...base.sender, tables: [undeclared] } }],
+  ['There is no protocol key "invariants". Choose from', { ...base, invariants: {} }],
+  ["goes under handlers: { cancel }", { ...base, receiver: { ...base.receiver, cancel() {} } }],
+  ["This request has no kind", withSteps(() => call({ key: "k" }))],
+  ["parameters of the wrong type", withSteps(() => call({ ...request, parameters: "{}" }))],
+  ['Did you mean "reserve"?', withSteps(() => call({ ...request, kind: "resreve" }))],
+  ["on an integer column", withSteps(inTransaction(() => outbox.select({ key: { below: "z" } })))],
+  ["A where is an object", withSteps(inTransaction(() => outbox.select()))],
+  ['option "forUpdate"', withSteps(inTransaction(() => outbox.get({}, { forUpdate: true })))],
+  ["It has no delete", withSteps(inTransaction(() => effects.delete({})))],
+  ["It has no append", withSteps(inTransaction(() => outbox.append({})))],
+  ['Write transaction("name"', withSteps(inTransaction(() => 1))],
+  ["Date.now(), which reads the real clock. Use yield* now()", using(() => Date.now())],
+  ["new Date(), which reads the real clock", using(() => new Date())],
+  ["performance.now(), which", using(() => performance.now())],
+  ["Math.random(), which draws a random value. Use yield* freshId()", using(() => Math.random())],
+  ["crypto.randomUUID(), which", using(() => crypto.randomUUID())],
+  ["needs record(intent)", { ...base, intents: [defaultIntent] }],
+  ["Two intents have the id", { ...queue, intents: [defaultIntent, defaultIntent] }],
+  ['no earlier intent "x"', { ...queue, intents: [{ ...defaultIntent, after: "x" }] }],
+  ["An intent is {", { ...queue, intents: [{ id: "a" }] }],
+  ["gets no intentId", { ...queue, sender: { ...queueSender, pass: base.sender.pass } }],
+  ['Did you mean "always"?', { ...base, properties: { alway: {} } }],
+  ['Two properties are named "lost"', { ...base, properties: { always: { lost: () => true } } }],
+  ["must return true or false", { ...base, properties: { always: { "no return"() {} } } }],
   ["two tables named outbox", { ...base, sender: { ...base.sender, tables: [outbox, outbox] } }],
 ];
 
@@ -74,13 +118,34 @@ test("the explorer refuses a protocol that keeps state outside its pass", async 
   await expect(explore(counting)).rejects.toThrow("did something else");
 });
 
+test("it refuses a receiver that remembers keys in a variable, however late it writes them", async () => {
+  const known = new Set();
+  function* remembering(request) {
+    if (known.has(request.key)) return { status: "deduplicated" };
+    const reply = yield* base.receiver.reserve(request);
+    known.add(request.key);
+    return reply;
+  }
+  const protocol = { ...base, receiver: { ...base.receiver, reserve: remembering } };
+  await expect(explore(protocol, { faults: [], workers: 1 })).rejects.toThrow("outlives its pass");
+});
+
+test("a protocol may work with dates, and the real clock is back afterwards", async () => {
+  const { now } = Date;
+  await explore(
+    using(() => new Date(0).toISOString()),
+    { faults: [] },
+  );
+  expect(Date.now).toBe(now);
+});
+
 test("a variable that a transaction's body sets is there afterwards, under the explorer too", async () => {
   function* steps(job) {
     let row = null;
     yield* transaction("record", function* () {
       row = yield* recordIntent(job);
     });
-    yield* call({ ...request, intent: row.intent });
+    yield* call(reserve(row));
     yield* transaction("done", () => outbox.update({}, { status: "done" }));
   }
   expect((await explore(withSteps(steps), { faults: ["crash"] })).violations).toEqual({});

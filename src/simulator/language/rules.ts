@@ -1,43 +1,13 @@
 // The rules of the language, which every driver enforces in the same words.
 
-import { checkOptionNames, checkWholeNumber } from "../../common/check-input.ts";
+import { didYouMean } from "../../common/nearest-name.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import type { Intent, Reply, Request } from "./messages.ts";
-import { statusOf, statusTable, tablesOf } from "./observer.ts";
-import type { Handler, Job, Outcome, Protocol, Receiver, Sender } from "./protocol.ts";
-import type { Rows } from "./rows.ts";
+import type { Handler, Job, Outcome, Receiver } from "./protocol.ts";
+import { isGenerator } from "./steps.ts";
 
 /** A pass that loops by itself would never let a driver see that it repeats. */
 export const MAX_NEEDS_PER_PASS = 1000;
-
-export function checkProtocol(protocol: Protocol): void {
-  const { name, sender, receiver } = protocol ?? {};
-  const complete =
-    typeof name === "string" &&
-    typeof sender?.pass === "function" &&
-    typeof receiver?.reserve === "function" &&
-    Array.isArray(sender.tables) &&
-    Array.isArray(receiver.tables);
-  if (!complete) {
-    throw new UsageError(
-      "A protocol is { name, sender: { tables, pass }, receiver: { tables, reserve } }.",
-    );
-  }
-  // A misspelt hook would never run, and the protocol would look safe from its fault.
-  checkOptionNames(sender, ["tables", "pass", "done", "retryDelaySeconds", "on"]);
-  checkOptionNames(sender.on ?? {}, ["crash", "timeout", "lease-expiry"]);
-  checkOptionNames(receiver, ["tables", "reserve", "lookup", "on"]);
-  checkOptionNames(receiver.on ?? {}, ["receiver-crash", "receipt-expiry"]);
-  if (!statusTable(sender)) {
-    throw new UsageError(`The sender of ${name} needs a table with the columns intent and status.`);
-  }
-  checkWholeNumber("retryDelaySeconds", sender.retryDelaySeconds ?? 0, 0);
-  for (const side of ["orchestrator", "warehouse"] as const) {
-    const names = tablesOf(protocol, side).map((table) => table.name);
-    const twice = names.find((table, index) => names.indexOf(table) !== index);
-    if (twice) throw new UsageError(`The ${side} of ${name} has two tables named ${twice}.`);
-  }
-}
 
 export function workerName(worker: number): string {
   return `worker ${worker}`;
@@ -48,25 +18,36 @@ export function senderName(worker: number, workers: number): string {
   return workers === 1 ? "the sender" : workerName(worker);
 }
 
-/** The caller hands the intent over only while the orchestrator has no record of it. */
-export function callerSubmits(sender: Sender, orchestrator: Rows, intentId: string): boolean {
-  return statusOf(sender, orchestrator, intentId) === null;
-}
-
 export function jobFor(intent: Intent, worker: number, isSubmitted: boolean): Job {
   const job = { worker: workerName(worker), intentId: intent.id };
   return isSubmitted ? { ...job, submitted: intent } : job;
 }
 
+/** The job of a sender that has `record`. It is told of no intent, and must not seem to be. */
+export function relayJob(worker: number): Job {
+  const refuse = (): never => {
+    throw new UsageError("A sender with record(intent) gets no intentId. Select the pending rows.");
+  };
+  return Object.defineProperty({ worker: workerName(worker) }, "intentId", { get: refuse }) as Job;
+}
+
 export function checkIsGenerator(steps: unknown): void {
-  if (Object.prototype.toString.call(steps) === "[object Generator]") return;
+  if (isGenerator(steps)) return;
   throw new UsageError("A pass or handler is written function*, and is not async.");
 }
 
+export function handlersOf(receiver: Receiver): NonNullable<Receiver["handlers"]> {
+  const { reserve, lookup, handlers } = receiver;
+  return { ...(reserve && { reserve }), ...(lookup && { lookup }), ...handlers };
+}
+
+/** The handler gets a copy of the request, as it would over a network. */
 export function handlerFor(receiver: Receiver, request: Request): Handler {
-  const handler = receiver[request.kind];
-  if (!handler) throw new UsageError(`The receiver has no handler for a ${request.kind} request.`);
-  return handler(request);
+  const handlers = handlersOf(receiver);
+  const handler = Object.hasOwn(handlers, request.kind) ? handlers[request.kind] : undefined;
+  if (handler) return handler(JSON.parse(JSON.stringify(request)));
+  const hint = didYouMean(request.kind, Object.keys(handlers));
+  throw new UsageError(`The receiver has no handler for a ${request.kind} request.${hint}`);
 }
 
 export function asOutcome(value: unknown): Outcome {

@@ -75,7 +75,9 @@ export function readableSql(operation: RowOperation): string {
   const plain = (name: string): string => name;
   const value = (given: Value): string =>
     typeof given === "string" ? `'${given.replaceAll("'", "''")}'` : String(given ?? "NULL");
-  return `${clausesOf(operation, { table: plain, column: plain, value }).join("\n  ")};`;
+  const clauses = clausesOf(operation, { table: plain, column: plain, value });
+  if ("lock" in operation) clauses.push("FOR UPDATE");
+  return `${clauses.join("\n  ")};`;
 }
 
 function insertClauses(table: string, row: Row, spell: Spelling): string[] {
@@ -86,9 +88,13 @@ function insertClauses(table: string, row: Row, spell: Spelling): string[] {
 }
 
 function whereClause(where: Where, spell: Spelling): string[] {
-  const conditions = Object.entries(where).map(([name, condition]) => {
+  const conditions = Object.entries(where).flatMap(([name, condition]) => {
     const column = spell.column(name);
-    if (isRange(condition)) return `${column} < ${spell.value(condition.below)}`;
+    if (isRange(condition)) {
+      return Object.entries(condition).map(
+        ([end, limit]) => `${column} ${end === "below" ? "<" : ">"} ${spell.value(limit)}`,
+      );
+    }
     return condition === null ? `${column} IS NULL` : `${column} = ${spell.value(condition)}`;
   });
   return conditions.length === 0 ? [] : [`WHERE ${conditions.join(" AND ")}`];

@@ -1,5 +1,7 @@
 // A protocol does no I/O. It yields what it needs, and a driver decides what happens.
-import type { Reply, Request } from "./messages.ts";
+import { checkOptionNames } from "../../common/check-input.ts";
+import { UsageError } from "../../common/usage-error.ts";
+import { checkRequest, type Reply, type Request } from "./messages.ts";
 import type { RowOperation } from "./rows.ts";
 
 type BoundaryNeed = { readonly kind: "boundary"; readonly boundary: number };
@@ -20,16 +22,38 @@ export type Steps<T> = Generator<Need, T, unknown>;
 /** The body of a transaction: row operations, and nothing that waits for the world outside. */
 export type Statements<T> = Generator<StatementNeed, T, unknown>;
 
-/** All of the body's statements take effect together, or none does. */
+/** What `transaction` throws when the database has rolled it back. */
+export class TransactionFailed extends Error {
+  override name = "TransactionFailed";
+}
+
+/** All of the body's statements take effect together, or none does and this throws. */
 export function* transaction<T>(name: string, body: () => Statements<T>): Steps<T> {
+  if (typeof name !== "string" || typeof body !== "function") throw badTransaction();
   yield { kind: "begin", name };
-  const result = yield* body();
+  const statements = body();
+  if (!isGenerator(statements)) throw badTransaction();
+  // Not yield*, which would let the body catch a failure and go on in a transaction that is over.
+  let next = statements.next();
+  while (!next.done) next = statements.next(yield next.value);
   yield { kind: "commit" };
-  return result;
+  return next.value;
+}
+
+function badTransaction(): UsageError {
+  return new UsageError(
+    'Write transaction("name", function* () { … }), or transaction("name", () => table.get(…)).',
+  );
+}
+
+export function isGenerator(value: unknown): boolean {
+  return Object.prototype.toString.call(value) === "[object Generator]";
 }
 
 /** Sends a request and waits. The boundary, if named, lies after the effect and before the reply. */
 export function* call(request: Request, options: { boundary?: number } = {}): Steps<Reply> {
+  checkRequest(request);
+  checkOptionNames(options, ["boundary"]);
   return (yield { kind: "call", request, ...options }) as Reply;
 }
 

@@ -1,6 +1,7 @@
+import { checkOptionNames } from "../../common/check-input.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import { checkChanges, checkSchema, checkWhere, wholeRow } from "./check-rows.ts";
-import type { ColumnType, Row, RowOperation, TableSchema, Where } from "./rows.ts";
+import type { ColumnType, Range, Row, RowOperation, TableSchema, Where } from "./rows.ts";
 import type { Statements } from "./steps.ts";
 
 interface ValueTypes {
@@ -11,12 +12,17 @@ interface ValueTypes {
 }
 type Columns = Readonly<Record<string, ColumnType>>;
 type RowOf<C extends Columns> = { readonly [Name in keyof C]: ValueTypes[C[Name]] };
-type Match<R> = { readonly [Name in keyof R]?: R[Name] | { readonly below: number } };
+type Match<R> = { readonly [Name in keyof R]?: R[Name] | Range };
+
+interface ReadOptions {
+  /** `FOR UPDATE`: nobody else can change the rows that it finds until this transaction ends. */
+  readonly lock?: boolean;
+}
 
 interface Readable<R> extends TableSchema {
   /** The first matching row in key order. */
-  get(where: Match<R>): Statements<R | undefined>;
-  select(where: Match<R>): Statements<readonly R[]>;
+  get(where: Match<R>, options?: ReadOptions): Statements<R | undefined>;
+  select(where: Match<R>, options?: ReadOptions): Statements<readonly R[]>;
 }
 
 export interface Table<R> extends Readable<R> {
@@ -34,6 +40,8 @@ export interface Log<R> extends Readable<R & { readonly id: number }> {
   append(row: R): Statements<number>;
 }
 
+const WRITES_BY_KEY = ["insert", "put", "update", "delete"];
+
 export type RowIn<T> = T extends Readable<infer R> ? R : never;
 
 /** A table that is unique on its key. */
@@ -42,12 +50,18 @@ export function defineTable<const C extends Columns>(
   columns: C,
   options: { key: readonly (keyof C & string)[]; initialRows?: readonly RowOf<C>[] },
 ): Table<RowOf<C>> {
-  const { key, initialRows = [] } = options;
-  if (key.length === 0) throw new UsageError(`The table ${name} needs a key, or use defineLog.`);
+  checkOptionNames(options ?? {}, ["key", "initialRows"]);
+  const { key, initialRows = [] } = options ?? {};
+  if (!Array.isArray(key) || key.length === 0) {
+    throw new UsageError(
+      `The table ${name} needs a key, such as { key: ["id"] }, or use defineLog.`,
+    );
+  }
   const schema: TableSchema = { name, columns, key, initialRows };
   checkSchema(schema);
   return {
     ...readable(schema),
+    ...lacking(`The table ${name} has a key: use insert or put`, ["append"]),
     initialRows: initialRows.map((row) => wholeRow(schema, row)),
     insert: (row) => statement({ op: "insert", table: name, row: wholeRow(schema, row) }),
     put: (row) => statement({ op: "put", table: name, row: wholeRow(schema, row), key }),
@@ -67,6 +81,7 @@ export function defineLog<const C extends Columns>(name: string, columns: C): Lo
   checkSchema(schema);
   return {
     ...readable(schema),
+    ...lacking(`The log ${name} only grows: use append, or defineTable`, WRITES_BY_KEY),
     append: (row) => statement({ op: "append", table: name, row: wholeRow(schema, row, "id") }),
   };
 }
@@ -74,11 +89,26 @@ export function defineLog<const C extends Columns>(name: string, columns: C): Lo
 function readable<R>(schema: TableSchema): Readable<R> {
   return {
     ...schema,
-    *get(where) {
-      return (yield* statement<R | null>({ op: "get", ...matching(schema, where) })) ?? undefined;
+    *get(where, options) {
+      const read = { ...matching(schema, where), ...locking(options) };
+      return (yield* statement<R | null>({ op: "get", ...read })) ?? undefined;
     },
-    select: (where) => statement({ op: "select", ...matching(schema, where) }),
+    select: (where, options) =>
+      statement({ op: "select", ...matching(schema, where), ...locking(options) }),
   };
+}
+
+function locking(options: ReadOptions = {}): { lock?: true } {
+  checkOptionNames(options, ["lock"]);
+  return options.lock ? { lock: true } : {};
+}
+
+/** A protocol file is not type-checked, so an operation of the other kind of table explains itself. */
+function lacking(advice: string, operations: readonly string[]): object {
+  const refuse = (operation: string) => (): never => {
+    throw new UsageError(`${advice}. It has no ${operation}.`);
+  };
+  return Object.fromEntries(operations.map((operation) => [operation, refuse(operation)]));
 }
 
 function matching(schema: TableSchema, where: object): { table: string; where: Where } {

@@ -92,3 +92,10 @@ test("scheduleWith refuses a step that never becomes possible", () => {
   const steps = [{ action: "lost-reply", request: 2 }];
   expect(() => scheduleWith("outbox-dedup", steps)).toThrow("never allows lost-reply of request 2");
 });
+
+test("scheduleWith lets another worker go on while the first can only wait", async () => {
+  const schedule = scheduleWith("outbox-lease", [{ action: "transaction", worker: 2 }], {
+    workers: 2,
+  });
+  expect(await replay("outbox-lease", schedule)).toMatchObject({ effects: 1, atRest: true });
+});

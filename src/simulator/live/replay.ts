@@ -1,37 +1,45 @@
 import { checkOptionNames } from "../../common/check-input.ts";
+import { host } from "../../common/host.ts";
+import { UsageError } from "../../common/usage-error.ts";
 import { tablesOf } from "../language/observer.ts";
-import type { Protocol, Side } from "../language/protocol.ts";
+import type { AllRows, Protocol, Side } from "../language/protocol.ts";
 import type { Rows } from "../language/rows.ts";
-import type { TransactionOrder, TransactionOutcome } from "../model/machine/move.ts";
-import { isFault, parseSchedule, type Schedule } from "../model/machine/schedule.ts";
-import { initialState, isAtRest, machineFor, type State } from "../model/machine/state.ts";
-import { checkFit, transition } from "../model/machine/transition.ts";
-import { readRows, type Store } from "../model/store.ts";
-import { type ViolationName, violationsIn } from "../model/violations.ts";
+import { Machine } from "../model/machine/machine.ts";
+import { parseSchedule, type Schedule } from "../model/machine/schedule.ts";
+import { isAtRest, rowsOf } from "../model/machine/state.ts";
+import { isFault } from "../model/machine/steps.ts";
+import { checkFit, type Moved, take } from "../model/machine/transition.ts";
 import { type ProtocolChoice, resolveProtocol } from "../protocols/catalog.ts";
-import { type Statement, type TraceEvent, traceOf } from "../trace/trace.ts";
+import { traceOf } from "../trace/trace.ts";
 import {
   type CaseResult,
+  type CaseSetup,
   concludeCase,
   type StoreName,
   saveJson,
   withCase,
   withConnections,
 } from "./cases/case-setup.ts";
+import { checkAgreement, Mirror } from "./mirror.ts";
+import { openTransaction } from "./stores/open-transaction.ts";
+import { type PostgresPlace, withConnection } from "./stores/postgres.ts";
+import { openOnServer } from "./stores/postgres-overlap.ts";
+import { readRows, type Store } from "./stores/store.ts";
 
 export interface ReplayResult extends CaseResult {
-  /** Both databases as they were read back: before the first step, then after each one. */
-  readonly rowsByStep: readonly Readonly<Record<Side, Rows>>[];
+  /** What both databases had committed: before the first step, then after each one. */
+  readonly rowsByStep: readonly AllRows[];
   readonly atRest: boolean;
-  /** What the last state violates. `stuck` is a property of all continuations: only a search has it. */
-  readonly violations: readonly ViolationName[];
+  /** Where it ran. */
+  readonly store: StoreName;
 }
 
 export interface ReplayOptions {
+  /** SQLite by default. If transactions overlap: the host's PostgreSQL server, or else memory. */
   readonly store?: StoreName;
 }
 
-/** Takes exactly the steps of a schedule, with every transaction on a real store. */
+/** Takes exactly the steps of a schedule. A real store must agree with the model at every one. */
 export async function replay(
   choice: ProtocolChoice,
   given: Schedule,
@@ -40,69 +48,85 @@ export async function replay(
   checkOptionNames(options, ["store"]);
   const protocol = resolveProtocol(choice);
   const schedule = parseSchedule(given);
-  const machine = machineFor(protocol);
-  return withCase(protocol, labelOf(schedule), options.store ?? "sqlite", async (setup) => {
+  const modelled = movesOf(protocol, schedule, false);
+  const overlaps = modelled.some(({ events }) => events.some(({ kind }) => kind === "statement"));
+  const store = storeFor(options.store, overlaps);
+  const moves = store === "postgres" ? movesOf(protocol, schedule, true) : modelled;
+  return withCase(protocol, labelOf(schedule), store, async (setup) => {
     saveJson(setup, "schedule.json", schedule);
-    const events: TraceEvent[] = [];
-    const states: State[] = [];
-    const last = await withConnections(setup, async (stores) => {
-      const read = (side: Side): Promise<Rows> => readRows(stores[side], tablesOf(protocol, side));
-      let state = initialState(machine, schedule.workers, {
-        orchestrator: await read("orchestrator"),
-        warehouse: await read("warehouse"),
-      });
-      for (const [index, step] of schedule.steps.entries()) {
-        states.push(state);
-        checkFit(machine, state, step, index + 1);
-        const moving = transition(machine, state, step);
-        let next = moving.next();
-        while (!next.done) {
-          next = moving.next(await transact(protocol, stores[next.value.side], next.value));
-        }
-        events.push(...next.value.events);
-        state = next.value.state;
-      }
-      return state;
-    });
-    return {
-      ...(await concludeCase(
-        setup,
-        machine.intent.id,
-        traceOf(protocol, schedule.workers, events),
-      )),
-      rowsByStep: [...states, last].map(({ orchestrator, warehouse }) => ({
-        orchestrator,
-        warehouse,
-      })),
-      atRest: isAtRest(last),
-      violations: violationsIn(machine, last),
-    };
+    if (store !== "memory") await (overlaps ? confirmOnServer : confirmInTurn)(setup, moves);
+    const trace = traceOf(
+      protocol,
+      schedule.workers,
+      moves.flatMap(({ events }) => events),
+    );
+    const { state } = moves.at(-1) as Moved;
+    const atRest = isAtRest(state);
+    const result = await concludeCase(setup, trace, { rows: rowsOf(state), atRest });
+    return { ...result, rowsByStep: moves.map((moved) => rowsOf(moved.state)), atRest, store };
   });
 }
 
-class StopBeforeCommit extends Error {}
-
-async function transact(
-  protocol: Protocol,
-  store: Store,
-  order: TransactionOrder,
-): Promise<TransactionOutcome> {
-  const statements: Statement[] = [];
-  let point = order.start;
-  try {
-    await store.transaction(async (execute) => {
-      while (point.pending.kind === "statement") {
-        const { operation } = point.pending;
-        const result = await execute(operation);
-        statements.push({ operation, result });
-        point = point.next(result);
-      }
-      if (!order.commit) throw new StopBeforeCommit();
-    });
-  } catch (error) {
-    if (!(error instanceof StopBeforeCommit)) throw error;
+/** The start, and then each step. */
+function movesOf(protocol: Protocol, { workers, steps }: Schedule, leavesGaps: boolean): Moved[] {
+  const machine = Object.assign(new Machine(protocol), { leavesGaps });
+  const moves: Moved[] = [{ state: machine.start(workers), events: [], calls: [] }];
+  for (const [index, step] of steps.entries()) {
+    const { state } = moves[index] as Moved;
+    checkFit(machine, state, step, index + 1);
+    moves.push(take(machine, state, step));
   }
-  return { end: point, statements, rows: await readRows(store, tablesOf(protocol, order.side)) };
+  return moves;
+}
+
+function storeFor(asked: StoreName | undefined, overlaps: boolean): StoreName {
+  if (!overlaps) return asked ?? "sqlite";
+  const hasServer = host().postgresUrl !== undefined;
+  if (asked === "sqlite" || (asked === "postgres" && !hasServer)) {
+    throw new UsageError(
+      "This schedule leaves a transaction open while others run, which " +
+        `${asked === "sqlite" ? "SQLite" : "the embedded PostgreSQL"} cannot do. ` +
+        "Name a server with --postgres-url, or use the memory store.",
+    );
+  }
+  return asked ?? (hasServer ? "postgres" : "memory");
+}
+
+function confirmInTurn(setup: CaseSetup, moves: readonly Moved[]): Promise<void> {
+  return withConnections(setup, (stores) =>
+    confirm(setup, moves, stores, new Mirror((side) => openTransaction(stores[side]))),
+  );
+}
+
+function confirmOnServer(setup: CaseSetup, moves: readonly Moved[]): Promise<void> {
+  const places = setup.addresses as Record<Side, Required<PostgresPlace>>;
+  return withConnections(setup, (stores) =>
+    withConnection(places.warehouse, (watcher) => {
+      const mirror = new Mirror((side) =>
+        openOnServer(places[side], tablesOf(setup.protocol, side), watcher),
+      );
+      return confirm(setup, moves, stores, mirror);
+    }),
+  );
+}
+
+async function confirm(
+  { protocol }: CaseSetup,
+  moves: readonly Moved[],
+  stores: Readonly<Record<Side, Store>>,
+  mirror: Mirror,
+): Promise<void> {
+  try {
+    for (const [step, { calls, state }] of moves.entries()) {
+      for (const call of calls) await mirror.repeat(call);
+      for (const side of new Set(calls.map((call) => call.side))) {
+        const rows: Rows = await readRows(stores[side], tablesOf(protocol, side));
+        checkAgreement(`the ${side}'s rows after step ${step}.`, state[side].rows, rows);
+      }
+    }
+  } finally {
+    await mirror.rollBackAll();
+  }
 }
 
 function labelOf({ steps, workers }: Schedule): string {

@@ -1,7 +1,9 @@
 import type { Protocol } from "../language/protocol.ts";
-import { MemoryMachine } from "../model/machine/memory-machine.ts";
-import type { Schedule, Step } from "../model/machine/schedule.ts";
+import { Machine } from "../model/machine/machine.ts";
+import type { Schedule } from "../model/machine/schedule.ts";
 import { scheduleWith } from "../model/machine/schedule-with.ts";
+import type { Step } from "../model/machine/steps.ts";
+import { take } from "../model/machine/transition.ts";
 import { type LedgerProtocols, ledgerProtocols } from "../protocols/verified-report-014.ts";
 import { type ReplayOptions, type ReplayResult, replay } from "./replay.ts";
 
@@ -47,12 +49,12 @@ export async function runScenarios(
 
 /** Stops whichever transaction writes the outbox row, then lets a new pass get as far again. */
 function stopBeforeOutboxCommits(protocol: Protocol): Step[] {
-  const memory = new MemoryMachine(protocol);
+  const machine = new Machine(protocol);
   const before: Step[] = [];
-  let state = memory.start(1);
+  let state = machine.start(1);
   for (const step of scheduleWith(protocol, []).steps) {
-    state = memory.take(state, step).state;
-    if (state.orchestrator.outbox?.length) {
+    state = take(machine, state, step).state;
+    if (state.orchestrator.rows.outbox?.length) {
       return [...before, { action: "crash-before-commit", worker: 1 }, ...before, step];
     }
     before.push(step);

@@ -1,17 +1,26 @@
 // The steps that can come next, in the words of their buttons.
-import type { Reply } from "../language/messages.ts";
-import { senderName } from "../language/rules.ts";
+import { longestPauseOf } from "../model/explorer/pauses.ts";
 import type { Pending } from "../model/machine/history.ts";
 import { possibleSteps } from "../model/machine/possible-steps.ts";
+import { replyIn } from "../model/machine/request-moves.ts";
 import {
+  flightNumbered,
+  isInTransaction,
+  type State,
+  type Thread,
+} from "../model/machine/state.ts";
+import {
+  type ActorStep,
+  hasActor,
   isFault,
-  type RequestStep,
+  isWholeStep,
   type Step,
-  type WorkerStep,
-} from "../model/machine/schedule.ts";
-import type { Flight, State } from "../model/machine/state.ts";
-import { usesClock } from "./clock.ts";
-import { pendingOfHandler, pendingOfWorker } from "./pending.ts";
+} from "../model/machine/steps.ts";
+import { threadOf } from "../model/machine/threads.ts";
+import { take } from "../model/machine/transition.ts";
+import { describeSeconds } from "../trace/phrases.ts";
+import { nameOf, pendingOf } from "./actors.ts";
+import { readsClock } from "./clock.ts";
 import type { Play } from "./play.ts";
 
 const WAITS: readonly Step[] = [30, 120].map((seconds) => ({ action: "wait", seconds }));
@@ -19,7 +28,8 @@ const WAITS: readonly Step[] = [30, 120].map((seconds) => ({ action: "wait", sec
 export interface Choice {
   readonly step: Step;
   readonly label: string;
-  readonly kind: "step" | "fault" | "time";
+  /** A part is less than a whole step: one statement, or a reading of the clock. */
+  readonly kind: "step" | "part" | "fault" | "time";
 }
 
 export function choicesIn(play: Play): Choice[] {
@@ -27,64 +37,87 @@ export function choicesIn(play: Play): Choice[] {
   const possible = possibleSteps(play.machine, state);
   // Expiries can come at any time, so they go last and the other buttons keep their places.
   const steps = [...possible.filter(hasActor), ...possible.filter((step) => !hasActor(step))];
-  return [...steps, ...(usesClock(play) ? WAITS : [])].map((step) => ({
+  return [...steps, ...clockSteps(play)].map((step) => ({
     step,
     label: labelOf(play, state, step),
-    kind: isFault(step) ? "fault" : step.action === "wait" ? "time" : "step",
+    kind: kindOf(step),
   }));
 }
 
-function hasActor(step: Step): boolean {
-  return "worker" in step || "request" in step;
+function clockSteps(play: Play): readonly Step[] {
+  const { protocol, state } = play;
+  if (!readsClock(play)) return protocol.sender.retryDelaySeconds || state.clock > 0 ? WAITS : [];
+  const seconds = longestPauseOf(protocol);
+  return seconds > 0 ? [...WAITS, { action: "pause", seconds }] : WAITS;
+}
+
+function kindOf(step: Step): Choice["kind"] {
+  if (isFault(step)) return "fault";
+  if (step.action === "wait") return "time";
+  return isWholeStep(step) ? "step" : "part";
 }
 
 /** `state` is the one in which the step is taken. */
 export function labelOf(play: Play, state: State, step: Step): string {
-  if ("worker" in step) return workerLabel(play, state, step);
-  if ("request" in step) return requestLabel(state, step);
+  if (hasActor(step)) return actorLabel(play, state, step);
   if (step.action === "wait") return `Let ${step.seconds} s pass`;
-  const expire = step.action === "lease-expiry" ? "Expire the lease" : "Expire receipts";
-  const lapse = play.memory.take(state, step).events.find(({ kind }) => kind === "transaction");
-  return lapse?.kind === "transaction" ? `${expire}: “${lapse.name}”` : expire;
+  if ("seconds" in step) return `Pause everything for ${describeSeconds(step.seconds)}`;
+  const what = step.action.startsWith("lease") ? "the lease" : "receipts";
+  if (step.action.endsWith("begins")) return `Begin to expire ${what}, step by step`;
+  const first = take(play.machine, state, step).events.find(({ kind }) => kind === "transaction");
+  return first?.kind === "transaction" ? `Expire ${what}: “${first.name}”` : `Expire ${what}`;
 }
 
-function workerLabel(play: Play, state: State, { action, worker }: WorkerStep): string {
-  const pending = pendingOfWorker(play.machine, state, worker);
-  const who = senderName(worker, play.workers);
-  const subject = play.workers === 1 ? "Sender" : `Worker ${worker}`;
-  if (action === "crash") return `Crash ${who}`;
-  if (pending?.kind === "call") {
-    return `${subject}: send request ${state.requestsSent + 1} (${pending.request.kind})`;
-  }
-  if (pending?.kind !== "begin") return `${subject}: end the pass`;
-  return action === "transaction"
-    ? `${subject}: run “${pending.name}”`
-    : `Crash ${who} before “${pending.name}” commits`;
-}
-
-function requestLabel(state: State, { action, request }: RequestStep): string {
-  const flight = state.flights.find(({ number }) => number === request) as Flight;
-  const pending = pendingOfHandler(state, flight);
-  const name = `${flight.waiter === undefined ? "late request" : "request"} ${request}`;
-  switch (action) {
+function actorLabel(play: Play, state: State, step: ActorStep): string {
+  const who = nameOf(play, step);
+  if (step.action === "crash") return `Crash ${who}`;
+  const pending = pendingOf(play, state, step) as Pending;
+  const isOpen = isInTransaction((threadOf(play.machine, state, step) as Thread).point);
+  const subject = who.replace(/^(?:the )?(.)/, (_, first: string) => first.toUpperCase());
+  const isLate = "request" in step && flightNumbered(state, step.request).waiter === undefined;
+  const request = "request" in step ? `${isLate ? "late request" : "request"} ${step.request}` : "";
+  const forRequest = request && ` for ${request}`;
+  const transaction = pending.kind === "begin" ? `“${pending.name}”${forRequest}` : undefined;
+  switch (step.action) {
+    case "transaction":
     case "handle":
-      return pending.kind === "begin"
-        ? `Warehouse: run “${pending.name}” for ${name}`
-        : `Warehouse: take in ${name}`;
+      if (!transaction) return `${subject}: take in ${request}`;
+      return `${subject}: ${isOpen ? "finish" : "run"} ${transaction}`;
+    case "statement":
+      return `${subject}: one statement of ${transaction}`;
+    case "read-clock":
+      return `${subject}: only read the clock${forRequest}`;
+    case "send":
+      return `${subject}: send request ${state.requestsSent + 1} (${requestIn(play, pending)})`;
+    case "finish":
+      return `${subject}: end${"worker" in step ? " the pass" : ""}`;
     case "reply":
-      return `Deliver the reply to ${name} (${replyIn(pending)?.status})`;
+      return `Deliver the reply to ${request} (${replyIn(pending).status})`;
+    case "deadlock":
+      return `Database: end the deadlock by failing ${transaction} of ${who}`;
+    case "failed-transaction":
+      return `Fail ${transaction}${request ? "" : ` of ${who}`}`;
+    case "crash-before-commit":
+      return `Crash ${who} before ${transaction} commits`;
     case "lost-request":
-      return `Lose ${name}`;
+      return `Lose ${request}`;
     case "lost-reply":
-      return `Lose the reply to ${name}`;
+      return `Lose the reply to ${request}`;
     case "late-request":
-      return `Delay ${name} past the timeout`;
+      return `Delay ${request} past the timeout`;
+    case "error-reply":
+      return `Answer ${request} with a gateway error`;
+    case "error-before-arrival":
+      return `Drop ${request} with a gateway error`;
+    case "repeated-request":
+      return `Repeat ${request} in the network`;
     case "receiver-crash":
-      return `Crash the warehouse during ${name}`;
+      return `Kill the handler of ${request}`;
   }
 }
 
-export function replyIn(pending: Pending): Reply | undefined {
-  if (pending.kind === "answer") return pending.reply;
-  return pending.kind === "return" ? (pending.value as Reply) : undefined;
+function requestIn({ machine }: Play, pending: Pending): string {
+  if (pending.kind !== "call") return "";
+  const { kind, intent } = pending.request;
+  return machine.intents.length > 1 ? `${kind} for ${intent}` : kind;
 }

@@ -14,7 +14,9 @@ test("it gives the explorer's verdict", async () => {
 
 test("a protocol holds only within stated bounds", async () => {
   const { summary } = await findFailure(protocol, { faults: ["crash"], budget: 1 }, patient);
-  expect(summary).toMatch(/holds within these bounds.*1 worker, up to 1 fault from crash/);
+  expect(summary).toMatch(
+    /holds within these bounds.*2 workers, up to 1 fault from crash.*READ COMMITTED/,
+  );
 });
 
 test("at its limit it has no verdict", async () => {

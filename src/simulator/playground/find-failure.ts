@@ -1,19 +1,14 @@
 import type { Protocol } from "../language/protocol.ts";
-import {
-  describeBounds,
-  describeUndeclared,
-  type ExploreOptions,
-  exploring,
-  type Verdict,
-} from "../model/explorer/explore.ts";
-import { SearchLimitError } from "../model/explorer/search.ts";
+import type { ExploreOptions } from "../model/explorer/bounds.ts";
+import { exploring, SearchLimitError } from "../model/explorer/explore.ts";
+import { describeSearch, type Verdict } from "../model/explorer/verdict.ts";
 
 /** Less than one frame, so that the page stays responsive. */
 const SLICE_MS = 12;
 
 export interface Finding {
   readonly summary: string;
-  /** Only a search that ran to its end has one. */
+  /** A search that ended early has one only if it had found a violation. */
   readonly verdict?: Verdict;
 }
 
@@ -51,9 +46,8 @@ function runSlice(steps: Generator<number, Verdict>): IteratorResult<number, Ver
 }
 
 function summaryOf(verdict: Verdict): string {
-  const { protocol, violations, states, bounds } = verdict;
+  const { protocol, violations } = verdict;
   const names = Object.keys(violations);
   const result = names.length > 0 ? `can fail: ${names.join(", ")}` : "holds within these bounds";
-  const searched = `Searched all ${states} states with ${describeBounds(bounds)}.`;
-  return `${protocol} ${result}. ${searched} ${describeUndeclared(verdict) ?? ""}`.trim();
+  return [`${protocol} ${result}.`, ...describeSearch(verdict)].join(" ");
 }

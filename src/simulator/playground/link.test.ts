@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { faultNames, MAX_STEPS, MAX_WORKERS, scheduleOf } from "../model/machine/schedule.ts";
+import { MAX_STEPS, MAX_WORKERS, scheduleOf } from "../model/machine/schedule.ts";
+import { ACTIONS_BY_FIELD, EXPIRY_ACTIONS } from "../model/machine/steps.ts";
 import { MAX_LINK_LENGTH, playgroundLink, readLink } from "./link.ts";
 
 const id = "fig-playground";
@@ -32,13 +33,12 @@ test("a link of format 1 keeps its meaning", () => {
 
 test("any name and schedule survive a link, which a URL and Markdown leave alone", () => {
   const number = fc.integer({ min: 1, max: Number.MAX_SAFE_INTEGER });
-  const action = fc.constantFrom(...faultNames, "transaction", "send", "handle", "reply", "wait");
-  const step = fc.tuple(action, number).map(([action, value]) => {
-    if (action.endsWith("expiry")) return { action };
-    if (action === "wait") return { action, seconds: value };
-    const field = ["transaction", "send", "crash"].includes(action) ? "worker" : "request";
-    return { action, [field]: value };
-  });
+  const step = fc.oneof(
+    fc.record({ action: fc.constantFrom(...EXPIRY_ACTIONS) }),
+    ...Object.entries(ACTIONS_BY_FIELD).map(([field, actions]) =>
+      fc.record({ action: fc.constantFrom(...actions), [field]: number }),
+    ),
+  );
   const name = fc.oneof(fc.string(), fc.string({ unit: "grapheme" }));
   const workers = fc.integer({ min: 1, max: MAX_WORKERS });
   fc.assert(
@@ -69,7 +69,7 @@ test.each([
   ["1:%E0:1:t1", "name of its protocol is damaged"],
   ["2:anything", "needs a newer edition"],
   ["1:a:9:t1", "from 1 to 8"],
-  ["1:a:1:t1z1", "step 2 has the unknown letter z"],
+  ["1:a:1:t1y1", "step 2 has the unknown letter y"],
   ["1:a:1:t1s", "Step 2 of the schedule: worker must be"],
   [`1:a:1:${"e".repeat(MAX_STEPS + 1)}`, `at most ${MAX_STEPS} steps`],
   ["e".repeat(MAX_LINK_LENGTH), `at most ${MAX_LINK_LENGTH} characters`],

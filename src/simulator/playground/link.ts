@@ -1,6 +1,7 @@
 // Readers keep these links, so a change to what they mean needs a new FORMAT.
 import { UsageError } from "../../common/usage-error.ts";
-import { MAX_STEPS, parseSchedule, type Schedule, type Step } from "../model/machine/schedule.ts";
+import { fieldsOf, MAX_STEPS, parseSchedule, type Schedule } from "../model/machine/schedule.ts";
+import type { Step } from "../model/machine/steps.ts";
 
 const FORMAT = 1;
 export const MAX_LINK_LENGTH: number = 20 * MAX_STEPS;
@@ -20,7 +21,19 @@ const LETTERS: Readonly<Record<Step["action"], string>> = {
   "lease-expiry": "l",
   "receipt-expiry": "e",
   wait: "w",
+  statement: "m",
+  "read-clock": "k",
+  "failed-transaction": "a",
+  deadlock: "v",
+  "error-reply": "g",
+  "error-before-arrival": "u",
+  "repeated-request": "n",
+  pause: "z",
+  "lease-expiry-begins": "i",
+  "receipt-expiry-begins": "j",
 };
+/** Where several kinds of actor can take an action, a capital names any but the worker. */
+const CAPITALS: Readonly<Record<string, string>> = { request: "R", caller: "C", chore: "O" };
 const ACTIONS = new Map(Object.entries(LETTERS).map(([action, letter]) => [letter, action]));
 
 export interface Linked {
@@ -52,10 +65,10 @@ export function readLink(hash: string, id: string): Linked | undefined {
   }
   const [name = "", workers = "", steps = ""] = parts;
   const isWhole = format === String(FORMAT) && parts.length === 3 && /^\d+$/.test(workers);
-  if (!isWhole || !/^([a-z][a-z\d]*)?$/.test(steps)) {
+  if (!isWhole || !/^([a-z][RCO]?\d*)*$/.test(steps)) {
     throw new UsageError(`It is damaged. A link looks like ${prefix}1:outbox-dedup:1:t1s1h1.`);
   }
-  const decoded = (steps.match(/[a-z]\d*/g) ?? []).map(decodeStep);
+  const decoded = (steps.match(/[a-z][RCO]?\d*/g) ?? []).map(decodeStep);
   return {
     protocolName: decodeName(name),
     schedule: parseSchedule({ format: 1, workers: Number(workers), steps: decoded }),
@@ -77,13 +90,15 @@ function decodeName(text: string): string {
 }
 
 function encodeStep({ action, ...rest }: Step): string {
-  return LETTERS[action] + Object.values(rest).join("");
+  const [field = "", number = ""] = Object.entries(rest)[0] ?? [];
+  const capital = field === fieldsOf(action)[0] ? "" : (CAPITALS[field] ?? "");
+  return `${LETTERS[action]}${capital}${number}`;
 }
 
-/** `parseSchedule` keeps the one field that the action has, and checks it. */
+/** `parseSchedule` checks the field and its number. */
 function decodeStep(text: string, index: number): unknown {
   const action = ACTIONS.get(text.charAt(0));
   if (!action) throw new UsageError(`Its step ${index + 1} has the unknown letter ${text[0]}.`);
-  const number = Number(text.slice(1));
-  return { action, worker: number, request: number, seconds: number };
+  const named = Object.keys(CAPITALS).find((field) => CAPITALS[field] === text[1]);
+  return { action, [named ?? fieldsOf(action)[0] ?? ""]: Number(text.slice(named ? 2 : 1)) };
 }

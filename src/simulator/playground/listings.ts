@@ -1,13 +1,15 @@
 // Runs while the report is built: in the page, the functions have lost their names.
+import { handlersOf } from "../language/rules.ts";
 import { type ProtocolChoice, resolveProtocol } from "../protocols/catalog.ts";
 
-export type Part = "pass" | "reserve" | "lookup";
+/** `pass`, `record`, and each handler under its name. */
+type Parts = Readonly<Record<"pass" | "record" | "reserve" | (string & {}), readonly string[]>>;
 
 export interface Listings {
   /** Source text by function name. Protocols share most of it. */
   readonly sources: Readonly<Record<string, string>>;
   /** By protocol name, the functions that make up each part: none where no source was given. */
-  readonly parts: Readonly<Record<string, Readonly<Record<Part, readonly string[]>>>>;
+  readonly parts: Readonly<Record<string, Parts>>;
 }
 
 /** Picks from `sources`, by function name, each protocol's generators and the ones that they call. */
@@ -19,9 +21,17 @@ export function playgroundListings(
   const namesFor = (generator: { name: string } | undefined): string[] =>
     generator && texts.has(generator.name) ? withCallees(generator.name, texts) : [];
   const parts = protocols.map(resolveProtocol).map(({ name, sender, receiver }) => {
-    const pass = namesFor(sender.pass);
-    const reserve = namesFor(receiver.reserve);
-    return [name, { pass, reserve, lookup: namesFor(receiver.lookup) }] as const;
+    const generators = {
+      reserve: undefined,
+      ...handlersOf(receiver),
+      pass: sender.pass,
+      record: sender.record,
+    };
+    const named = Object.entries(generators).map(([part, generator]) => [
+      part,
+      namesFor(generator),
+    ]);
+    return [name, Object.fromEntries(named) as Parts] as const;
   });
   const used = new Set(parts.flatMap(([, names]) => Object.values(names).flat()));
   return {

@@ -20,6 +20,7 @@ test("a listing holds the generator and those that it calls, the ones with steps
   expect(listings.parts["outbox-dedup"]).toEqual({
     pass: ["relay", "deliver", "recordIntent"],
     reserve: ["applyAtomically", "applyOnce"],
+    record: [],
     lookup: ["lookUpReceipt"],
   });
 });

@@ -1,9 +1,10 @@
 // Where each worker and each handler stands in its listing.
-import { senderName } from "../language/rules.ts";
+import { handlersOf } from "../language/rules.ts";
 import type { Pending } from "../model/machine/history.ts";
-import { replyIn } from "./choices.ts";
-import type { Listings, Part } from "./listings.ts";
-import { pendingOfHandler, pendingOfWorker } from "./pending.ts";
+import { isReply, replyIn } from "../model/machine/request-moves.ts";
+import { flightAwaitedBy } from "../model/machine/state.ts";
+import { nameOf, pendingOf } from "./actors.ts";
+import type { Listings } from "./listings.ts";
 import type { Play } from "./play.ts";
 
 export interface Place {
@@ -18,43 +19,54 @@ export interface MarkedListing {
   readonly places: readonly Place[];
 }
 
+/** The pass, and below it the callers' `record` if there is one. */
 export function senderListing(play: Play, listings: Listings): MarkedListing {
-  const { machine, state, workers } = play;
-  const text = textOf(play, listings, "pass");
-  const places = state.workers.map((_, index): Place => {
-    const who = senderName(index + 1, workers);
-    const pending = pendingOfWorker(machine, state, index + 1);
+  const { state } = play;
+  const parts = state.callers.length > 0 ? ["pass", "record"] : ["pass"];
+  const texts = parts.map((part) => textOf(play, listings, part));
+  const actors = [
+    ...state.workers.map((_, index) => ({ worker: index + 1 })),
+    ...state.callers.map((_, index) => ({ caller: index + 1 })),
+  ];
+  const places = actors.map((actor): Place => {
+    const who = nameOf(play, actor);
+    const pending = pendingOf(play, state, actor);
     if (!pending) return { who, doing: "is finished" };
-    const awaited = state.flights.find(({ waiter }) => waiter === index + 1);
+    const awaited = "worker" in actor && flightAwaitedBy(state, actor.worker);
     const doing = awaited ? `waits for request ${awaited.number}` : nextDeed(pending);
-    return { who, doing, line: lineOf(text, pending) };
+    return { who, doing, line: lineAmong(texts, "worker" in actor ? 0 : 1, pending) };
   });
-  return { text, places };
+  return { text: texts.filter(Boolean).join("\n\n"), places };
 }
 
-/** The handlers of the requests in flight, or else the one that reserves. */
+/** The handlers of the requests in flight, or else the receiver's first. */
 export function warehouseListing(play: Play, listings: Listings): MarkedListing {
-  const { state } = play;
+  const { state, protocol } = play;
   const kinds = [...new Set(state.flights.map(({ body }) => body.kind))];
-  const shown: Part[] = kinds.length > 0 ? kinds : ["reserve"];
+  const shown = kinds.length > 0 ? kinds : Object.keys(handlersOf(protocol.receiver)).slice(0, 1);
   const texts = shown.map((kind) => textOf(play, listings, kind));
-  const places = state.flights.map((flight): Place => {
-    const pending = pendingOfHandler(state, flight);
-    const reply = replyIn(pending);
-    const index = shown.indexOf(flight.body.kind);
-    const above = texts.slice(0, index).reduce((sum, text) => sum + lineCount(text) + 1, 0);
-    const line = lineOf(texts[index] ?? "", pending);
+  const places = state.flights.map(({ number: request, body }): Place => {
+    const pending = pendingOf(play, state, { request }) as Pending;
     return {
-      who: `request ${flight.number}`,
-      doing: reply ? `has its reply: ${reply.status}` : nextDeed(pending),
-      line: line === undefined ? undefined : above + line,
+      who: `request ${request}`,
+      doing: isReply(pending) ? `has its reply: ${replyIn(pending).status}` : nextDeed(pending),
+      line: lineAmong(texts, shown.indexOf(body.kind), pending),
     };
   });
-  return { text: texts.join("\n\n"), places };
+  return { text: texts.filter(Boolean).join("\n\n"), places };
 }
 
-function textOf({ protocol }: Play, { parts, sources }: Listings, part: Part): string {
+function textOf({ protocol }: Play, { parts, sources }: Listings, part: string): string {
   return (parts[protocol.name]?.[part] ?? []).map((name) => sources[name]).join("\n\n");
+}
+
+/** The line in one of several texts, counted from the top of the first. */
+function lineAmong(texts: readonly string[], index: number, pending: Pending): number | undefined {
+  const above = texts.slice(0, index).filter(Boolean);
+  const line = lineOf(texts[index] ?? "", pending);
+  return line === undefined
+    ? undefined
+    : above.reduce((sum, text) => sum + lineCount(text) + 1, line);
 }
 
 function nextDeed(pending: Pending): string {

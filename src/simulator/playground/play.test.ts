@@ -7,13 +7,13 @@ import { standingOf } from "./standing.ts";
 import { playOf } from "./testing/steps.ts";
 
 test.each(protocolNames)("%s plays its counterexamples as replay runs them", async (name) => {
-  const found = Object.entries((await explore(name)).violations);
+  const found = Object.entries((await explore(name, { workers: 1 })).violations);
   expect(found).not.toEqual([]);
   for (const [violation, { schedule }] of found) {
     const play = Play.of(resolveProtocol(name), schedule);
     const { trace, effects } = await replay(name, schedule, { store: "memory" });
     expect(play.trace).toEqual(trace);
-    expect(standingOf(play)).toMatchObject({ word: violation, effects });
+    expect(standingOf(play)).toMatchObject({ word: violation, counts: `N = ${effects}` });
   }
 });
 

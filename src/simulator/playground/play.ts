@@ -1,16 +1,11 @@
 // A schedule, and the reader's place in it. Every change gives a new Play.
 import { UsageError } from "../../common/usage-error.ts";
 import type { Protocol } from "../language/protocol.ts";
-import { MemoryMachine } from "../model/machine/memory-machine.ts";
-import {
-  describeStep,
-  MAX_STEPS,
-  type Schedule,
-  type Step,
-  scheduleOf,
-} from "../model/machine/schedule.ts";
-import type { Machine, State } from "../model/machine/state.ts";
-import { checkFit } from "../model/machine/transition.ts";
+import { Machine } from "../model/machine/machine.ts";
+import { MAX_STEPS, type Schedule, scheduleOf } from "../model/machine/schedule.ts";
+import type { State } from "../model/machine/state.ts";
+import { describeStep, type Step } from "../model/machine/steps.ts";
+import { checkFit, take } from "../model/machine/transition.ts";
 import { type Trace, type TraceEvent, traceOf } from "../trace/trace.ts";
 
 export interface Turn {
@@ -22,7 +17,7 @@ export interface Turn {
 
 export class Play {
   private constructor(
-    readonly memory: MemoryMachine,
+    readonly machine: Machine,
     readonly workers: number,
     readonly turns: readonly Turn[],
     /** How many of the turns have been taken. The others are still ahead. */
@@ -31,12 +26,8 @@ export class Play {
 
   /** Stands at the end of the schedule. Throws if a step does not fit the protocol. */
   static of(protocol: Protocol, { workers, steps }: Schedule = scheduleOf([])): Play {
-    const start = new Play(new MemoryMachine(protocol), workers, [], 0);
+    const start = new Play(new Machine(protocol), workers, [], 0);
     return steps.reduce((play, step) => play.take(step), start);
-  }
-
-  get machine(): Machine {
-    return this.memory.machine;
   }
 
   get protocol(): Protocol {
@@ -52,7 +43,7 @@ export class Play {
   }
 
   get state(): State {
-    return this.lastTurn?.after ?? this.memory.start(this.workers);
+    return this.lastTurn?.after ?? this.machine.start(this.workers);
   }
 
   /** The steps taken so far. */
@@ -76,18 +67,18 @@ export class Play {
 
   /** The turns ahead stay for as long as the reader follows them. */
   take(step: Step): Play {
-    const { memory, position, state: before } = this;
+    const { machine, position, state: before } = this;
     if (this.isNext(step)) return this.at(position + 1);
     if (position >= MAX_STEPS) throw new UsageError(`A schedule has at most ${MAX_STEPS} steps.`);
-    checkFit(memory.machine, before, step, position + 1);
-    const { state: after, events } = memory.take(before, step);
+    checkFit(machine, before, step, position + 1);
+    const { state: after, events } = take(machine, before, step);
     const turns = [...this.turns.slice(0, position), { step, before, after, events }];
-    return new Play(memory, this.workers, turns, position + 1);
+    return new Play(machine, this.workers, turns, position + 1);
   }
 
   at(position: number): Play {
     const within = Math.max(0, Math.min(position, this.turns.length));
-    return new Play(this.memory, this.workers, this.turns, within);
+    return new Play(this.machine, this.workers, this.turns, within);
   }
 
   /** A worker that has not started affects no other, so the steps so far stay as they are. */

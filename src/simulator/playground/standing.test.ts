@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { now } from "../language/index.ts";
 import { outboxSender } from "../protocols/index.ts";
 import { standingOf } from "./standing.ts";
 import { playOf } from "./testing/steps.ts";
@@ -11,7 +12,7 @@ test.each([
   ["mark-first", "t1s1q1", 0, "lost", "blue"],
   ["outbox-epoch", "et1s1h1r1t1", 0, "unresolved", "orange"],
 ])("%s after %j has N = %i and is %s", (name, steps, effects, word, tone) => {
-  expect(standingOf(playOf(name, steps))).toMatchObject({ effects, word, tone });
+  expect(standingOf(playOf(name, steps))).toMatchObject({ counts: `N = ${effects}`, word, tone });
 });
 
 test("a run that can only go round is stuck, unless the search cannot tell", () => {
@@ -25,6 +26,10 @@ test("a run that can only go round is stuck, unless the search cannot tell", () 
     receiver: { tables: [], reserve: refuse },
   };
   expect(standingOf(playOf(protocol)).word).toBe("stuck");
-  const withClock = { ...protocol, sender: { ...outboxSender, retryDelaySeconds: 1 } };
+  function* pass(job) {
+    yield* now();
+    return yield* outboxSender.pass(job);
+  }
+  const withClock = { ...protocol, sender: { ...outboxSender, pass, retryDelaySeconds: 1 } };
   expect(standingOf(playOf(withClock)).word).toBe("in progress");
 });

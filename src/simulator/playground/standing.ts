@@ -1,9 +1,9 @@
-import { countEffects } from "../language/observer.ts";
-import { modelOf } from "../model/explorer/explore.ts";
-import { SearchLimitError, search } from "../model/explorer/search.ts";
-import { isAtRest } from "../model/machine/state.ts";
-import { meanings, type ViolationName, violationsIn } from "../model/violations.ts";
-import { type Grade, gradeOf } from "../trace/outcomes.ts";
+import { meaningOf, propertyNamesOf, resultsOf, violationsIn } from "../language/properties.ts";
+import { Graph } from "../model/explorer/edges.ts";
+import { search } from "../model/explorer/search.ts";
+import { isAtRest, rowsOf } from "../model/machine/state.ts";
+import { type Grade, toneOf } from "../trace/outcomes.ts";
+import { describeCounts } from "../trace/phrases.ts";
 import type { Play } from "./play.ts";
 
 /** Small, since this search runs after every move. */
@@ -11,48 +11,38 @@ const MAX_STATES_AHEAD = 1000;
 /** Each request in flight adds to the cost of every state. */
 const MAX_FLIGHTS = 16;
 
-const MEANINGS: Readonly<Record<Standing["word"], string>> = {
-  ...meanings,
-  right: "The run is over: one intent, one effect.",
-  "in progress": "",
-};
-
 export interface Standing {
-  readonly effects: number;
-  readonly word: ViolationName | "right" | "in progress";
+  /** Such as "N = 1". */
+  readonly counts: string;
+  /** The name of a violation, "right" or "in progress". */
+  readonly word: string;
   readonly tone: Grade["tone"] | "orange" | "muted";
   readonly meaning: string;
 }
 
 /** N, and the verdict so far. N = 0 is no loss, and N = 1 no success, until the run is at rest. */
 export function standingOf(play: Play): Standing {
-  const effects = countEffects(play.state.warehouse, play.machine.intent.id);
-  const word = wordFor(play);
-  const grade = gradeOf(effects);
-  const otherTone = word === "in progress" ? "muted" : "orange";
-  return {
-    effects,
-    word,
-    tone: word === grade.word ? grade.tone : otherTone,
-    meaning: MEANINGS[word],
-  };
+  const { protocol, state } = play;
+  const counts = describeCounts(resultsOf(protocol, rowsOf(state)));
+  const atRest = isAtRest(state);
+  const [first] = violationsIn(protocol, rowsOf(state), atRest);
+  const word = first ?? (!atRest && isKnownToBeStuck(play) ? "stuck" : undefined);
+  if (word) return { counts, word, tone: toneOf(word), meaning: meaningOf(protocol, word) };
+  return atRest
+    ? { counts, word: "right", tone: "green", meaning: "The run is over, and it violates nothing." }
+    : { counts, word: "in progress", tone: "muted", meaning: "" };
 }
 
-function wordFor(play: Play): Standing["word"] {
-  const [violation] = violationsIn(play.machine, play.state);
-  if (violation) return violation;
-  if (isAtRest(play.state)) return "right";
-  return isKnownToBeStuck(play) ? "stuck" : "in progress";
-}
-
-function isKnownToBeStuck({ memory, state, workers }: Play): boolean {
-  if (state.flights.length > MAX_FLIGHTS) return false;
-  const bounds = { faults: [], budget: 0, workers, maxStates: MAX_STATES_AHEAD };
-  try {
-    const visits = [...search({ ...modelOf(memory, bounds), initial: state }, bounds)];
-    return !visits.some((visit) => isAtRest(visit.state));
-  } catch (error) {
-    if (error instanceof SearchLimitError) return false;
-    throw error;
+function isKnownToBeStuck({ machine, protocol, state }: Play): boolean {
+  if (state.flights.length > MAX_FLIGHTS || !propertyNamesOf(protocol).includes("stuck"))
+    return false;
+  const graph = new Graph(machine, [state], { faults: [], isolation: "read-committed" });
+  for (;;) {
+    machine.habits.surprised = false;
+    const searching = search(graph, { budget: 0, maxStates: MAX_STATES_AHEAD });
+    let next = searching.next();
+    while (!next.done && !isAtRest(next.value.state)) next = searching.next();
+    if (!next.done || next.value) return false;
+    if (!machine.habits.surprised) return true;
   }
 }

@@ -1,7 +1,7 @@
 import { didYouMean } from "../../common/nearest-name.ts";
 import { UsageError } from "../../common/usage-error.ts";
+import { checkProtocol } from "../language/check-protocol.ts";
 import type { Protocol, Receiver, Sender } from "../language/index.ts";
-import { checkProtocol } from "../language/rules.ts";
 import { markFirstSender, sendFirstSender } from "./direct-senders.ts";
 import { epochReceiver } from "./epoch-receiver.ts";
 import { leaseSender } from "./lease-sender.ts";

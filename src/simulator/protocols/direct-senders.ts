@@ -10,6 +10,7 @@ import {
   type Sender,
   transaction,
 } from "../language/index.ts";
+import { isFinal } from "./outbox.ts";
 
 const handled = defineTable(
   "handled",
@@ -47,7 +48,7 @@ function* sendFirst({ intentId, submitted }: Job): Pass {
   if (isDone || !submitted) return "finished";
   yield* boundary(1);
   const reply = yield* call(reserve(submitted), { boundary: 2 });
-  if (reply.status === "unknown") return "try again";
+  if (!isFinal(reply)) return "try again";
   yield* boundary(3);
   yield* transaction("record done", () =>
     handled.insert({ intent: intentId, status: "done" }),

@@ -1,14 +1,14 @@
 import {
+  applyEffect,
   defineTable,
   type Handler,
-  type Receiver,
   type Request,
+  type ReservingReceiver,
   type Statements,
   type Steps,
   transaction,
 } from "../language/index.ts";
-import { receipts } from "./receipts.ts";
-import { applyOnce } from "./receivers.ts";
+import { answerFrom, idOf, receiptFor, receipts } from "./receipts.ts";
 
 const closedEpochs = defineTable(
   "closed_epochs",
@@ -25,12 +25,26 @@ function* openEpoch(): Statements<number> {
   return (yield* closedEpochs.select({})).length + 1;
 }
 
+export function* isInOpenEpoch(request: Request): Statements<boolean> {
+  return epochOf(request.key) === (yield* openEpoch());
+}
+
 // #region applyInOpenEpoch
 function* applyInOpenEpoch(request: Request): Handler {
+  const id = idOf(request);
   return yield* transaction("receipt and effect", function* () {
-    const isOpen = epochOf(request.key) === (yield* openEpoch());
-    if (!isOpen) return { status: "expired" };
-    return yield* applyOnce(request);
+    if (!(yield* isInOpenEpoch(request))) return { status: "expired" };
+    const isNew = yield* receipts.insert(receiptFor(request));
+    if (!isNew) return answerFrom(yield* receipts.get(id), request);
+    // If the key is new only because its epoch has just been closed,
+    // a check that comes after the insert is sure to see that.
+    if (!(yield* isInOpenEpoch(request))) {
+      yield* receipts.delete(id);
+      return { status: "expired" };
+    }
+    const result = yield* applyEffect(request);
+    yield* receipts.update(id, { result });
+    return { status: "applied", result };
   });
 }
 // #endregion
@@ -44,7 +58,7 @@ function* closeEpoch(): Steps<void> {
 }
 // #endregion
 
-export const epochReceiver: Receiver = {
+export const epochReceiver: ReservingReceiver = {
   tables: [receipts, closedEpochs],
   reserve: applyInOpenEpoch,
   on: { "receipt-expiry": closeEpoch },

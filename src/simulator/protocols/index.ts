@@ -1,7 +1,7 @@
 export type { ProtocolChoice, ProtocolName } from "./catalog.ts";
 export { protocolNames, resolveProtocol } from "./catalog.ts";
 export { markFirstSender, sendFirstSender } from "./direct-senders.ts";
-export { epochReceiver } from "./epoch-receiver.ts";
+export { epochReceiver, isInOpenEpoch } from "./epoch-receiver.ts";
 export { leaseSender } from "./lease-sender.ts";
 export type { OutboxRow } from "./outbox.ts";
 export {
@@ -19,6 +19,7 @@ export {
   outboxSender,
   reconcilingSender,
 } from "./outbox-senders.ts";
+export { queueSender } from "./queue-sender.ts";
 export {
   answerFrom,
   idOf,

@@ -23,7 +23,9 @@ function* relayUnderLease(job: Job): Pass {
     const row = yield* recordIntent(job);
     if (row?.status !== "pending") return "finished";
     const lease = { intent: row.intent, worker: job.worker };
-    return (yield* leases.insert(lease)) ? row : "try again";
+    if (yield* leases.insert(lease)) return row;
+    // After an error, this worker still has the lease.
+    return (yield* leases.get(lease)) ? row : "try again";
   });
   if (typeof claim === "string") return claim;
   return yield* deliver(claim);

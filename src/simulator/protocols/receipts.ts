@@ -3,9 +3,9 @@ import {
   canonicalJson,
   defineTable,
   type Handler,
-  type Receiver,
   type Reply,
   type Request,
+  type ReservingReceiver,
   type RowIn,
   transaction,
 } from "../language/index.ts";
@@ -61,7 +61,9 @@ export function* lookUpReceipt(request: Request): Handler {
 // #endregion
 
 /** A receiver that keeps receipts, answers lookups from them, and deletes them when they expire. */
-export function withReceipts(reserve: Receiver["reserve"]): Receiver {
+export function withReceipts(
+  reserve: ReservingReceiver["reserve"],
+): ReservingReceiver {
   return {
     tables: [receipts],
     reserve,

@@ -1,9 +1,9 @@
 import {
   applyEffect,
   type Handler,
-  type Receiver,
   type Reply,
   type Request,
+  type ReservingReceiver,
   type Statements,
   transaction,
 } from "../language/index.ts";
@@ -60,10 +60,11 @@ export function* applyOnce(request: Request): Statements<Reply> {
 }
 // #endregion
 
-export const plainReceiver: Receiver = {
+export const plainReceiver: ReservingReceiver = {
   tables: [],
   reserve: applyEveryRequest,
 };
-export const rememberingReceiver: Receiver =
+export const rememberingReceiver: ReservingReceiver =
   withReceipts(applyAndRemember);
-export const atomicReceiver: Receiver = withReceipts(applyAtomically);
+export const atomicReceiver: ReservingReceiver =
+  withReceipts(applyAtomically);

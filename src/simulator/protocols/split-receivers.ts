@@ -2,8 +2,8 @@
 import {
   applyEffect,
   type Handler,
-  type Receiver,
   type Request,
+  type ReservingReceiver,
   transaction,
 } from "../language/index.ts";
 import {
@@ -58,8 +58,9 @@ function* checkThenAct(request: Request): Handler {
 }
 // #endregion
 
-export const receiptFirstReceiver: Receiver =
+export const receiptFirstReceiver: ReservingReceiver =
   withReceipts(receiptFirst);
-export const effectFirstReceiver: Receiver = withReceipts(effectFirst);
-export const checkThenActReceiver: Receiver =
+export const effectFirstReceiver: ReservingReceiver =
+  withReceipts(effectFirst);
+export const checkThenActReceiver: ReservingReceiver =
   withReceipts(checkThenAct);

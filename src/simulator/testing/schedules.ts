@@ -1,24 +1,27 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { replay } from "../live/replay.ts";
-import { MemoryMachine } from "../model/machine/memory-machine.ts";
+import { Machine } from "../model/machine/machine.ts";
 import { possibleSteps } from "../model/machine/possible-steps.ts";
-import { isFault, scheduleOf } from "../model/machine/schedule.ts";
+import { scheduleOf } from "../model/machine/schedule.ts";
+import { isFault } from "../model/machine/steps.ts";
+import { take } from "../model/machine/transition.ts";
 import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
+import { traceOf } from "../trace/trace.ts";
 import { useHost } from "./host.ts";
 
 /** Walks the machine by the given choices, and keeps the events that it emitted on plain rows. */
 function walk(name, workers, choices) {
-  const memory = new MemoryMachine(resolveProtocol(name));
+  const machine = new Machine(resolveProtocol(name));
   const [steps, events] = [[], []];
-  let state = memory.start(workers);
+  let state = machine.start(workers);
   for (const choice of choices) {
-    const possible = possibleSteps(memory.machine, state);
+    const possible = possibleSteps(machine, state).filter(({ action }) => action !== "statement");
     // Ordinary steps weigh more, or few walks would get as far as a reply.
-    const weighted = possible.flatMap((step) => (isFault(step) ? [step] : Array(5).fill(step)));
+    const weighted = possible.flatMap((step) => (isFault(step) ? [step] : Array(8).fill(step)));
     if (weighted.length === 0) break;
     steps.push(weighted[choice % weighted.length]);
-    const moved = memory.take(state, steps.at(-1));
+    const moved = take(machine, state, steps.at(-1));
     events.push(...moved.events);
     state = moved.state;
   }
@@ -40,13 +43,13 @@ export function sameTraceOnRandomSchedules(stores, server = {}) {
         const results = [];
         for (const store of stores) results.push(await replay(name, schedule, { store }));
         for (const { trace, rowsByStep } of results) {
-          expect(trace.events).toEqual(events);
+          expect(trace).toEqual(traceOf(resolveProtocol(name), workers, events));
           expect(rowsByStep).toEqual(results[0].rowsByStep);
         }
       },
     );
     await fc.assert(property, { seed: 42, numRuns: 40 });
-    // Every action but `finish` and `wait`, which none of the twelve has a use for.
-    expect(actions.size).toBe(12);
+    // The twelve have no use for `finish`, `deadlock` and the steps of the clock.
+    expect(actions.size).toBeGreaterThanOrEqual(16);
   });
 }

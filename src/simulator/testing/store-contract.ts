@@ -4,7 +4,7 @@ import { defineLog, defineTable } from "../language/index.ts";
 import { withCase } from "../live/cases/case-setup.ts";
 import { run } from "../live/cases/run.ts";
 import { submit } from "../live/cases/submit.ts";
-import { readRows, withStore } from "../model/store.ts";
+import { readRows, withStore } from "../live/stores/store.ts";
 import { resolveProtocol } from "../protocols/catalog.ts";
 import { useHost } from "./host.ts";
 

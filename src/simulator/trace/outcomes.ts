@@ -10,3 +10,8 @@ export function gradeOf(effects: number): Grade {
   if (effects === 1) return { word: "right", tone: "green" };
   return { word: "duplicate", tone: "vermillion" };
 }
+
+/** Lost and duplicate keep their colours. Every other violation shares one. */
+export function toneOf(violation: string): Grade["tone"] | "orange" {
+  return [gradeOf(0), gradeOf(2)].find(({ word }) => word === violation)?.tone ?? "orange";
+}

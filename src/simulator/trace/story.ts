@@ -1,61 +1,102 @@
 import { senderName } from "../language/rules.ts";
-import { changedRows, type Trace, type TraceEvent, type TransactionEvent } from "./trace.ts";
+import { describeCounts, describeReply, describeStatement, describeWait } from "./phrases.ts";
+import {
+  changedRows,
+  type EventOf,
+  type Trace,
+  type TraceEvent,
+  type TransactionEvent,
+  type TransactionOwner,
+} from "./trace.ts";
 
 /** The trace in sentences: the text equivalent of its diagram. */
 export function story(trace: Trace): string[] {
   return trace.events.flatMap((event) => {
-    const text = sentence(event, trace.workers);
+    const text = sentence(event, trace);
     return text === undefined ? [] : [text.charAt(0).toUpperCase() + text.slice(1)];
   });
 }
 
-function sentence(event: TraceEvent, workers: number): string | undefined {
-  const number = "worker" in event ? event.worker : undefined;
-  const who = senderName(number ?? 0, workers);
+function sentence(event: TraceEvent, trace: Trace): string | undefined {
+  const who = senderName(("worker" in event && event.worker) || 0, trace.workers);
   switch (event.kind) {
     case "pass":
     case "boundary":
       return undefined;
     case "transaction":
-      return transactionSentence(event, who);
+      return `${transactionSentence(event, subject(event, trace))} ${rowsSentence(event)}`;
+    case "statement":
+      return `${subject(event, trace)} runs part of “${event.name}”: it ${describeStatement(event)}.`;
+    case "read-clock":
+      return `${subject(event, trace)} reads the clock: ${event.clock} s.`;
     case "send":
-      return `${who} sends request ${event.request}: ${event.body.kind}, key ${event.body.key}.`;
+      return sendSentence(event, who, trace);
     case "receive":
       return `request ${event.request} reaches the warehouse.`;
     case "reply":
-      return `${who} gets the reply to request ${event.request}: ${event.body.status}.`;
+      return `${who} gets the reply to request ${event.request}: ${describeReply(event.body)}.`;
+    case "error-reply":
+      return `${who} gets an error from a gateway for request ${event.request}.`;
     case "lost-request":
       return `request ${event.request} is lost on the way.`;
     case "lost-reply":
-      return `the reply to request ${event.request} (${event.body.status}) is never seen.`;
+      return `the reply to request ${event.request} (${describeReply(event.body)}) is never seen.`;
     case "timeout":
       return `${who} gives up waiting for request ${event.request}.`;
     case "crash": {
       const how = event.signal ? `is killed by ${event.signal}` : "crashes";
       return `${who} ${how}${event.boundary === undefined ? "" : ` at boundary ${event.boundary}`}.`;
     }
-    case "receiver-crash": {
-      const how = event.signal ? `is killed by ${event.signal}` : "crashes";
-      return `the warehouse ${how} while it has request ${event.request}.`;
-    }
+    case "caller-crash":
+      return `${subject(event, trace)} crashes.`;
+    case "receiver-crash":
+      return event.signal
+        ? `the warehouse is killed by ${event.signal} while it has request ${event.request}.`
+        : `the handler of request ${event.request} dies. The rest of the warehouse goes on.`;
     case "wait":
-      return `${event.seconds} s pass.`;
+      return `${describeWait(event)}.`;
     case "finish":
       return event.outcome === "finished" ? `${who} is finished.` : `${who} will try again.`;
   }
 }
 
-function transactionSentence(event: TransactionEvent, worker: string): string {
-  const verb = event.committed ? (changedRows(event) ? "commits" : "runs") : "rolls back";
-  const note = event.committed && !changedRows(event) ? ", which changes nothing" : "";
-  const after =
-    event.side === "warehouse"
-      ? `N = ${event.effects}`
-      : `The record ${event.status === null ? "does not exist" : `says ${event.status}`}`;
-  return `${subject(event, worker)} ${verb} “${event.name}”${note}. ${after}.`;
+function sendSentence(
+  { request, body, repeats }: EventOf<"send">,
+  who: string,
+  trace: Trace,
+): string {
+  if (repeats)
+    return `the network repeats request ${repeats} as request ${request}, and ${who} is not told.`;
+  const intent = trace.intents ? ` for ${body.intent}` : "";
+  return `${who} sends request ${request}: ${body.kind}${intent}, key ${body.key}.`;
 }
 
-function subject(event: TransactionEvent, worker: string): string {
+function transactionSentence(event: TransactionEvent, who: string): string {
+  const name = `“${event.name}”`;
+  if (event.failure === "deadlock")
+    return `${who} is in a deadlock, and the database rolls back ${name}.`;
+  if (event.failure) return `${who} runs ${name}, which fails and is rolled back.`;
+  if (!event.committed) return `${who} rolls back ${name}.`;
+  return changedRows(event)
+    ? `${who} commits ${name}.`
+    : `${who} runs ${name}, which changes nothing.`;
+}
+
+function rowsSentence(event: TransactionEvent): string {
+  if (event.side === "warehouse") {
+    const counts = Object.entries(event.counts ?? { all: event.effects });
+    return `${describeCounts(counts.map(([id, effects]) => ({ id, effects })))}.`;
+  }
+  if (!event.statuses) {
+    return `The record ${event.status === null ? "does not exist" : `says ${event.status}`}.`;
+  }
+  const each = Object.entries(event.statuses).map(([id, status]) => `${id} ${status ?? "missing"}`);
+  return `Records: ${each.join(", ")}.`;
+}
+
+function subject(event: TransactionOwner & { readonly side?: string }, trace: Trace): string {
   if (event.request !== undefined) return `for request ${event.request}, the warehouse`;
-  return event.worker === undefined ? `as time passes, the ${event.side}` : worker;
+  if (event.caller !== undefined) return `the caller of ${trace.intents?.[event.caller - 1]}`;
+  if (event.worker !== undefined) return senderName(event.worker, trace.workers);
+  return `as time passes, the ${event.side ?? "expiry"}`;
 }

@@ -1,33 +1,58 @@
 import type { Reply, Request } from "../language/messages.ts";
-import { countEffects, statusOf } from "../language/observer.ts";
+import { intentsOf } from "../language/observer.ts";
 import type { Outcome, Protocol, Side } from "../language/protocol.ts";
-import type { OperationResult, RowOperation, Rows } from "../language/rows.ts";
+import type { OperationResult, RowOperation } from "../language/rows.ts";
 
 export interface Statement {
   readonly operation: RowOperation;
   readonly result: OperationResult;
 }
 
+/** Why a database rolled back a transaction whose owner was alive. */
+export type Failure = "failed-transaction" | "deadlock";
+
 export interface TransactionRecord {
   readonly name: string;
   readonly statements: readonly Statement[];
   readonly committed: boolean;
+  readonly failure?: Failure;
 }
 
-/** What the observer read from the database once the transaction had ended. */
+/** What the observer read once the transaction had ended. With several intents, also by their ids. */
 export type Observation =
-  | { readonly side: "orchestrator"; readonly status: string | null }
-  | { readonly side: "warehouse"; readonly effects: number };
+  | {
+      readonly side: "orchestrator";
+      readonly status: string | null;
+      readonly statuses?: Readonly<Record<string, string | null>>;
+    }
+  | {
+      readonly side: "warehouse";
+      readonly effects: number;
+      readonly counts?: Readonly<Record<string, number>>;
+    };
 
-/** A transaction with neither a worker nor a request is the passing of time. */
-export interface Actor {
+/** A transaction with none of these is run by one of the protocol's `on` functions. */
+export interface TransactionOwner {
   readonly worker?: number;
   readonly request?: number;
+  /** Callers are numbered from 1, in the order of their intents. */
+  readonly caller?: number;
 }
 
-export type TransactionEvent = { readonly kind: "transaction" } & Actor &
+export type TransactionEvent = { readonly kind: "transaction" } & TransactionOwner &
   TransactionRecord &
   Observation;
+
+/** One statement of a transaction that stays open. The transaction's own event lists it again. */
+export interface StatementEvent extends TransactionOwner {
+  readonly kind: "statement";
+  readonly side: Side;
+  readonly name: string;
+  readonly operation: RowOperation;
+  readonly result?: OperationResult;
+  /** It has no result yet, since another transaction holds a lock. */
+  readonly waits?: true;
+}
 
 /** Workers and requests are numbered from 1, requests in the order in which they were sent. */
 interface Exchange {
@@ -37,16 +62,21 @@ interface Exchange {
 
 export type TraceEvent =
   | TransactionEvent
+  | StatementEvent
+  | ({ readonly kind: "read-clock"; readonly clock: number } & TransactionOwner)
   | { readonly kind: "pass"; readonly worker: number }
   | { readonly kind: "finish"; readonly worker: number; readonly outcome: Outcome }
   | { readonly kind: "boundary"; readonly worker: number; readonly boundary: number }
-  | ({ readonly kind: "send"; readonly body: Request } & Exchange)
+  /** `repeats` is the request of which the network, and not the worker, made this copy. */
+  | ({ readonly kind: "send"; readonly body: Request; readonly repeats?: number } & Exchange)
   | { readonly kind: "receive"; readonly request: number }
   | ({ readonly kind: "reply"; readonly body: Reply } & Exchange)
   | ({ readonly kind: "lost-request" } & Exchange)
   /** The warehouse answered, and the sender never saw it. */
   | ({ readonly kind: "lost-reply"; readonly body: Reply } & Exchange)
   | ({ readonly kind: "timeout" } & Exchange)
+  | ({ readonly kind: "error-reply" } & Exchange)
+  | { readonly kind: "caller-crash"; readonly caller: number }
   | {
       readonly kind: "crash";
       readonly worker: number;
@@ -55,24 +85,39 @@ export type TraceEvent =
       readonly signal?: string;
     }
   | { readonly kind: "receiver-crash"; readonly request: number; readonly signal?: string }
-  | { readonly kind: "wait"; readonly seconds: number; readonly clock: number };
+  | {
+      readonly kind: "wait";
+      readonly seconds: number;
+      readonly clock: number;
+      readonly paused?: true;
+    };
 
 /** What every driver emits, and all that tables, diagrams and the playground read. */
 export interface Trace {
   readonly format: 1;
   readonly protocol: string;
   readonly workers: number;
+  /** The ids of the intents, if the protocol lists them or has callers. */
+  readonly intents?: readonly string[];
   readonly events: readonly TraceEvent[];
 }
 
 export function traceOf(protocol: Protocol, workers: number, events: readonly TraceEvent[]): Trace {
-  return { format: 1, protocol: protocol.name, workers, events };
+  const isQueue = protocol.intents !== undefined || protocol.sender.record !== undefined;
+  const intents = isQueue && { intents: intentsOf(protocol).map(({ id }) => id) };
+  return { format: 1, protocol: protocol.name, workers, ...intents, events: withoutUndone(events) };
 }
 
-export function observe(protocol: Protocol, side: Side, rows: Rows, intentId: string): Observation {
-  return side === "warehouse"
-    ? { side, effects: countEffects(rows, intentId) }
-    : { side, status: statusOf(protocol.sender, rows, intentId) };
+/** A worker that crashes just after its last step never got to say that it was finished. */
+function withoutUndone(events: readonly TraceEvent[]): TraceEvent[] {
+  const finishes = new Map<number, TraceEvent>();
+  const undone = new Set<TraceEvent | undefined>();
+  for (const event of events) {
+    if (event.kind === "finish" && event.outcome === "finished") finishes.set(event.worker, event);
+    if (event.kind === "pass") finishes.delete(event.worker);
+    if (event.kind === "crash") undone.add(finishes.get(event.worker));
+  }
+  return events.filter((event) => !undone.has(event));
 }
 
 export type EventOf<Kind extends TraceEvent["kind"]> = Extract<TraceEvent, { kind: Kind }>;

@@ -3,14 +3,14 @@ import { type Reply, type Request, UNKNOWN } from "../../language/messages.ts";
 import { tablesOf } from "../../language/observer.ts";
 import type { Job, Outcome, Protocol, Side } from "../../language/protocol.ts";
 import { asOutcome, asReply, handlerFor } from "../../language/rules.ts";
-import { readRows, type Store } from "../../model/store.ts";
-import { type Actor, observe, type TraceEvent } from "../../trace/trace.ts";
+import { observe } from "../../trace/observe.ts";
+import type { TraceEvent, TransactionOwner } from "../../trace/trace.ts";
+import { readRows, type Store } from "../stores/store.ts";
 import { type DriverHooks, drive } from "./drive.ts";
 
 /** What outlives a pass: the trace, the clock and the counters. None of it is the sender's memory. */
 export interface Recording {
   readonly protocol: Protocol;
-  readonly intentId: string;
   emit(event: TraceEvent): void;
   now(): Promise<number> | number;
   freshId(): Promise<string> | string;
@@ -22,6 +22,7 @@ export interface PassLinks {
   transport(request: Request, number: number): Promise<Reply | undefined>;
   /** Called at each boundary. To interrupt the pass there, throw or end the process. */
   reach(boundary: number): Promise<void> | void;
+  beforeStep?: DriverHooks["beforeStep"];
 }
 
 export async function tracedPass(
@@ -51,20 +52,13 @@ export async function tracedPass(
     return UNKNOWN;
   };
   recording.emit({ kind: "pass", worker });
-  const around = { ...observed(recording, store, "orchestrator", { worker }), boundary, call };
-  const outcome = asOutcome(await drive(sender.pass(job), around));
+  const hooks = observed(recording, store, "orchestrator", { worker });
+  const { beforeStep } = links;
+  const outcome = asOutcome(
+    await drive(sender.pass(job), { ...hooks, boundary, call, beforeStep }),
+  );
   recording.emit({ kind: "finish", worker, outcome });
   return outcome;
-}
-
-export function tracedHandler(
-  recording: Recording,
-  store: Store,
-  body: Request,
-  request: number,
-): Promise<Reply> {
-  recording.emit({ kind: "receive", request });
-  return tracedTransactions(recording, store, body, request);
 }
 
 /** Runs the handler to its end. A reply given early wins over the one that it returns. */
@@ -91,17 +85,17 @@ export function observed(
   recording: Recording,
   store: Store,
   side: Side,
-  actor: Actor,
+  owner: TransactionOwner,
 ): DriverHooks {
-  const { protocol, intentId } = recording;
+  const { protocol } = recording;
   return {
     store,
     now: () => recording.now(),
     freshId: () => recording.freshId(),
     async afterCommit(record) {
       const rows = await readRows(store, tablesOf(protocol, side));
-      const seen = observe(protocol, side, rows, intentId);
-      recording.emit({ kind: "transaction", ...actor, ...record, ...seen });
+      const seen = observe(protocol, side, rows);
+      recording.emit({ kind: "transaction", ...owner, ...record, ...seen });
     },
   };
 }

@@ -3,14 +3,16 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkChoice } from "../../../common/check-input.ts";
 import { host } from "../../../common/host.ts";
-import { countEffects, statusOf, tablesOf } from "../../language/observer.ts";
-import type { Protocol, Side } from "../../language/protocol.ts";
+import { effectsIn, tablesOf } from "../../language/observer.ts";
+import { type IntentResult, resultsOf, violationsIn } from "../../language/properties.ts";
+import type { AllRows, Protocol, Side } from "../../language/protocol.ts";
 import type { Rows } from "../../language/rows.ts";
-import { type Database, readRows, type Store, withStore } from "../../model/store.ts";
+import { sharedStatus } from "../../trace/observe.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { type Address, createDatabase } from "../stores/address.ts";
 import { memoryDatabase } from "../stores/memory.ts";
 import { newSchemaName } from "../stores/postgres.ts";
+import { type Database, readRows, type Store, withStore } from "../stores/store.ts";
 import { type CaseDir, makeCaseDir } from "./case-dir.ts";
 
 const storeNames = ["sqlite", "postgres", "memory"] as const;
@@ -28,10 +30,13 @@ export interface CaseSetup {
 export interface CaseResult {
   /** N, counted in the warehouse's database over a new connection. */
   readonly effects: number;
-  /** What the orchestrator's record says, or null if there is none. */
+  /** What the orchestrator's record says: null if there is none, or if several intents differ. */
   readonly status: string | null;
+  readonly intents: readonly IntentResult[];
+  /** The properties that the last rows violate. Only a search can judge `stuck` and `sometimes`. */
+  readonly violations: readonly string[];
   readonly trace: Trace;
-  readonly rows: Readonly<Record<Side, Rows>>;
+  readonly rows: AllRows;
   /** The folder with the case's files, where the build or command keeps them. */
   readonly dir?: string;
 }
@@ -85,20 +90,27 @@ export function readSide(setup: CaseSetup, side: Side): Promise<Rows> {
   );
 }
 
+async function readBothSides(setup: CaseSetup): Promise<AllRows> {
+  const orchestrator = await readSide(setup, "orchestrator");
+  return { orchestrator, warehouse: await readSide(setup, "warehouse") };
+}
+
+/** Without `end`, the case has come to rest, and its rows are read from its databases. */
 export async function concludeCase(
   setup: CaseSetup,
-  intentId: string,
   trace: Trace,
+  end?: { readonly rows: AllRows; readonly atRest: boolean },
 ): Promise<CaseResult> {
-  const orchestrator = await readSide(setup, "orchestrator");
-  const warehouse = await readSide(setup, "warehouse");
-  const rows = { orchestrator, warehouse };
+  const { rows, atRest } = end ?? { rows: await readBothSides(setup), atRest: true };
   saveJson(setup, "trace.json", trace);
   // Only SQLite leaves its databases behind to be looked into.
   if (setup.store !== "sqlite") saveJson(setup, "rows.json", rows);
+  const intents = resultsOf(setup.protocol, rows);
   return {
-    effects: countEffects(warehouse, intentId),
-    status: statusOf(setup.protocol.sender, orchestrator, intentId),
+    effects: effectsIn(rows.warehouse).length,
+    status: sharedStatus(intents.map(({ status }) => status)),
+    intents,
+    violations: violationsIn(setup.protocol, rows, atRest),
     trace,
     rows,
     ...(setup.dir.kept && { dir: setup.dir.path }),

@@ -1,4 +1,5 @@
 // The live driver: it runs a generator against real connections, in whatever process it is in.
+import { deterministically } from "../../language/determinism.ts";
 import type { Reply, Request } from "../../language/messages.ts";
 import {
   checkIsGenerator,
@@ -7,8 +8,8 @@ import {
   misplaced,
 } from "../../language/rules.ts";
 import type { Need, Steps } from "../../language/steps.ts";
-import type { Store } from "../../model/store.ts";
 import type { Statement, TransactionRecord } from "../../trace/trace.ts";
+import type { Store } from "../stores/store.ts";
 
 /** Any of these may throw to stop the pass. The generator is then dropped, never thrown into. */
 export interface DriverHooks {
@@ -18,6 +19,8 @@ export interface DriverHooks {
   call?(request: Request, boundary: number | undefined): Promise<Reply>;
   answer?(reply: Reply): void;
   boundary?(boundary: number): Promise<void> | void;
+  /** Called before the generator runs a transaction, sends a request or draws an id. */
+  beforeStep?(): Promise<void> | void;
   beforeCommit?(record: TransactionRecord): Promise<void> | void;
   afterCommit?(record: TransactionRecord): Promise<void> | void;
 }
@@ -27,40 +30,51 @@ export function onTheWallClock(store: Store): DriverHooks {
   return { store, now: () => Math.floor(Date.now() / 1000), freshId: () => crypto.randomUUID() };
 }
 
-export async function drive<T>(steps: Steps<T>, around: DriverHooks): Promise<T> {
+export async function drive<T>(steps: Steps<T>, hooks: DriverHooks): Promise<T> {
+  return (await driveUntil(steps, hooks, () => false)).value as T;
+}
+
+/** Stops at the first need that passes the test. A later call can take the generator on from there. */
+export async function driveUntil<T>(
+  steps: Steps<T>,
+  hooks: DriverHooks,
+  stopsAt: (need: Need) => boolean,
+): Promise<IteratorResult<Need, T>> {
   checkIsGenerator(steps);
   let yields = 0;
   const resume = (result?: unknown): IteratorResult<Need, T> => {
     if (++yields > MAX_NEEDS_PER_PASS) throw endlessPass();
     // A copy, so that a protocol that edits a row it has read edits neither database nor trace.
-    return steps.next(structuredClone(result));
+    const copy = structuredClone(result);
+    return deterministically(() => steps.next(copy));
   };
   let next = resume();
-  while (!next.done) {
+  while (!next.done && !stopsAt(next.value)) {
     const need = next.value;
+    if (["begin", "call", "fresh-id"].includes(need?.kind)) await hooks.beforeStep?.();
     next = resume(
-      need?.kind === "begin" ? await transact(need.name, resume, around) : await meet(need, around),
+      need?.kind === "begin" ? await transact(need.name, resume, hooks) : await meet(need, hooks),
     );
   }
-  return next.value;
+  return next;
 }
 
-async function meet(need: Need, around: DriverHooks): Promise<unknown> {
-  if (need?.kind === "now") return around.now();
-  if (need?.kind === "fresh-id") return around.freshId();
-  if (need?.kind === "boundary") return around.boundary?.(need.boundary);
-  if (need?.kind === "call" && around.call) return around.call(need.request, need.boundary);
-  if (need?.kind === "answer" && around.answer) return around.answer(need.reply);
+async function meet(need: Need, hooks: DriverHooks): Promise<unknown> {
+  if (need?.kind === "now") return hooks.now();
+  if (need?.kind === "fresh-id") return hooks.freshId();
+  if (need?.kind === "boundary") return hooks.boundary?.(need.boundary);
+  if (need?.kind === "call" && hooks.call) return hooks.call(need.request, need.boundary);
+  if (need?.kind === "answer" && hooks.answer) return hooks.answer(need.reply);
   throw misplaced(need);
 }
 
 async function transact(
   name: string,
   resume: (result?: unknown) => IteratorResult<Need, unknown>,
-  around: DriverHooks,
+  hooks: DriverHooks,
 ): Promise<void> {
   const statements: Statement[] = [];
-  await around.store.transaction(async (execute) => {
+  await hooks.store.transaction(async (execute) => {
     let need = resume().value as Need;
     while (need?.kind === "statement") {
       const result = await execute(need.operation);
@@ -68,7 +82,7 @@ async function transact(
       need = resume(result).value as Need;
     }
     if (need?.kind !== "commit") throw misplaced(need);
-    await around.beforeCommit?.({ name, statements, committed: false });
+    await hooks.beforeCommit?.({ name, statements, committed: false });
   });
-  await around.afterCommit?.({ name, statements, committed: true });
+  await hooks.afterCommit?.({ name, statements, committed: true });
 }

@@ -1,8 +1,10 @@
-import type { Reply } from "../../language/messages.ts";
+import type { Reply, Request } from "../../language/messages.ts";
 import type { Job, Outcome } from "../../language/protocol.ts";
-import type { Store } from "../../model/store.ts";
-import { type PassLinks, tracedHandler, tracedPass } from "./actors.ts";
-import { type CaseSetup, withConnections } from "./case-setup.ts";
+import { asReply, handlerFor } from "../../language/rules.ts";
+import { type Store, withStore } from "../stores/store.ts";
+import { observed, type PassLinks, tracedPass } from "./actors.ts";
+import type { CaseSetup } from "./case-setup.ts";
+import { type DriverHooks, drive, driveUntil } from "./drive.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** Runs one pass of worker 1, and stops it at the boundary if it gets there. */
@@ -16,13 +18,13 @@ export type PassRunner = (
 class Interruption extends Error {}
 
 export const passWithException: PassRunner = (setup, recorder, job, cut) =>
-  withConnections(setup, async ({ orchestrator, warehouse }) => {
-    const { transport, recordCrash } = directLine(recorder, warehouse);
+  withStore(setup.databases.orchestrator, async (orchestrator) => {
+    const { recordCrash, ...line } = directLine(setup, recorder);
     const reach = (boundary: number): void => {
       if (boundary === cut) throw new Interruption();
     };
     try {
-      return await tracedPass(recorder, orchestrator, 1, job, { transport, reach });
+      return await tracedPass(recorder, orchestrator, 1, job, { ...line, reach });
     } catch (error) {
       if (!(error instanceof Interruption)) throw error;
       recordCrash({ boundary: cut });
@@ -30,18 +32,19 @@ export const passWithException: PassRunner = (setup, recorder, job, cut) =>
     }
   });
 
-interface DirectLine extends Pick<PassLinks, "transport"> {
+interface DirectLine extends Required<Omit<PassLinks, "reach">> {
   recordCrash(how: { boundary?: number; signal?: string }): void;
 }
 
 /** Calls the receiver in this process. A sender that stops inside a call never sees the reply. */
-export function directLine(recorder: Recorder, warehouse: Store): DirectLine {
+export function directLine(setup: CaseSetup, recorder: Recorder): DirectLine {
   let last: { request: number; body: Reply } | undefined;
   return {
     async transport(body, request) {
-      last = { request, body: await tracedHandler(recorder, warehouse, body, request) };
+      last = { request, body: await handle(setup, recorder, body, request) };
       return last.body;
     },
+    beforeStep: () => recorder.finishBackgroundWork(),
     recordCrash(how) {
       const wasSeen = recorder.events.some(
         (event) => event.kind === "reply" && event.request === last?.request,
@@ -50,4 +53,26 @@ export function directLine(recorder: Recorder, warehouse: Store): DirectLine {
       recorder.emit({ kind: "crash", worker: 1, ...how });
     },
   };
+}
+
+/** Runs the handler as far as its reply. After `answer`, the rest waits until the sender has that. */
+async function handle(
+  setup: CaseSetup,
+  recorder: Recorder,
+  body: Request,
+  request: number,
+): Promise<Reply> {
+  const { warehouse } = setup.databases;
+  const hooksOn = (store: Store): DriverHooks =>
+    observed(recorder, store, "warehouse", { request });
+  const handler = handlerFor(recorder.protocol.receiver, body);
+  recorder.emit({ kind: "receive", request });
+  const next = await withStore(warehouse, (store) =>
+    driveUntil(handler, hooksOn(store), (need) => need?.kind === "answer"),
+  );
+  if (next.done) return asReply(next.value);
+  recorder.backgroundWork.push(() =>
+    withStore(warehouse, (store) => drive(handler, { ...hooksOn(store), answer() {} })),
+  );
+  return asReply("reply" in next.value && next.value.reply);
 }

@@ -1,8 +1,9 @@
 import { UsageError } from "../../../common/usage-error.ts";
 import type { Intent } from "../../language/messages.ts";
-import type { Outcome } from "../../language/protocol.ts";
-import { callerSubmits, jobFor, workerName } from "../../language/rules.ts";
-import { withStore } from "../../model/store.ts";
+import { intentsOf, isRecorded } from "../../language/observer.ts";
+import type { Job, Outcome } from "../../language/protocol.ts";
+import { jobFor, relayJob, workerName } from "../../language/rules.ts";
+import { withStore } from "../stores/store.ts";
 import { observed } from "./actors.ts";
 import { type CaseSetup, readSide } from "./case-setup.ts";
 import { drive } from "./drive.ts";
@@ -14,7 +15,8 @@ const MAX_RETRIES = 100;
 export class BoundaryNotReached extends UsageError {}
 
 export interface Plan {
-  readonly intent: Intent;
+  /** One, unless the sender has `record`. */
+  readonly intents: readonly Intent[];
   readonly cuts: readonly number[];
   readonly resubmit: boolean;
   readonly runPass: PassRunner;
@@ -24,10 +26,15 @@ export interface Plan {
 export async function runPasses(setup: CaseSetup, recorder: Recorder, plan: Plan): Promise<void> {
   const { name, sender } = setup.protocol;
   let callerIsGone = false;
+  const nextJob = async (): Promise<Job> => {
+    if (sender.record) return relayJob(1);
+    const intent = plan.intents[0] as Intent;
+    const isKnown = isRecorded(sender, await readSide(setup, "orchestrator"), intent.id);
+    return jobFor(intent, 1, !callerIsGone && !isKnown);
+  };
   const pass = async (cut: number | undefined): Promise<Outcome | "interrupted"> => {
-    const orchestrator = await readSide(setup, "orchestrator");
-    const isSubmitted = !callerIsGone && callerSubmits(sender, orchestrator, plan.intent.id);
-    const outcome = await plan.runPass(setup, recorder, jobFor(plan.intent, 1, isSubmitted), cut);
+    await recorder.finishBackgroundWork();
+    const outcome = await plan.runPass(setup, recorder, await nextJob(), cut);
     if (outcome === "interrupted") {
       callerIsGone = !plan.resubmit;
       await afterCrash(setup, recorder);
@@ -36,6 +43,7 @@ export async function runPasses(setup: CaseSetup, recorder: Recorder, plan: Plan
     return outcome;
   };
 
+  for (const intent of plan.intents) await callerRecords(setup, recorder, intent);
   for (const [index, cut] of plan.cuts.entries()) {
     if ((await pass(cut)) !== "interrupted" && index === 0) {
       throw new BoundaryNotReached(`The first pass of ${name} never reaches boundary ${cut}.`);
@@ -46,6 +54,16 @@ export async function runPasses(setup: CaseSetup, recorder: Recorder, plan: Plan
       throw new UsageError(`${name} still asks to try again after ${MAX_RETRIES} retries.`);
     }
   }
+  await recorder.finishBackgroundWork();
+}
+
+async function callerRecords(setup: CaseSetup, recorder: Recorder, intent: Intent): Promise<void> {
+  const steps = setup.protocol.sender.record?.(intent);
+  if (!steps) return;
+  const caller = intentsOf(recorder.protocol).findIndex(({ id }) => id === intent.id) + 1;
+  await withStore(setup.databases.orchestrator, (store) =>
+    drive(steps, observed(recorder, store, "orchestrator", { caller })),
+  );
 }
 
 async function afterCrash(setup: CaseSetup, recorder: Recorder): Promise<void> {

@@ -9,10 +9,14 @@ export class Recorder implements Recording {
   freshIds = 0;
   requests = 0;
 
-  constructor(
-    readonly protocol: Protocol,
-    public intentId: string,
-  ) {}
+  /** What is left of the handlers that have answered early. */
+  readonly backgroundWork: (() => Promise<unknown>)[] = [];
+
+  constructor(readonly protocol: Protocol) {}
+
+  async finishBackgroundWork(): Promise<void> {
+    for (const work of this.backgroundWork.splice(0)) await work();
+  }
 
   emit(event: TraceEvent): void {
     this.events.push(event);

@@ -1,6 +1,6 @@
 import { checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
 import { UsageError } from "../../../common/usage-error.ts";
-import { defaultIntent } from "../../language/messages.ts";
+import { intentsOf } from "../../language/observer.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { traceOf } from "../../trace/trace.ts";
 import { type CaseResult, concludeCase, type StoreName, withCase } from "./case-setup.ts";
@@ -43,13 +43,12 @@ export async function run(
   if (cuts.length > MAX_CUTS) throw new UsageError(`A case has at most ${MAX_CUTS} boundaries.`);
   for (const each of cuts) checkWholeNumber("A boundary", each, 0, boundaries.length - 1);
 
-  const intent = protocol.intent ?? defaultIntent;
   const { suffix, runPass } = interrupter;
   const where = cuts.join("-") || "uninterrupted";
   const label = `${where}${suffix}${resubmit ? "" : "-no-resubmit"}`;
   return interrupter.withCase(protocol, label, store, async (setup) => {
-    const recorder = new Recorder(protocol, intent.id);
-    await runPasses(setup, recorder, { intent, cuts, resubmit, runPass });
-    return concludeCase(setup, intent.id, traceOf(protocol, 1, recorder.events));
+    const recorder = new Recorder(protocol);
+    await runPasses(setup, recorder, { intents: intentsOf(protocol), cuts, resubmit, runPass });
+    return concludeCase(setup, traceOf(protocol, 1, recorder.events));
   });
 }

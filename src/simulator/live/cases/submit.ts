@@ -1,7 +1,7 @@
 import { checkOptionNames } from "../../../common/check-input.ts";
-import { effects } from "../../language/effects.ts";
 import { defaultIntent, type Intent, type Reply } from "../../language/messages.ts";
-import { countEffects, statusOf } from "../../language/observer.ts";
+import { intentsOf } from "../../language/observer.ts";
+import type { IntentResult } from "../../language/properties.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { traceOf } from "../../trace/trace.ts";
 import { type CaseResult, concludeCase, type StoreName, withCase } from "./case-setup.ts";
@@ -32,19 +32,19 @@ export async function submit(
   options: { readonly store?: StoreName } = {},
 ): Promise<SubmitResult> {
   checkOptionNames(options, ["store"]);
-  const protocol = resolveProtocol(choice);
+  const base = resolveProtocol(choice);
   const intents = changes.map((change, index): Intent => {
     checkOptionNames(change, Object.keys(defaultIntent));
-    return { ...(protocol.intent ?? defaultIntent), id: `submission-${index + 1}`, ...change };
+    return { ...(intentsOf(base)[0] as Intent), id: `submission-${index + 1}`, ...change };
   });
+  const protocol = { ...base, intents };
   return withCase(protocol, "submissions", options.store ?? "sqlite", async (setup) => {
-    const recorder = new Recorder(protocol, "");
+    const recorder = new Recorder(protocol);
     const replies: (Reply | null)[] = [];
     for (const intent of intents) {
       const start = recorder.events.length;
-      recorder.intentId = intent.id;
       await runPasses(setup, recorder, {
-        intent,
+        intents: [intent],
         cuts: [],
         resubmit: true,
         runPass: passWithException,
@@ -52,23 +52,12 @@ export async function submit(
       const last = recorder.events.slice(start).findLast((event) => event.kind === "reply");
       replies.push(last?.body ?? null);
     }
-    const { trace, rows, dir } = await concludeCase(
-      setup,
-      "",
-      traceOf(protocol, 1, recorder.events),
-    );
-    const submissions = intents.map((intent, index) => ({
-      intent,
-      reply: replies[index] ?? null,
-      status: statusOf(protocol.sender, rows.orchestrator, intent.id),
-      effects: countEffects(rows.warehouse, intent.id),
-    }));
-    return {
-      submissions,
-      totalEffects: rows.warehouse[effects.name]?.length ?? 0,
-      trace,
-      rows,
-      dir,
-    };
+    const result = await concludeCase(setup, traceOf(protocol, 1, recorder.events));
+    const submissions = intents.map((intent, index) => {
+      const { status, effects } = result.intents[index] as IntentResult;
+      return { intent, reply: replies[index] ?? null, status, effects };
+    });
+    const { trace, rows, dir } = result;
+    return { submissions, totalEffects: result.effects, trace, rows, dir };
   });
 }

@@ -1,7 +1,7 @@
 import type { TableSchema } from "../../language/rows.ts";
-import type { Database } from "../../model/store.ts";
 import { createPostgres, type PostgresPlace, postgresDatabase } from "./postgres.ts";
 import { createSqlite, sqliteDatabase } from "./sqlite.ts";
+import type { Database } from "./store.ts";
 
 /** Where a database lives, as plain data that another process can be sent. */
 export type Address =

@@ -1,10 +1,11 @@
+import pLimit from "p-limit";
 import type { TableSchema } from "../../language/rows.ts";
-import { applyOperation, initialRows } from "../../model/memory-rows.ts";
-import { type Database, type Store, takingTurns } from "../../model/store.ts";
+import { applyOperation, initialRows } from "../../model/database/memory-rows.ts";
+import type { Database, Store } from "./store.ts";
 
 export function memoryDatabase(tables: readonly TableSchema[]): Database {
   let committed = initialRows(tables);
-  const inTurn = takingTurns();
+  const inTurn = pLimit(1);
   const store: Store = {
     transaction: (body) =>
       inTurn(async () => {

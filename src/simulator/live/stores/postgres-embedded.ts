@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import type { PGlite } from "@electric-sql/pglite";
+import pLimit from "p-limit";
 import { host } from "../../../common/host.ts";
 import type { Row } from "../../language/rows.ts";
-import { takingTurns } from "../../model/store.ts";
 import type { SqlConnection } from "./sql-store.ts";
 
 let session: Promise<SqlConnection> | undefined;
@@ -33,7 +33,7 @@ async function start(): Promise<SqlConnection> {
       const result = await engine.query<Row>(sql, [...values]);
       return { rows: result.rows, changed: result.affectedRows ?? 0 };
     },
-    inTurn: takingTurns(),
+    inTurn: pLimit(1),
     async close() {},
   };
 }

@@ -1,7 +1,7 @@
+import pLimit from "p-limit";
 import type { Client } from "pg";
 import { host } from "../../../common/host.ts";
 import { UsageError } from "../../../common/usage-error.ts";
-import { takingTurns } from "../../model/store.ts";
 import { attemptsFor, withAbsoluteFiles } from "./postgres-url.ts";
 import type { SqlConnection } from "./sql-store.ts";
 
@@ -23,7 +23,7 @@ export async function connectToServer(url: string): Promise<SqlConnection> {
       const result = await client.query(sql, [...values]);
       return { rows: result.rows, changed: result.rowCount ?? 0 };
     },
-    inTurn: takingTurns(),
+    inTurn: pLimit(1),
     close: () => client.end(),
   };
 }

@@ -5,7 +5,6 @@ import { entrust } from "../../../common/processes/janitor.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import type { TableSchema } from "../../language/rows.ts";
 import { quoted } from "../../language/sql.ts";
-import type { Database } from "../../model/store.ts";
 import { embeddedSession } from "./postgres-embedded.ts";
 import { connectToServer, recordServerVersion, workingUrls } from "./postgres-server.ts";
 import {
@@ -15,6 +14,7 @@ import {
   type SqlConnection,
   sqlStore,
 } from "./sql-store.ts";
+import type { Database } from "./store.ts";
 
 /** A schema of our own making, on a server or, without a URL, in the embedded engine. */
 export interface PostgresPlace {
@@ -76,7 +76,7 @@ async function dropSchema(place: PostgresPlace): Promise<void> {
   undropped.delete(place.schema);
 }
 
-function dialectFor({ schema }: PostgresPlace): Dialect {
+export function dialectFor({ schema }: PostgresPlace): Dialect {
   return {
     // Named, because a server can be set to another default.
     begin: "BEGIN ISOLATION LEVEL READ COMMITTED",
@@ -85,6 +85,7 @@ function dialectFor({ schema }: PostgresPlace): Dialect {
       integer: "bigint",
       serial: "bigint GENERATED ALWAYS AS IDENTITY",
     },
+    forUpdate: "FOR UPDATE",
     table: (name) => `${quoted(schema)}.${quoted(name)}`,
     placeholder: (position) => `$${position}`,
   };

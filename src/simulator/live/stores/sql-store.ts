@@ -1,14 +1,17 @@
 // The part of a store that is the same on every SQL engine.
+
+import type { LimitFunction } from "p-limit";
 import {
   type OperationResult,
   orderOf,
   type Row,
   type RowOperation,
+  schemaNamed,
   type TableSchema,
   type Value,
 } from "../../language/rows.ts";
 import { type ColumnTypes, clausesOf, createTableSql, quoted } from "../../language/sql.ts";
-import { type InTurn, type Store, schemaNamed } from "../../model/store.ts";
+import type { Store } from "./store.ts";
 
 export interface QueryResult {
   readonly rows: readonly Row[];
@@ -17,13 +20,15 @@ export interface QueryResult {
 
 export interface SqlConnection {
   query(sql: string, values?: readonly Value[]): Promise<QueryResult>;
-  readonly inTurn: InTurn;
+  /** A connection has one transaction open at a time, so its users queue up here. */
+  readonly inTurn: LimitFunction;
   close(): Promise<void>;
 }
 
 export interface Dialect {
   readonly begin: string;
   readonly types: ColumnTypes;
+  readonly forUpdate: string;
   table(name: string): string;
   placeholder(position: number): string;
 }
@@ -92,6 +97,7 @@ async function execute(
     clauses.push(`ORDER BY ${orderOf(schema).map(quoted).join(", ")}`);
   }
   if (operation.op === "get") clauses.push("LIMIT 1");
+  if ("lock" in operation) clauses.push(dialect.forUpdate);
   const { rows, changed } = await connection.query(clauses.join(" "), values);
   switch (operation.op) {
     case "get":

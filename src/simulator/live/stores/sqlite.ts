@@ -1,10 +1,10 @@
 import Sqlite from "better-sqlite3";
+import pLimit from "p-limit";
 import { host } from "../../../common/host.ts";
 import { missingBindingsAdvice } from "../../../common/sqlite-trouble.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import type { Row, TableSchema } from "../../language/rows.ts";
 import { quoted } from "../../language/sql.ts";
-import { type Database, takingTurns } from "../../model/store.ts";
 import {
   createTables,
   type Dialect,
@@ -12,11 +12,14 @@ import {
   type SqlConnection,
   sqlStore,
 } from "./sql-store.ts";
+import type { Database } from "./store.ts";
 
 const dialect: Dialect = {
   // A deferred transaction that reads first can fail at its first write instead of waiting.
   begin: "BEGIN IMMEDIATE",
   types: { text: "TEXT", integer: "INTEGER", serial: "INTEGER PRIMARY KEY" },
+  // One transaction at a time has the whole file, so there is nothing left to lock.
+  forUpdate: "",
   table: quoted,
   placeholder: () => "?",
 };
@@ -53,7 +56,7 @@ function connect(file: string, options: Sqlite.Options): SqlConnection {
       if (statement.reader) return { rows: statement.all(values) as Row[], changed: 0 };
       return { rows: [], changed: statement.run(values).changes };
     },
-    inTurn: takingTurns(),
+    inTurn: pLimit(1),
     async close() {
       database.close();
     },

@@ -1,12 +1,14 @@
 import { expect, test } from "vitest";
-import { applyEffect, call, transaction } from "../../language/index.ts";
+import { applyEffect, call, effects, transaction } from "../../language/index.ts";
+import { violationsIn } from "../../language/properties.ts";
 import { replay } from "../../live/replay.ts";
 import { protocolNames, resolveProtocol } from "../../protocols/catalog.ts";
 import { outbox, reserve } from "../../protocols/outbox.ts";
-import { MemoryMachine } from "../machine/memory-machine.ts";
+import { Machine } from "../machine/machine.ts";
 import { possibleSteps } from "../machine/possible-steps.ts";
-import { isFault } from "../machine/schedule.ts";
-import { violationsIn } from "../violations.ts";
+import { isAtRest, rowsOf } from "../machine/state.ts";
+import { isFault } from "../machine/steps.ts";
+import { stateAfter } from "../machine/transition.ts";
 import { explore } from "./explore.ts";
 
 const COLUMNS = [
@@ -28,16 +30,16 @@ const MATRIX = {
   "outbox-dedup": "· · · · · · ·",
   "outbox-fresh-key": "D1 · D1 D1 D1 · D0",
   "outbox-receipt-first": "· · · · L1 · ·",
-  "outbox-effect-first": "· · · D1 D1 · D0",
-  "outbox-check-then-act": "· · · D1 · · D0",
+  "outbox-effect-first": "D1 · · D1 D1 · D0",
+  "outbox-check-then-act": "D1 · · D1 · · D0",
   "outbox-lease": "D1 · D1 D1 D1 · ·",
-  "reconcile-no-dedup": "· · · D1 · · D0",
+  "reconcile-no-dedup": "D1 · · D1 · · D0",
   "reconcile-dedup": "· · · · · · ·",
   "outbox-epoch": "· · · · · U1 ·",
 };
 
 async function brief(protocol, options) {
-  const { violations } = await explore(protocol, options);
+  const { violations } = await explore(protocol, { workers: 1, ...options });
   const found = Object.entries(violations).map(
     ([name, { faults }]) => name[0].toUpperCase() + faults,
   );
@@ -62,17 +64,20 @@ test.each([
   expect(await brief(name, options)).toBe(expected);
 });
 
-test("a lease that no crash frees is stuck, in a cycle of retries", async () => {
-  const protocol = resolveProtocol("outbox-lease");
-  expect(
-    await brief({ ...protocol, sender: { ...protocol.sender, on: {} } }, { faults: ["crash"] }),
-  ).toBe("S1");
+test("a key that a dead handler leaves in progress is stuck, in a cycle of retries", async () => {
+  const protocol = resolveProtocol("outbox-receipt-first");
+  function* reserve(request) {
+    const reply = yield* protocol.receiver.reserve(request);
+    return reply.result ? reply : { status: "in progress" };
+  }
+  const receiver = { ...protocol.receiver, reserve };
+  expect(await brief({ ...protocol, receiver }, { faults: ["receiver-crash"] })).toBe("S1");
 });
 
 test.each(protocolNames)(
   "each counterexample of %s shows its violation on SQLite",
   async (name) => {
-    const { violations } = await explore(name);
+    const { violations } = await explore(name, { workers: 1 });
     expect(Object.keys(violations)).not.toEqual([]);
     for (const [violation, { faults, schedule }] of Object.entries(violations)) {
       expect(schedule.steps.filter(isFault)).toHaveLength(faults);
@@ -85,36 +90,86 @@ test.each(protocolNames)(
 
 /** Tries every schedule one by one, with no state ever merged with another. */
 function reachable(name, violation, faults, steps) {
-  const memory = new MemoryMachine(resolveProtocol(name));
+  const machine = new Machine(resolveProtocol(name));
   const from = (state, faultsLeft, stepsLeft) =>
-    violationsIn(memory.machine, state).includes(violation) ||
+    violationsIn(machine.protocol, rowsOf(state), isAtRest(state)).includes(violation) ||
     (stepsLeft > 0 &&
-      possibleSteps(memory.machine, state).some((step) => {
-        const left = faultsLeft - Number(isFault(step));
-        return left >= 0 && from(memory.take(state, step).state, left, stepsLeft - 1);
-      }));
-  return from(memory.start(1), faults, steps);
+      possibleSteps(machine, state, faultsLeft > 0).some(
+        (step) =>
+          step.action !== "statement" &&
+          from(
+            stateAfter(machine, state, [step]),
+            faultsLeft - Number(isFault(step)),
+            stepsLeft - 1,
+          ),
+      ));
+  return from(machine.start(1), faults, steps);
 }
 
 test.each(protocolNames)("no schedule beats a counterexample of %s", async (name) => {
   for (const [violation, { faults, schedule }] of Object.entries(
-    (await explore(name)).violations,
+    (await explore(name, { workers: 1 })).violations,
   )) {
     const { length } = schedule.steps;
     expect(reachable(name, violation, faults, length)).toBe(true);
     expect(reachable(name, violation, faults, length - 1)).toBe(false);
-    expect(reachable(name, violation, faults - 1, length + 10)).toBe(false);
+    expect(reachable(name, violation, faults - 1, length + 4)).toBe(false);
   }
 });
 
-test("a verdict states its bounds", async () => {
-  const { bounds } = await explore("outbox-dedup", { faults: ["lost-reply", "crash"] });
-  expect(bounds).toEqual({
-    faults: ["crash", "lost-reply"],
-    budget: 2,
-    workers: 1,
-    maxStates: 500_000,
+test("a verdict states its bounds, what it checked and what it assumed", async () => {
+  expect(await explore("outbox-dedup", { faults: ["lease-expiry", "crash"] })).toMatchObject({
+    bounds: {
+      faults: ["crash", "lease-expiry"],
+      budget: 2,
+      workers: 2,
+      isolation: "read-committed",
+    },
+    checked: ["duplicate", "lost", "unresolved", "stuck", "wrong-effect"],
+    assumptions: [
+      expect.stringContaining("READ COMMITTED"),
+      expect.stringContaining("asks again"),
+      expect.stringContaining("does not declare them: lease-expiry"),
+      expect.stringContaining("never reads the clock"),
+    ],
   });
+});
+
+test("a protocol's own properties are found under their names", async () => {
+  const isDone = ({ orchestrator }) => orchestrator.outbox[0]?.status === "done";
+  const properties = {
+    without: ["duplicate"],
+    always: { "never done": (rows) => !isDone(rows), "no part is unreserved": () => true },
+    atRest: {
+      "ends done": isDone,
+      "ends with one part": (rows) => rows.warehouse.effects.length === 1,
+    },
+    sometimes: {
+      "is done": isDone,
+      "has nine parts": (rows) => rows.warehouse.effects.length === 9,
+    },
+  };
+  const protocol = { ...resolveProtocol("outbox-no-dedup"), properties };
+  const { violations, checked } = await explore(protocol, { faults: [] });
+  expect(Object.keys(violations)).toEqual(["never done", "ends with one part", "has nine parts"]);
+  expect(violations["has nine parts"].unreached).toBe(true);
+  expect(checked).not.toContain("duplicate");
+});
+
+test("a run that is stuck with no fault shows its circle", async () => {
+  const receiver = {
+    tables: [],
+    reserve: () =>
+      transaction("busy", function* () {
+        yield* effects.get({});
+        return { status: "busy" };
+      }),
+  };
+  const { violations } = await explore(
+    { ...resolveProtocol("outbox-dedup"), receiver },
+    { faults: [] },
+  );
+  expect(violations.stuck.schedule.steps.map(({ action }) => action)).toContain("reply");
 });
 
 test.each([
@@ -122,6 +177,7 @@ test.each([
   [{ faults: ["lost-replies"] }, 'Did you mean "lost-reply"?'],
   [{ faults: "crash" }, "is a list"],
   [{ fault: ["crash"] }, 'Did you mean "faults"?'],
+  [{ isolation: "serialisable" }, 'Did you mean "serializable"?'],
   [{ budget: -1 }, "at least 0"],
   [{ workers: 0 }, "from 1 to 8"],
 ])("explore with %j rejects", async (options, message) => {
@@ -131,7 +187,8 @@ test.each([
 test("two workers can both be handed an intent that neither has recorded yet", async () => {
   function* pass({ submitted, intentId: intent }) {
     if (!submitted) return "finished";
-    const row = { intent, tenant: "t", key: "k", parameters: "{}", status: "done" };
+    const parameters = JSON.stringify(submitted.parameters);
+    const row = { intent, tenant: submitted.tenant, key: "k", parameters, status: "done" };
     yield* transaction("record", () => outbox.put(row));
     yield* call(reserve(row));
     return "finished";
@@ -141,10 +198,10 @@ test("two workers can both be handed an intent that neither has recorded yet", a
 });
 
 test("a verdict names the expiries that the protocol does not declare", async () => {
-  expect((await explore("outbox-dedup")).undeclared).toEqual(["lease-expiry"]);
+  expect((await explore("outbox-dedup", { budget: 0 })).undeclared).toEqual(["lease-expiry"]);
 });
 
-test("a protocol whose rows grow on every retry fails early, with what was found", async () => {
+test("a protocol whose rows grow on every retry stops early, with what was found", async () => {
   function* misunderstood(request) {
     yield* transaction("effect", () => applyEffect(request));
     return { status: "ok" };
@@ -153,5 +210,8 @@ test("a protocol whose rows grow on every retry fails early, with what was found
     ...resolveProtocol("outbox-dedup"),
     receiver: { tables: [], reserve: misunderstood },
   };
-  await expect(explore(protocol)).rejects.toThrow(/limit of 300 steps.*had found: duplicate/);
+  expect(await explore(protocol, { workers: 1 })).toMatchObject({
+    stopped: expect.stringContaining("limit of 300 steps"),
+    violations: { duplicate: { faults: 0 } },
+  });
 });

@@ -1,58 +1,24 @@
-import { checkChoice, checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
-import { count } from "../../../common/count.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { propertyNamesOf, reachedIn, violationsIn } from "../../language/properties.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
-import { MemoryMachine } from "../machine/memory-machine.ts";
-import { possibleSteps } from "../machine/possible-steps.ts";
-import {
-  type Fault,
-  faultNames,
-  isFault,
-  MAX_WORKERS,
-  type Schedule,
-  type Step,
-  scheduleOf,
-} from "../machine/schedule.ts";
-import { isAtRest, type State } from "../machine/state.ts";
-import { type ViolationName, violationsIn } from "../violations.ts";
-import { firstCutOff, type Model, pathTo, SearchLimitError, search, type Visit } from "./search.ts";
-
-export interface ExploreOptions {
-  /** All seven unless some are named. An empty list leaves only the interleavings. */
-  readonly faults?: readonly (Fault | (string & {}))[];
-  /** The most faults in one schedule. */
-  readonly budget?: number;
-  readonly workers?: number;
-  readonly maxStates?: number;
-}
-
-export interface Bounds {
-  readonly faults: readonly Fault[];
-  readonly budget: number;
-  readonly workers: number;
-  readonly maxStates: number;
-}
-
-export interface Counterexample {
-  /** The fewest faults that reach the violation. */
-  readonly faults: number;
-  /** The shortest schedule with that many. */
-  readonly schedule: Schedule;
-}
-
-export interface Verdict {
-  readonly protocol: string;
-  readonly bounds: Bounds;
-  /** The expiries within the bounds that the protocol does not declare, and so cannot suffer. */
-  readonly undeclared: readonly Fault[];
-  readonly states: number;
-  readonly violations: Readonly<Partial<Record<ViolationName, Counterexample>>>;
-}
+import { READS_CLOCK, READS_WORKER } from "../database/habits.ts";
+import { Machine } from "../machine/machine.ts";
+import { scheduleOf } from "../machine/schedule.ts";
+import { onceRound } from "../machine/schedule-with.ts";
+import { isAtRest, rowsOf, type State } from "../machine/state.ts";
+import type { Step } from "../machine/steps.ts";
+import { type Bounds, boundsFrom, type ExploreOptions } from "./bounds.ts";
+import { Graph } from "./edges.ts";
+import { pauseLengths } from "./pauses.ts";
+import { firstCutOff, type Stop, search, type Visit, wayTo } from "./search.ts";
+import { assumptionsOf, type Counterexample, undeclaredIn, type Verdict } from "./verdict.ts";
 
 const MAX_SEARCH_STEPS = 300;
-const DEFAULT_BOUNDS: Bounds = { faults: faultNames, budget: 2, workers: 1, maxStates: 500_000 };
 
-/** Tries every schedule within the bounds. It rejects at `maxStates`: no verdict is ever partial. */
+export class SearchLimitError extends Error {
+  override name = "SearchLimitError";
+}
+
+/** Tries every schedule within the bounds. If it meets a limit and has found nothing, it rejects. */
 export async function explore(choice: ProtocolChoice, options?: ExploreOptions): Promise<Verdict> {
   const steps = exploring(choice, options);
   let next = steps.next();
@@ -67,81 +33,94 @@ export function* exploring(
 ): Generator<number, Verdict> {
   const protocol = resolveProtocol(choice);
   const bounds = boundsFrom(options);
-  const memory = new MemoryMachine(protocol);
-
-  const violations: Partial<Record<ViolationName, Counterexample>> = {};
-  const note = (name: ViolationName, visit: Visit<State, Step>): void => {
-    violations[name] ??= {
-      faults: visit.cost,
-      schedule: scheduleOf(pathTo(visit), bounds.workers),
-    };
+  const machine = new Machine(protocol);
+  let lengths: readonly number[] | undefined;
+  const pauses = (): readonly number[] => {
+    lengths ??= bounds.faults.includes("pause") && bounds.budget > 0 ? pauseLengths(protocol) : [];
+    return lengths;
   };
-  const searching = search(modelOf(memory, bounds), { ...bounds, maxSteps: MAX_SEARCH_STEPS });
-  const visits: Visit<State, Step>[] = [];
-  try {
-    for (const visit of searching) {
-      for (const name of violationsIn(memory.machine, visit.state)) note(name, visit);
-      yield visits.push(visit);
-    }
-  } catch (error) {
-    const found = Object.keys(violations).join(", ");
-    if (error instanceof SearchLimitError && found)
-      error.message += ` By then it had found: ${found}.`;
-    throw error;
+  const searched = yield* visitAll(machine, bounds, pauses);
+  machine.histories.checkAll();
+  const violations = judge(machine, searched);
+  const stopped = searched.stop?.reason;
+  if (stopped && Object.keys(violations).length === 0) {
+    throw new SearchLimitError(`${stopped} It had found no violation, and has no verdict.`);
   }
-  const stuck = firstCutOff(visits, isAtRest);
-  if (stuck) note("stuck", stuck);
-  const declared = { ...protocol.sender.on, ...protocol.receiver.on };
-  const undeclared = bounds.faults.filter(
-    (fault) => fault.endsWith("-expiry") && !(fault in declared),
+  return {
+    protocol: protocol.name,
+    bounds,
+    undeclared: undeclaredIn(protocol, bounds),
+    assumptions: assumptionsOf(
+      protocol,
+      bounds,
+      machine.habits.has(READS_CLOCK) ? pauses() : undefined,
+    ),
+    checked: propertyNamesOf(protocol),
+    states: searched.visits.length,
+    ...(stopped && { stopped }),
+    violations,
+  };
+}
+
+type StateVisit = Visit<State, readonly Step[]>;
+
+interface Searched {
+  readonly visits: readonly StateVisit[];
+  readonly stop: Stop<State, readonly Step[]> | undefined;
+}
+
+/** It starts again whenever the protocol does what one of the short cuts had ruled out. */
+export function* visitAll(
+  machine: Machine,
+  bounds: Bounds,
+  pauses: () => readonly number[],
+): Generator<number, Searched> {
+  const { habits } = machine;
+  for (;;) {
+    habits.surprised = false;
+    machine.workersAreAlike = !habits.has(READS_WORKER);
+    const initial = Array.from({ length: bounds.workers }, (_, index) => machine.start(index + 1));
+    const graph = new Graph(machine, initial, bounds, pauses);
+    const searching = search(graph, { ...bounds, maxSteps: MAX_SEARCH_STEPS });
+    const visits: StateVisit[] = [];
+    for (let next = searching.next(); !habits.surprised; next = searching.next()) {
+      if (next.done) return { visits, stop: next.value };
+      yield visits.push(next.value);
+    }
+  }
+}
+
+function judge(machine: Machine, { visits, stop }: Searched): Verdict["violations"] {
+  const { protocol } = machine;
+  const checked = propertyNamesOf(protocol);
+  const found = new Map<string, Counterexample>();
+  const unreached = new Set(Object.keys(protocol.properties?.sometimes ?? {}));
+  const judged = new Set<string>();
+  for (const visit of visits) {
+    const { state } = visit;
+    const atRest = isAtRest(state);
+    const key = `${state.orchestrator.id} ${state.warehouse.id} ${atRest}`;
+    if (judged.has(key)) continue;
+    judged.add(key);
+    for (const name of reachedIn(protocol, rowsOf(state))) unreached.delete(name);
+    for (const name of violationsIn(protocol, rowsOf(state), atRest)) {
+      if (!found.has(name)) found.set(name, counterexampleOf(visit));
+    }
+  }
+  const stuck = checked.includes("stuck") && firstCutOff(visits, isAtRest, stop?.unexpanded);
+  if (stuck) found.set("stuck", counterexampleOf(stuck, onceRound(machine, stuck.state)));
+  for (const name of stop ? [] : unreached) {
+    found.set(name, { faults: 0, schedule: scheduleOf([]), unreached: true });
+  }
+  return Object.fromEntries(
+    checked.filter((name) => found.has(name)).map((name) => [name, found.get(name)]),
   );
-  return { protocol: protocol.name, bounds, undeclared, states: visits.length, violations };
 }
 
-export function modelOf(memory: MemoryMachine, bounds: Bounds): Model<State, Step> {
-  const allowed = new Set<string>(bounds.faults);
+function counterexampleOf(visit: StateVisit, sequel: readonly Step[] = []): Counterexample {
+  const { start, actions } = wayTo(visit);
   return {
-    initial: memory.start(bounds.workers),
-    keyOf: (state) => memory.keyOf(state),
-    edgesFrom: (state, mayPay) =>
-      possibleSteps(memory.machine, state)
-        .filter((step) => !isFault(step) || (mayPay && allowed.has(step.action)))
-        .map((step) => ({
-          action: step,
-          state: memory.take(state, step).state,
-          costly: isFault(step),
-        })),
+    faults: visit.cost,
+    schedule: scheduleOf([...actions.flat(), ...sequel], start.workers.length),
   };
-}
-
-function boundsFrom(options: ExploreOptions): Bounds {
-  checkOptionNames(options, Object.keys(DEFAULT_BOUNDS));
-  const {
-    faults = DEFAULT_BOUNDS.faults,
-    budget = DEFAULT_BOUNDS.budget,
-    workers = DEFAULT_BOUNDS.workers,
-    maxStates = DEFAULT_BOUNDS.maxStates,
-  } = options;
-  if (!Array.isArray(faults)) throw new UsageError('faults is a list, such as ["crash"].');
-  for (const fault of faults) checkChoice("fault", fault, faultNames);
-  checkWholeNumber("budget", budget, 0);
-  checkWholeNumber("workers", workers, 1, MAX_WORKERS);
-  checkWholeNumber("maxStates", maxStates, 1);
-  return {
-    faults: faultNames.filter((fault) => faults.includes(fault)),
-    budget,
-    workers,
-    maxStates,
-  };
-}
-
-export function describeBounds({ faults, budget, workers }: Bounds): string {
-  const who = count(workers, "worker");
-  if (faults.length === 0 || budget === 0) return `${who}, no fault`;
-  return `${who}, up to ${count(budget, "fault")} from ${faults.join(", ")}`;
-}
-
-export function describeUndeclared({ undeclared }: Verdict): string | undefined {
-  if (undeclared.length === 0) return undefined;
-  return `Not tried, since the protocol does not declare them: ${undeclared.join(", ")}.`;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { firstCutOff, pathTo, SearchLimitError, search } from "./search.ts";
+import { firstCutOff, search, wayTo } from "./search.ts";
 
 const NO_LIMIT = { budget: 0, maxStates: Number.POSITIVE_INFINITY };
 
@@ -21,27 +21,34 @@ function twoPhaseCommit(managers) {
     }
   }
   return {
-    initial: { managers: each("working"), voted: each(false), heard: each(false), decision: null },
+    initial: [
+      { managers: each("working"), voted: each(false), heard: each(false), decision: null },
+    ],
     keyOf: JSON.stringify,
     edgesFrom: (now) =>
       [...successors(now)].map((change) => ({ state: { ...now, ...change }, costly: false })),
   };
 }
 
-/** Edges are written "a>b", or "a$b" where they cost 1. */
+/** Edges are written "a>b", "a$b" where they cost 1, or "a~b" where they are awkward. */
 function graph(...edges) {
   return {
-    initial: "a",
+    initial: ["a"],
     keyOf: (state) => state,
     edgesFrom: (state, mayPay) =>
       edges
-        .filter((edge) => edge[0] === state && (mayPay || edge[1] === ">"))
-        .map((edge) => ({ action: edge, state: edge[2], costly: edge[1] === "$" })),
+        .filter((edge) => edge[0] === state && (mayPay || edge[1] !== "$"))
+        .map((edge) => ({
+          action: edge,
+          state: edge[2],
+          costly: edge[1] === "$",
+          awkward: edge[1] === "~",
+        })),
   };
 }
 
 const visitsOf = (model, budget) => [...search(model, { ...NO_LIMIT, budget })];
-const wayTo = (visits, goal) => pathTo(visits.find(({ state }) => state === goal));
+const bestWay = (visits, goal) => wayTo(visits.find(({ state }) => state === goal)).actions;
 
 test.each([
   [3, 288],
@@ -51,17 +58,24 @@ test.each([
 });
 
 test("a longer way with fewer faults wins", () => {
-  expect(wayTo(visitsOf(graph("a$z", "a>b", "b>c", "c>z"), 2), "z")).toEqual(["a>b", "b>c", "c>z"]);
+  expect(bestWay(visitsOf(graph("a$z", "a>b", "b>c", "c>z"), 2), "z")).toEqual([
+    "a>b",
+    "b>c",
+    "c>z",
+  ]);
 });
 
 test("of ways with as many faults, the shorter wins, wherever its fault lies", () => {
   const early = ["a$p", "p>q", "q>r", "r>s", "s>z"];
-  expect(wayTo(visitsOf(graph(...early, "a>b", "b>c", "c$z"), 1), "z")).toEqual([
+  expect(bestWay(visitsOf(graph(...early, "a>b", "b>c", "c$z"), 1), "z")).toEqual([
     "a>b",
     "b>c",
     "c$z",
   ]);
-  expect(wayTo(visitsOf(graph("a$p", "p>z", "a>b", "b>c", "c$z"), 1), "z")).toEqual(["a$p", "p>z"]);
+  expect(bestWay(visitsOf(graph("a$p", "p>z", "a>b", "b>c", "c$z"), 1), "z")).toEqual([
+    "a$p",
+    "p>z",
+  ]);
 });
 
 test("nothing beyond the budget is visited", () => {
@@ -75,8 +89,25 @@ test("a cycle is cut off from the goal only if no free edge leaves it", () => {
   expect(cutOff("a>z", "a$b", "b>c", "c>b", "c>z")).toBeUndefined();
 });
 
-test("a search fails at one state past its limit", () => {
-  const within = (maxStates) => () => [...search(twoPhaseCommit(3), { budget: 0, maxStates })];
-  expect(within(287)).toThrow(SearchLimitError);
-  expect(within(288)()).toHaveLength(288);
+test("an awkward edge loses to a longer way, and wins against a fault", () => {
+  expect(bestWay(visitsOf(graph("a~z", "a>b", "b>z"), 1), "z")).toEqual(["a>b", "b>z"]);
+  expect(bestWay(visitsOf(graph("a$z", "a~b", "b~z"), 1), "z")).toEqual(["a~b", "b~z"]);
+});
+
+function searchWithin(model, maxStates) {
+  const [searching, visits] = [search(model, { budget: 0, maxStates }), []];
+  for (let next = searching.next(); ; next = searching.next()) {
+    if (next.done) return { visits, stop: next.value };
+    visits.push(next.value);
+  }
+}
+
+test("a search stops at one state past its limit", () => {
+  expect(searchWithin(twoPhaseCommit(3), 287).stop.reason).toContain("limit of 287 states");
+  expect(searchWithin(twoPhaseCommit(3), 288).stop).toBeUndefined();
+});
+
+test("a state that a stopped search did not expand may still lead to the goal", () => {
+  const { visits, stop } = searchWithin(graph("a>b", "b>c", "c>d", "d>z"), 2);
+  expect(firstCutOff(visits, (state) => state === "z", stop.unexpanded)).toBeUndefined();
 });

@@ -4,31 +4,30 @@ export interface Edge<State, Action> {
   readonly action: Action;
   readonly state: State;
   readonly costly: boolean;
+  /** Of two ways that cost the same, the one with fewer such edges wins, even if it is longer. */
+  readonly awkward?: boolean;
 }
 
 export interface Model<State, Action> {
-  readonly initial: State;
+  readonly initial: readonly State[];
   /** Equal for states that have the same future. */
   keyOf(state: State): string;
   /** With `mayPay` false, only the free edges. */
-  edgesFrom(state: State, mayPay: boolean): Iterable<Edge<State, Action>>;
+  edgesFrom(state: State, mayPay: boolean): readonly Edge<State, Action>[];
 }
 
-/** A state, with the cheapest and then shortest way to it. */
+/** A state, with the best way to it that is known. Once it has been visited, that way is final. */
 export interface Visit<State, Action> {
-  readonly state: State;
-  readonly cost: number;
-  readonly steps: number;
-  readonly from?: { readonly visit: Visit<State, Action>; readonly action: Action };
-  readonly vertex: Vertex;
-}
-
-interface Vertex {
-  /** The best way here that has been queued so far. */
+  state: State;
   cost: number;
+  awkward: number;
   steps: number;
-  /** The vertices from which a free edge leads here. */
-  readonly freeFrom: Vertex[];
+  from: Visit<State, Action> | undefined;
+  action: Action | undefined;
+  /** Whether its edges have been followed. */
+  isExpanded: boolean;
+  /** The states from which a free edge leads here. */
+  readonly freeFrom: Visit<State, Action>[];
 }
 
 export interface Limits {
@@ -38,90 +37,95 @@ export interface Limits {
   readonly maxSteps?: number;
 }
 
-export class SearchLimitError extends Error {
-  override name = "SearchLimitError";
+/** Why a search ended early, and the states that it had reached without following their edges. */
+export interface Stop<State, Action> {
+  readonly reason: string;
+  readonly unexpanded: readonly Visit<State, Action>[];
 }
 
 /**
- * Visits every state within the budget, by cost and then by steps, so the first visit that has a
- * property is the best way to it. It yields each visit, so that a caller can look or pause.
+ * Visits every state within the budget, best way first, so the first visit that has a property is
+ * the best way to it. It yields each visit, so that a caller can look or pause.
  */
 export function* search<State, Action>(
   model: Model<State, Action>,
   { budget, maxStates, maxSteps = Infinity }: Limits,
-): Generator<Visit<State, Action>, void> {
-  const vertices = new Map<string, Vertex>();
-  const vertexOf = (state: State): Vertex => {
+): Generator<Visit<State, Action>, Stop<State, Action> | undefined> {
+  type Node = Visit<State, Action>;
+  const known = new Map<string, Node>();
+  /** By cost, then by awkward edges, then by steps. It grows while it is read. */
+  const queue: Node[][][][] = [];
+
+  const reach = (edge: Edge<State, Action | undefined>, from?: Node): void => {
+    const { state, action } = edge;
+    const cost = (from?.cost ?? 0) + Number(edge.costly);
+    const awkward = (from?.awkward ?? 0) + Number(edge.awkward === true);
+    const steps = from ? from.steps + 1 : 0;
     const key = model.keyOf(state);
-    const known = vertices.get(key);
-    if (known) return known;
-    if (vertices.size >= maxStates) {
-      throw new SearchLimitError(
-        `The search stopped at its limit of ${maxStates} states, so it has no verdict.`,
-      );
-    }
-    const vertex: Vertex = { cost: Infinity, steps: Infinity, freeFrom: [] };
-    vertices.set(key, vertex);
-    return vertex;
+    let node = known.get(key);
+    const isBetter =
+      !node || (cost - node.cost || awkward - node.awkward || steps - node.steps) < 0;
+    if (!node) {
+      node = { state, cost, awkward, steps, from, action, isExpanded: false, freeFrom: [] };
+      known.set(key, node);
+    } else if (isBetter) Object.assign(node, { state, cost, awkward, steps, from, action });
+    if (from && !edge.costly) node.freeFrom.push(from);
+    if (isBetter) listAt(listAt(listAt(queue, cost), awkward), steps).push(node);
   };
 
-  const start = Object.assign(vertexOf(model.initial), { cost: 0, steps: 0 });
-  let paidFor: Visit<State, Action>[] = [
-    { state: model.initial, cost: 0, steps: 0, vertex: start },
-  ];
-  while (paidFor.length > 0) {
-    const entries = paidFor;
-    const free: Visit<State, Action>[] = [];
-    paidFor = [];
-    for (const visit of bySteps(entries, free)) {
-      if (visit.cost !== visit.vertex.cost || visit.steps !== visit.vertex.steps) continue;
-      if (visit.steps > maxSteps) {
-        throw new SearchLimitError(
-          `The search stopped at its limit of ${maxSteps} steps, so it has no verdict. Something is new on every retry, such as the time, an id or a row, so there is no last state.`,
-        );
-      }
+  const stopAt = (limit: string): Stop<State, Action> => ({
+    reason: `The search stopped at its limit of ${limit}`,
+    unexpanded: [...known.values()].filter((node) => !node.isExpanded),
+  });
 
-      yield visit;
-      for (const { action, state, costly } of model.edgesFrom(visit.state, visit.cost < budget)) {
-        const vertex = vertexOf(state);
-        if (!costly) vertex.freeFrom.push(visit.vertex);
-        const cost = visit.cost + (costly ? 1 : 0);
-        const steps = visit.steps + 1;
-        if ((cost - vertex.cost || steps - vertex.steps) >= 0) continue;
-        vertex.cost = cost;
-        vertex.steps = steps;
-        (costly ? paidFor : free).push({ state, cost, steps, from: { visit, action }, vertex });
+  for (const state of model.initial) reach({ state, action: undefined, costly: false });
+  for (const layers of queue) {
+    for (const layer of layers) {
+      for (const nodes of layer) {
+        for (const node of nodes) {
+          if (node.isExpanded) continue;
+          if (node.steps > maxSteps) return stopAt(`${maxSteps} steps. ${ENDLESS}`);
+          yield node;
+          for (const edge of model.edgesFrom(node.state, node.cost < budget)) reach(edge, node);
+          node.isExpanded = true;
+          if (known.size > maxStates) return stopAt(`${maxStates} states.`);
+        }
       }
     }
   }
+  return undefined;
 }
 
-/** Merges two queues that are each in order of steps. The second grows while it is read. */
-function* bySteps<T extends { readonly steps: number }>(first: T[], second: T[]): Generator<T> {
-  let i = 0;
-  let j = 0;
-  while (i < first.length || j < second.length) {
-    const firstIsNearer = (first[i]?.steps ?? Infinity) <= (second[j]?.steps ?? Infinity);
-    yield (firstIsNearer ? first[i++] : second[j++]) as T;
-  }
+const ENDLESS =
+  "Something is new on every retry, such as the time, an id or a row, so there is no last state.";
+
+function listAt<T>(lists: T[][], index: number): T[] {
+  while (lists.length <= index) lists.push([]);
+  return lists[index] as T[];
 }
 
-export function pathTo<State, Action>(visit: Visit<State, Action>): Action[] {
+/** The state in which the way to a visit starts, and its actions. */
+export function wayTo<State, Action>(
+  last: Visit<State, Action>,
+): { start: State; actions: Action[] } {
   const actions: Action[] = [];
-  for (let { from } = visit; from; from = from.visit.from) actions.push(from.action);
-  return actions.reverse();
+  let visit = last;
+  for (; visit.from; visit = visit.from) actions.push(visit.action as Action);
+  return { start: visit.state, actions: actions.reverse() };
 }
 
-/** The first visit from which no free edges lead to a goal. Dead ends and cycles both count. */
+/**
+ * The first visit from which no free edges lead to a goal. Dead ends and cycles both count. After
+ * a search that was cut short, any state that it did not expand may still lead to one.
+ */
 export function firstCutOff<State, Action>(
   visits: readonly Visit<State, Action>[],
   isGoal: (state: State) => boolean,
+  unexpanded: readonly Visit<State, Action>[] = [],
 ): Visit<State, Action> | undefined {
-  const reachesGoal = new Set(
-    visits.filter(({ state }) => isGoal(state)).map(({ vertex }) => vertex),
-  );
-  for (const vertex of reachesGoal) {
-    for (const earlier of vertex.freeFrom) reachesGoal.add(earlier);
+  const hopeful = new Set([...unexpanded, ...visits.filter(({ state }) => isGoal(state))]);
+  for (const visit of hopeful) {
+    for (const earlier of visit.freeFrom) hopeful.add(earlier);
   }
-  return visits.find(({ vertex }) => !reachesGoal.has(vertex));
+  return visits.find((visit) => !hopeful.has(visit));
 }

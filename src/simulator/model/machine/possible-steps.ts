@@ -1,50 +1,123 @@
 import { misplaced } from "../../language/rules.ts";
-import type { Step } from "./schedule.ts";
-import { type Flight, lookAhead, type Machine, pointOf, type State } from "./state.ts";
+import type { Pending } from "./history.ts";
+import type { Machine } from "./machine.ts";
+import { isReply } from "./request-moves.ts";
+import {
+  type Flight,
+  flightAwaitedBy,
+  isAboutToReadClock,
+  isFinished,
+  isInTransaction,
+  lookAhead,
+  type State,
+  type Thread,
+} from "./state.ts";
+import { type Actor, type Step, stepBy } from "./steps.ts";
+import { isBlocked, isDeadlocked, sideOf, threadOf } from "./threads.ts";
 
 /**
- * Every step that can come next, faults included. `wait` always can, and is not listed. Requests
- * come first: of equally short schedules, the search then keeps the one that is easiest to follow.
+ * Every step that can come next. `wait` and `pause` always can, and are not listed. Requests come
+ * first: of equally short schedules, the search then keeps the one that is easiest to follow.
  */
-export function possibleSteps(machine: Machine, state: State): Step[] {
-  const steps: Step[] = [];
-  for (const flight of state.flights) addRequestSteps(steps, state, flight);
-  const { sender, receiver } = machine.protocol;
-  if (sender.on?.["lease-expiry"]) steps.push({ action: "lease-expiry" });
-  if (receiver.on?.["receipt-expiry"]) steps.push({ action: "receipt-expiry" });
-  for (let worker = 1; worker <= state.workers.length; worker++) {
-    if (!state.flights.some((flight) => flight.waiter === worker)) {
-      addWorkerSteps(steps, machine, state, worker);
+export function possibleSteps(machine: Machine, state: State, withFaults = true): Step[] {
+  const list = new StepList(machine, state, withFaults);
+  for (const flight of state.flights) list.addRequest(flight);
+  list.addExpiries();
+  for (const { number } of state.chores) list.addBackground({ chore: number });
+  for (let caller = 1; caller <= state.callers.length; caller++) list.addCaller(caller);
+  for (let worker = 1; worker <= state.workers.length; worker++) list.addWorker(worker);
+  return list.steps;
+}
+
+class StepList {
+  readonly steps: Step[] = [];
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly state: State,
+    private readonly withFaults: boolean,
+  ) {}
+
+  addRequest(flight: Flight): void {
+    const { steps } = this;
+    const { number: request, waiter, arrived } = flight;
+    const pending = this.addThread({ request }, flight);
+    const hasReply = pending !== undefined;
+    if (pending && !isReply(pending)) throw misplaced(pending);
+    if (hasReply) steps.push({ action: waiter === undefined ? "handle" : "reply", request });
+    if (!this.withFaults) return;
+    if (waiter !== undefined) {
+      if (hasReply) steps.push({ action: "lost-reply", request });
+      if (!hasReply || isAboutToReadClock(flight.point, this.state)) {
+        steps.push({ action: "late-request", request });
+      }
+      steps.push({ action: "crash", worker: waiter });
+      if (!arrived) steps.push({ action: "lost-request", request });
+      steps.push({ action: "error-reply", request });
+      if (!arrived) steps.push({ action: "error-before-arrival", request });
+      steps.push({ action: "repeated-request", request });
+    }
+    steps.push({ action: "receiver-crash", request });
+  }
+
+  addExpiries(): void {
+    if (!this.withFaults) return;
+    const { sender, receiver } = this.machine.protocol;
+    if (sender.on?.["lease-expiry"]) {
+      this.steps.push({ action: "lease-expiry" }, { action: "lease-expiry-begins" });
+    }
+    if (receiver.on?.["receipt-expiry"]) {
+      this.steps.push({ action: "receipt-expiry" }, { action: "receipt-expiry-begins" });
     }
   }
-  return steps;
-}
 
-function addWorkerSteps(steps: Step[], machine: Machine, state: State, worker: number): void {
-  const current = pointOf(machine, state, worker);
-  if (!current) return;
-  const { pending } = lookAhead(current, state).point;
-  if (pending.kind === "begin") {
-    steps.push({ action: "transaction", worker }, { action: "crash-before-commit", worker });
-  } else if (pending.kind === "call") steps.push({ action: "send", worker });
-  else if (pending.kind === "return") steps.push({ action: "finish", worker });
-  else throw misplaced(pending);
-  if (typeof state.workers[worker - 1] !== "string") steps.push({ action: "crash", worker });
-}
-
-function addRequestSteps(steps: Step[], state: State, flight: Flight): void {
-  const { number: request, waiter } = flight;
-  const { pending } = lookAhead(flight.handler, state).point;
-  const hasReply = pending.kind === "return" || pending.kind === "answer";
-  if (!hasReply && pending.kind !== "begin") throw misplaced(pending);
-  if (waiter === undefined) steps.push({ action: "handle", request });
-  else {
-    if (hasReply) {
-      steps.push({ action: "reply", request }, { action: "lost-reply", request });
-      // While the handler runs, a sender that stops is the fault `late-request`.
-      steps.push({ action: "crash", worker: waiter });
-    } else steps.push({ action: "handle", request }, { action: "late-request", request });
-    if (!flight.arrived) steps.push({ action: "lost-request", request });
+  addWorker(worker: number): void {
+    if (flightAwaitedBy(this.state, worker)) return;
+    const thread = threadOf(this.machine, this.state, { worker });
+    const pending = thread && this.addThread({ worker }, thread);
+    if (pending?.kind === "call") this.steps.push({ action: "send", worker });
+    else if (pending?.kind === "return") this.steps.push({ action: "finish", worker });
+    else if (pending) throw misplaced(pending);
+    if (!this.withFaults) return;
+    if (thread && !pending && !isInTransaction(thread.point)) {
+      this.steps.push({ action: "crash-before-commit", worker });
+    }
+    // A finished worker too: it may die after its last step, before anyone knows that it is done.
+    this.steps.push({ action: "crash", worker });
   }
-  steps.push({ action: "receiver-crash", request });
+
+  addCaller(caller: number): void {
+    const { intents } = this.machine;
+    const { callers } = this.state;
+    const after = intents.findIndex(({ id }) => id === intents[caller - 1]?.after);
+    if (isFinished(callers[caller - 1]) || (after >= 0 && !isFinished(callers[after]))) return;
+    this.addBackground({ caller });
+    if (this.withFaults) this.steps.push({ action: "crash", caller });
+  }
+
+  /** A caller or a chore, which can only run transactions. */
+  addBackground(actor: Actor): void {
+    const pending = this.addThread(actor, threadOf(this.machine, this.state, actor) as Thread);
+    if (pending?.kind === "return") this.steps.push(stepBy(actor, "finish"));
+    else if (pending) throw misplaced(pending);
+  }
+
+  /** Adds the steps of a transaction, or else gives what the thread needs instead. */
+  private addThread(actor: Actor, thread: Thread): Pending | undefined {
+    const { machine, state, steps } = this;
+    const { point } = lookAhead(thread.point, state);
+    const isTransacting = point.pending.kind === "begin" || isInTransaction(point);
+    if (isTransacting) {
+      const side = sideOf(state, actor);
+      if (!isBlocked(machine, state, side, thread)) {
+        const whole = "request" in actor ? "handle" : "transaction";
+        steps.push(stepBy(actor, whole), stepBy(actor, "statement"));
+      } else if (isDeadlocked(machine, state, side, thread)) steps.push(stepBy(actor, "deadlock"));
+      if (this.withFaults) steps.push(stepBy(actor, "failed-transaction"));
+    }
+    if (point !== thread.point && isAboutToReadClock(thread.point, state)) {
+      steps.push(stepBy(actor, "read-clock"));
+    }
+    return isTransacting ? undefined : point.pending;
+  }
 }

@@ -1,76 +1,125 @@
-import type { Reply } from "../../language/messages.ts";
+import { ERROR, type Reply } from "../../language/messages.ts";
 import { asReply } from "../../language/rules.ts";
-import type { Point } from "./history.ts";
-import type { Move, Transacting } from "./move.ts";
-import { type Flight, lookAhead } from "./state.ts";
-import { endCall, timeOut } from "./worker-moves.ts";
+import { runChore } from "./chore-moves.ts";
+import type { Pending } from "./history.ts";
+import type { Move } from "./move.ts";
+import { type Flight, flightNumbered, lookAhead, type Thread, threadAt } from "./state.ts";
+import type { StepWith, ThreadAction } from "./steps.ts";
+import { rollBack } from "./transaction-moves.ts";
+import { dispatch, endCall, timeOut } from "./worker-moves.ts";
 
-export function* handle(move: Move, flight: Flight): Transacting<void> {
-  let handler = arrive(move, flight);
-  if (handler.pending.kind === "begin") {
-    handler = yield* move.transact("warehouse", handler, { request: flight.number });
+type NetworkAction = Exclude<StepWith<"request">["action"], ThreadAction | "handle">;
+
+/** What can happen to a request that a worker waits for. Only a handler's crash needs no worker. */
+export const NETWORK_MOVES: Readonly<
+  Record<NetworkAction, (move: Move, flight: Flight, worker: number) => void>
+> = {
+  reply(move, flight, worker) {
+    const body = takeReply(move, flight);
+    move.record?.emit({ kind: "reply", worker, request: flight.number, body });
+    endCall(move, worker, body);
+  },
+  "lost-reply"(move, flight, worker) {
+    abandon(move, flight, worker);
+    timeOut(move, worker, flight.number);
+  },
+  "lost-request"(move, flight, worker) {
+    lose(move, flight, worker);
+    timeOut(move, worker, flight.number);
+  },
+  "late-request"(move, flight, worker) {
+    leaveRunning(move, flight);
+    timeOut(move, worker, flight.number);
+  },
+  "error-reply"(move, flight, worker) {
+    abandon(move, flight, worker);
+    answerWithError(move, flight, worker);
+  },
+  "error-before-arrival"(move, flight, worker) {
+    lose(move, flight, worker);
+    answerWithError(move, flight, worker);
+  },
+  "repeated-request"(move, flight, worker) {
+    abandon(move, flight, worker);
+    dispatch(move, worker, flight.body, flight.number);
+  },
+  "receiver-crash": crashHandler,
+};
+
+export function arrive(move: Move, flight: Flight): Thread {
+  if (!flight.arrived) move.record?.emit({ kind: "receive", request: flight.number });
+  return flight;
+}
+
+export function carryOnHandler(move: Move, request: number, thread: Thread, reads?: number): void {
+  const flight = flightNumbered(move.state, request);
+  if (flight.waiter === undefined) goOnAlone(move, flight, thread, reads);
+  else replace(move, flight, arrivedAt(flight, thread, flight.waiter));
+}
+
+/** The worker will not see this request's reply. A handler with work left goes on with it. */
+export function abandon(move: Move, flight: Flight, worker: number): void {
+  if (!isReply(lookAhead(flight.point, move.state).point.pending)) leaveRunning(move, flight);
+  else {
+    const body = takeReply(move, flight);
+    move.record?.emit({ kind: "lost-reply", worker, request: flight.number, body });
   }
-  if (flight.waiter === undefined) goOnAlone(move, { ...flight, arrived: true }, handler);
-  else replace(move, flight, { ...flight, handler, arrived: true });
 }
 
-export function deliverReply(move: Move, flight: Flight, worker: number): void {
-  const body = takeReply(move, flight);
-  move.events.push({ kind: "reply", worker, request: flight.number, body });
-  endCall(move, worker, body);
+export function isReply({ kind }: Pending): boolean {
+  return kind === "return" || kind === "answer";
 }
 
-export function dropReply(move: Move, flight: Flight, worker: number): void {
-  const body = takeReply(move, flight);
-  move.events.push({ kind: "lost-reply", worker, request: flight.number, body });
-}
-
-export function* loseRequest(move: Move, flight: Flight, worker: number): Transacting<void> {
-  replace(move, flight, undefined);
-  move.events.push({ kind: "lost-request", worker, request: flight.number });
-  yield* timeOut(move, worker, flight.number);
-}
-
-export function* delayRequest(move: Move, flight: Flight, worker: number): Transacting<void> {
-  replace(move, flight, { ...flight, waiter: undefined });
-  yield* timeOut(move, worker, flight.number);
-}
-
-export function* crashHandler(move: Move, flight: Flight): Transacting<void> {
-  const { number: request, body, waiter } = flight;
-  if (!flight.arrived) move.events.push({ kind: "receive", request });
-  move.events.push({ kind: "receiver-crash", request });
-  replace(move, flight, undefined);
-  const { on } = move.machine.protocol.receiver;
-  const name = `receiver-crash ${JSON.stringify(body)}`;
-  yield* move.lapse("warehouse", name, () => on?.["receiver-crash"]?.(body));
-  if (waiter !== undefined) yield* timeOut(move, waiter, request);
-}
-
-function arrive(move: Move, flight: Flight): Point {
-  if (!flight.arrived) move.events.push({ kind: "receive", request: flight.number });
-  return move.advance(flight.handler);
-}
-
-function takeReply(move: Move, flight: Flight): Reply {
-  const handler = arrive(move, flight);
-  goOnAlone(move, { ...flight, arrived: true }, handler);
-  const { pending } = handler;
+export function replyIn(pending: Pending): Reply {
   return asReply(pending.kind === "answer" ? pending.reply : "value" in pending && pending.value);
 }
 
-/** With nobody waiting, a handler's replies go nowhere, and it is over with its last transaction. */
-function goOnAlone(move: Move, flight: Flight, from: Point): void {
-  let handler = from;
-  while (lookAhead(handler, move.state).point.pending.kind === "answer") {
-    handler = move.advance(handler).next();
-  }
-  const isOver = lookAhead(handler, move.state).point.pending.kind === "return";
-  replace(move, flight, isOver ? undefined : { ...flight, handler, waiter: undefined });
+function crashHandler(move: Move, flight: Flight): void {
+  const { number: request, body, waiter } = flight;
+  rollBack(move, { request }, arrive(move, flight));
+  move.record?.emit({ kind: "receiver-crash", request });
+  replace(move, flight, undefined);
+  const hook = move.machine.protocol.receiver.on?.["receiver-crash"];
+  if (hook) runChore(move, "warehouse", `receiver-crash ${JSON.stringify(body)}`, () => hook(body));
+  if (waiter !== undefined) timeOut(move, waiter, request);
 }
 
-function replace(move: Move, flight: Flight, next: Flight | undefined): void {
-  const { flights } = move.state;
-  const index = flights.findIndex(({ number }) => number === flight.number);
-  move.state.flights = next ? flights.with(index, next) : flights.toSpliced(index, 1);
+function lose(move: Move, flight: Flight, worker: number): void {
+  replace(move, flight, undefined);
+  move.record?.emit({ kind: "lost-request", worker, request: flight.number });
+}
+
+function answerWithError(move: Move, flight: Flight, worker: number): void {
+  move.record?.emit({ kind: "error-reply", worker, request: flight.number });
+  endCall(move, worker, ERROR);
+}
+
+function takeReply(move: Move, flight: Flight): Reply {
+  const thread = move.advance(arrive(move, flight));
+  goOnAlone(move, flight, thread);
+  return replyIn(thread.point.pending);
+}
+
+function leaveRunning(move: Move, flight: Flight): void {
+  const { point, draft, number, body, arrived } = flight;
+  replace(move, flight, { point, draft, number, body, arrived, waiter: undefined });
+}
+
+/** With nobody waiting, a handler's replies go nowhere, and it is over with its last transaction. */
+function goOnAlone(move: Move, flight: Flight, from: Thread, reads?: number): void {
+  let thread = from;
+  while (lookAhead(thread.point, move.state, reads).point.pending.kind === "answer") {
+    thread = threadAt(move.advance(thread).point.next());
+  }
+  const isOver = lookAhead(thread.point, move.state, reads).point.pending.kind === "return";
+  replace(move, flight, isOver ? undefined : arrivedAt(flight, thread, undefined));
+}
+
+function arrivedAt({ number, body }: Flight, { point, draft }: Thread, waiter?: number): Flight {
+  return { point, draft, number, body, arrived: true, waiter };
+}
+
+function replace({ state }: Move, flight: Flight, next: Flight | undefined): void {
+  const index = state.flights.findIndex(({ number }) => number === flight.number);
+  state.flights = next ? state.flights.with(index, next) : state.flights.toSpliced(index, 1);
 }

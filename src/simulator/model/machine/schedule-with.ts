@@ -1,18 +1,13 @@
 import { checkOptionNames } from "../../../common/check-input.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
-import { MemoryMachine } from "./memory-machine.ts";
+import { Machine } from "./machine.ts";
 import { possibleSteps } from "./possible-steps.ts";
-import {
-  describeStep,
-  isFault,
-  MAX_STEPS,
-  parseSchedule,
-  type Schedule,
-  type Step,
-  scheduleOf,
-} from "./schedule.ts";
-import { isAtRest } from "./state.ts";
+import { MAX_STEPS, parseSchedule, type Schedule, scheduleOf } from "./schedule.ts";
+import { isAtRest, type State } from "./state.ts";
+import { keyOf } from "./state-key.ts";
+import { describeStep, isWholeStep, type Step } from "./steps.ts";
+import { fits, stateAfter } from "./transition.ts";
 
 export interface ScheduleOptions {
   readonly workers?: number;
@@ -30,21 +25,48 @@ export function scheduleWith(
   const { workers = 1, toRest = true } = options;
   const protocol = resolveProtocol(choice);
   const wanted = [...parseSchedule(scheduleOf(given, workers)).steps];
-  const memory = new MemoryMachine(protocol);
+  const machine = new Machine(protocol);
   const steps: Step[] = [];
-  let state = memory.start(workers);
+  const visits = new Map<string, number>();
+  let state = machine.start(workers);
   while (wanted.length > 0 || (toRest && !isAtRest(state))) {
-    const possible = possibleSteps(memory.machine, state);
     const [next] = wanted;
-    const isDue =
-      next?.action === "wait" || (next && possible.map(describeStep).includes(describeStep(next)));
-    const step = isDue ? wanted.shift() : possible.find((candidate) => !isFault(candidate));
+    const isDue = next !== undefined && fits(machine, state, next);
+    if (isDue) visits.clear();
+    const step = isDue ? wanted.shift() : ordinaryStep(machine, state, visits);
     if (!step || steps.length === MAX_STEPS) {
       const goal = next ? `allows ${describeStep(next)}` : "comes to rest";
       throw new UsageError(`On this schedule, ${protocol.name} never ${goal}.`);
     }
     steps.push(step);
-    state = memory.take(state, step).state;
+    state = stateAfter(machine, state, [step]);
   }
   return scheduleOf(steps, workers);
+}
+
+/** Ordinary steps from a state that is stuck, until they come back to where they have been. */
+export function onceRound(machine: Machine, start: State): Step[] {
+  const steps: Step[] = [];
+  const seen = new Set<string>();
+  for (let state = start; !seen.has(keyOf(machine, state)) && steps.length < MAX_STEPS / 2; ) {
+    seen.add(keyOf(machine, state));
+    const step = possibleSteps(machine, state, false).find(isWholeStep);
+    if (!step) break;
+    steps.push(step);
+    state = stateAfter(machine, state, [step]);
+  }
+  return steps;
+}
+
+/** The first one. If the run has been here before, another actor gets its turn. */
+function ordinaryStep(
+  machine: Machine,
+  state: State,
+  visits: Map<string, number>,
+): Step | undefined {
+  const ordinary = possibleSteps(machine, state, false).filter(isWholeStep);
+  const key = keyOf(machine, { ...state, clock: 0, freshIds: 0 });
+  const earlier = visits.get(key) ?? 0;
+  visits.set(key, earlier + 1);
+  return ordinary[earlier % ordinary.length];
 }

@@ -1,42 +1,7 @@
 import { checkChoice, checkWholeNumber } from "../../../common/check-input.ts";
 import { messageOf } from "../../../common/message-of.ts";
 import { UsageError } from "../../../common/usage-error.ts";
-
-export const faultNames = [
-  "crash",
-  "lost-request",
-  "lost-reply",
-  "late-request",
-  "receiver-crash",
-  "lease-expiry",
-  "receipt-expiry",
-] as const;
-export type Fault = (typeof faultNames)[number];
-
-const WORKER_ACTIONS = ["transaction", "send", "finish", "crash", "crash-before-commit"] as const;
-const REQUEST_ACTIONS = [
-  "handle",
-  "reply",
-  "lost-request",
-  "lost-reply",
-  "late-request",
-  "receiver-crash",
-] as const;
-const EXPIRIES = ["lease-expiry", "receipt-expiry"] as const;
-
-export type WorkerStep = {
-  readonly action: (typeof WORKER_ACTIONS)[number];
-  readonly worker: number;
-};
-export type RequestStep = {
-  readonly action: (typeof REQUEST_ACTIONS)[number];
-  readonly request: number;
-};
-export type Step =
-  | WorkerStep
-  | RequestStep
-  | { readonly action: (typeof EXPIRIES)[number] }
-  | { readonly action: "wait"; readonly seconds: number };
+import { ACTIONS_BY_FIELD, EXPIRY_ACTIONS, type Field, type Step } from "./steps.ts";
 
 /** It names no protocol, so the schedule that breaks one protocol can be tried on its repair. */
 export interface Schedule {
@@ -50,17 +15,6 @@ export const MAX_STEPS = 2000;
 
 export function scheduleOf(steps: readonly Step[], workers = 1): Schedule {
   return { format: 1, workers, steps };
-}
-
-export function isFault(step: Step): boolean {
-  return step.action === "crash-before-commit" || faultNames.includes(step.action as Fault);
-}
-
-/** A step in a few words, such as `send by worker 1`. Equal steps have equal words. */
-export function describeStep(step: Step): string {
-  if ("worker" in step) return `${step.action} by worker ${step.worker}`;
-  if ("request" in step) return `${step.action} of request ${step.request}`;
-  return "seconds" in step ? `wait ${step.seconds} s` : step.action;
 }
 
 /** Checks a schedule that came from a file, a link or a cell, and drops what does not belong. */
@@ -88,14 +42,18 @@ function parseNumberedStep(value: unknown, index: number): Step {
 function parseStep(value: unknown): Step {
   const given = (value ?? {}) as Record<string, unknown>;
   const { action } = given;
-  checkChoice("action", action, [...WORKER_ACTIONS, ...REQUEST_ACTIONS, ...EXPIRIES, "wait"]);
-  const isAmong = (actions: readonly string[]): boolean => actions.includes(action);
-  if (isAmong(EXPIRIES)) return { action } as Step;
-  const field = isAmong(WORKER_ACTIONS)
-    ? "worker"
-    : isAmong(REQUEST_ACTIONS)
-      ? "request"
-      : "seconds";
+  const actions = new Set([...Object.values(ACTIONS_BY_FIELD).flat(), ...EXPIRY_ACTIONS]);
+  checkChoice("action", action, [...actions]);
+  const fields = fieldsOf(action);
+  const field = fields.find((name) => name in given) ?? fields[0];
+  if (field === undefined) return { action } as Step;
   checkWholeNumber(field, given[field], 1);
   return { action, [field]: given[field] } as Step;
+}
+
+/** The fields of which a step with this action has one. */
+export function fieldsOf(action: string): Field[] {
+  return Object.entries<readonly string[]>(ACTIONS_BY_FIELD)
+    .filter(([, actions]) => actions.includes(action))
+    .map(([field]) => field as Field);
 }

@@ -1,93 +1,118 @@
-import { defaultIntent, type Intent, type Request } from "../../language/messages.ts";
-import type { Protocol, Side } from "../../language/protocol.ts";
-import type { Rows } from "../../language/rows.ts";
-import { callerSubmits, jobFor } from "../../language/rules.ts";
-import { Histories, type Point } from "./history.ts";
+import type { Request } from "../../language/messages.ts";
+import type { AllRows, Side } from "../../language/protocol.ts";
+import { type Draft, NO_DRAFT } from "../database/draft.ts";
+import type { Version } from "../database/engine.ts";
+import type { Point } from "./history.ts";
+
+/** Where a running generator stands, and what its open transaction has done. */
+export interface Thread {
+  readonly point: Point;
+  readonly draft: Draft;
+}
 
 /** A request whose handler has not finished, or whose reply has not been seen. */
-export interface Flight {
+export interface Flight extends Thread {
   readonly number: number;
   readonly body: Request;
-  readonly handler: Point;
   readonly arrived: boolean;
   /** The worker that waits for it. Nobody waits for a late request. */
-  readonly waiter?: number;
+  readonly waiter: number | undefined;
+}
+
+export interface RunningPass extends Thread {
+  /** It began while a caller was at work, so it may miss a row, and cannot be the relay's last. */
+  readonly isEarly: boolean;
 }
 
 /**
  * Between passes a worker is "asked" if the caller has handed it the intent, and otherwise "idle".
  * That is settled before its first step, so that another worker can write the record in between.
  */
-export type WorkerState = "asked" | "idle" | Point | "finished";
+export type WorkerState = "asked" | "idle" | RunningPass | "finished";
+
+/** One of a protocol's `on` functions, which has begun and not ended. */
+export interface Chore extends Thread {
+  readonly number: number;
+  readonly side: Side;
+}
 
 /** The whole system between two steps. */
 export interface State {
   readonly workers: readonly WorkerState[];
+  /** One for each intent, if the sender has `record`. */
+  readonly callers: readonly (Thread | "finished")[];
   readonly flights: readonly Flight[];
-  readonly orchestrator: Rows;
-  readonly warehouse: Rows;
+  readonly chores: readonly Chore[];
+  readonly orchestrator: Version;
+  readonly warehouse: Version;
   readonly clock: number;
   readonly freshIds: number;
   readonly requestsSent: number;
+  readonly choresBegun: number;
 }
 
-/** A protocol with the histories that its generators have gone through so far. */
-export interface Machine {
-  readonly protocol: Protocol;
-  readonly intent: Intent;
-  readonly histories: Histories;
+export function threadAt(point: Point): Thread {
+  return { point, draft: NO_DRAFT };
 }
 
-export function machineFor(protocol: Protocol): Machine {
-  return { protocol, intent: protocol.intent ?? defaultIntent, histories: new Histories() };
+export function rowsOf({ orchestrator, warehouse }: State): AllRows {
+  return { orchestrator: orchestrator.rows, warehouse: warehouse.rows };
 }
 
-export function betweenPasses({ protocol, intent }: Machine, orchestrator: Rows): WorkerState {
-  return callerSubmits(protocol.sender, orchestrator, intent.id) ? "asked" : "idle";
+export function isAtRest({ flights, chores, workers, callers }: State): boolean {
+  const isQuiet = flights.length === 0 && chores.length === 0;
+  return isQuiet && workers.every(isFinished) && callers.every(isFinished);
 }
 
-export function initialState(
-  machine: Machine,
-  workers: number,
-  { orchestrator, warehouse }: Pick<State, Side>,
-): State {
-  return {
-    workers: Array(workers).fill(betweenPasses(machine, orchestrator)),
-    flights: [],
-    orchestrator,
-    warehouse,
-    clock: 0,
-    freshIds: 0,
-    requestsSent: 0,
-  };
+export function isFinished(actor: unknown): boolean {
+  return actor === "finished";
 }
 
-export function isAtRest(state: State): boolean {
-  return state.flights.length === 0 && state.workers.every((worker) => worker === "finished");
+export function isInTransaction({ pending }: Point): boolean {
+  return pending.kind === "statement" || pending.kind === "commit";
 }
 
-/** Where a worker would go on from. Its pass starts only with its first step. */
-export function pointOf(machine: Machine, state: State, worker: number): Point | undefined {
-  const current = state.workers[worker - 1];
-  if (typeof current !== "string") return current;
-  if (current === "finished") return undefined;
-  return machine.histories.root(`pass ${worker} ${current}`, () =>
-    machine.protocol.sender.pass(jobFor(machine.intent, worker, current === "asked")),
-  );
+export function flightNumbered({ flights }: State, request: number): Flight {
+  return flights.find(({ number }) => number === request) as Flight;
 }
 
-/** Goes past what is no step: boundaries, the time and fresh ids. */
+export function flightAwaitedBy({ flights }: State, worker: number): Flight | undefined {
+  return flights.find(({ waiter }) => waiter === worker);
+}
+
+/** The threads on one database whose transactions hold a lock or wait for one. */
+export function threadsWithDrafts(state: State, side: Side): Thread[] {
+  const found: Thread[] = [];
+  if (side === "warehouse") addDrafting(found, state.flights);
+  else addDrafting(addDrafting(found, state.workers), state.callers);
+  for (const chore of state.chores) if (chore.side === side) addDrafting(found, [chore]);
+  return found;
+}
+
+function addDrafting(found: Thread[], actors: readonly (Thread | string)[]): Thread[] {
+  for (const actor of actors) {
+    if (typeof actor !== "string" && actor.draft !== NO_DRAFT) found.push(actor);
+  }
+  return found;
+}
+
+/** Goes past what is no step: boundaries, fresh ids and the time, which it reads at most `reads` times. */
 export function lookAhead(
   start: Point,
   state: Pick<State, "clock" | "freshIds">,
+  reads = Infinity,
 ): { point: Point; freshIds: number } {
   let point = start;
   let { freshIds } = state;
-  for (;;) {
+  for (let left = reads; ; ) {
     const { kind } = point.pending;
     if (kind === "boundary") point = point.next();
-    else if (kind === "now") point = point.next(state.clock);
+    else if (kind === "now" && left-- > 0) point = point.next(state.clock);
     else if (kind === "fresh-id") point = point.next(String(++freshIds));
     else return { point, freshIds };
   }
+}
+
+export function isAboutToReadClock(point: Point, state: State): boolean {
+  return lookAhead(point, state, 0).point.pending.kind === "now";
 }

@@ -1,73 +1,117 @@
 // What each step of a schedule means. The explorer, replay and the playground all come through here.
 import { UsageError } from "../../../common/usage-error.ts";
-import type { TraceEvent } from "../../trace/trace.ts";
-import { Move, type Transacting } from "./move.ts";
+import { carryOnCaller, crashCaller } from "./caller-moves.ts";
+import { carryOnChore, expire } from "./chore-moves.ts";
+import type { Machine } from "./machine.ts";
+import { Move } from "./move.ts";
+import { MoveRecord, ownerOf } from "./move-record.ts";
 import { possibleSteps } from "./possible-steps.ts";
-import {
-  crashHandler,
-  delayRequest,
-  deliverReply,
-  dropReply,
-  handle,
-  loseRequest,
-} from "./request-moves.ts";
-import { describeStep, type RequestStep, type Step, type WorkerStep } from "./schedule.ts";
-import type { Flight, Machine, State } from "./state.ts";
-import { crashWorker, rollBackTransaction, stepWorker, timeOut } from "./worker-moves.ts";
+import { abandon, arrive, carryOnHandler, isReply, NETWORK_MOVES } from "./request-moves.ts";
+import { flightAwaitedBy, flightNumbered, type State, type Thread } from "./state.ts";
+import { type Actor, type ActorStep, describeStep, hasActor, type Step } from "./steps.ts";
+import { threadOf } from "./threads.ts";
+import { fail, runAndRollBack, runStatement, runTransaction } from "./transaction-moves.ts";
+import { carryOnPass, crashWorker, enterPass, send } from "./worker-moves.ts";
 
-export interface Moved {
+export interface Moved extends Pick<MoveRecord, "events" | "calls"> {
   readonly state: State;
-  readonly events: readonly TraceEvent[];
 }
 
-/** Takes a step that `possibleSteps` listed. It yields each transaction for the driver to run. */
-export function* transition(machine: Machine, state: State, step: Step): Transacting<Moved> {
+/** Takes a step that `possibleSteps` listed, and tells what happened. */
+export function take(machine: Machine, state: State, step: Step): Moved {
+  const record = new MoveRecord(machine.protocol);
+  const move = new Move(machine, state, record);
+  apply(move, step);
+  return { state: move.state, events: record.events, calls: record.calls };
+}
+
+/** The same for a search, which wants only the state at the end. */
+export function stateAfter(machine: Machine, state: State, steps: readonly Step[]): State {
   const move = new Move(machine, state);
-  const { sender, receiver } = machine.protocol;
-  if ("worker" in step) yield* moveWorker(move, step);
-  else if ("request" in step) yield* moveRequest(move, step);
-  else if (step.action === "wait") move.wait(step.seconds);
-  else if (step.action === "lease-expiry") {
-    yield* move.lapse("orchestrator", step.action, () => sender.on?.["lease-expiry"]?.());
-  } else yield* move.lapse("warehouse", step.action, () => receiver.on?.["receipt-expiry"]?.());
-  return move;
+  for (const step of steps) apply(move, step);
+  return move.state;
+}
+
+export function fits(machine: Machine, state: State, step: Step): boolean {
+  return (
+    "seconds" in step ||
+    possibleSteps(machine, state).map(describeStep).includes(describeStep(step))
+  );
 }
 
 export function checkFit(machine: Machine, state: State, step: Step, position: number): void {
-  if (step.action === "wait") return;
+  if (fits(machine, state, step)) return;
   const possible = possibleSteps(machine, state).map(describeStep);
-  if (possible.includes(describeStep(step))) return;
   throw new UsageError(
     `Step ${position} of the schedule (${describeStep(step)}) does not fit ` +
       `${machine.protocol.name}. Possible there: ${possible.join(", ") || "nothing"}.`,
   );
 }
 
-function* moveWorker(move: Move, { action, worker }: WorkerStep): Transacting<void> {
-  if (action !== "crash" && action !== "crash-before-commit")
-    return yield* stepWorker(move, worker);
-  if (action === "crash-before-commit") yield* rollBackTransaction(move, worker);
-  const awaited = move.state.flights.find((flight) => flight.waiter === worker);
-  if (awaited) dropReply(move, awaited, worker);
-  yield* crashWorker(move, worker);
+function apply(move: Move, step: Step): void {
+  if (hasActor(step)) moveActor(move, step);
+  else if (!("seconds" in step)) expire(move, step);
+  else move.wait(step.seconds, step.action === "pause" ? { paused: true } : undefined);
 }
 
-function* moveRequest(move: Move, { action, request }: RequestStep): Transacting<void> {
-  const flight = move.state.flights.find(({ number }) => number === request) as Flight;
-  const waiter = flight.waiter as number;
-  switch (action) {
+function moveActor(move: Move, step: ActorStep): void {
+  switch (step.action) {
+    case "transaction":
     case "handle":
-      return yield* handle(move, flight);
-    case "reply":
-      return deliverReply(move, flight, waiter);
-    case "lost-reply":
-      dropReply(move, flight, waiter);
-      return yield* timeOut(move, waiter, request);
-    case "lost-request":
-      return yield* loseRequest(move, flight, waiter);
-    case "late-request":
-      return yield* delayRequest(move, flight, waiter);
-    case "receiver-crash":
-      return yield* crashHandler(move, flight);
+    case "finish": {
+      const thread = move.advance(enter(move, step));
+      const isOver = isReply(thread.point.pending);
+      carryOn(move, step, isOver ? thread : runTransaction(move, step, thread));
+      break;
+    }
+    case "statement":
+      carryOn(move, step, runStatement(move, step, move.advance(enter(move, step))), 0);
+      break;
+    case "read-clock": {
+      const thread = move.advance(enter(move, step), 1);
+      move.record?.emit({ kind: "read-clock", ...ownerOf(step), clock: move.state.clock });
+      carryOn(move, step, thread, 0);
+      break;
+    }
+    case "failed-transaction":
+    case "deadlock":
+      carryOn(move, step, fail(move, step, move.advance(enter(move, step)), step.action));
+      break;
+    case "send":
+      send(move, step.worker);
+      break;
+    case "crash-before-commit":
+      runAndRollBack(move, step, move.advance(enter(move, step)));
+      crashWorker(move, step.worker);
+      break;
+    case "crash":
+      crash(move, step);
+      break;
+    default: {
+      const flight = flightNumbered(move.state, step.request);
+      NETWORK_MOVES[step.action](move, flight, flight.waiter as number);
+    }
   }
+}
+
+function crash(move: Move, actor: Actor): void {
+  if ("caller" in actor) crashCaller(move, actor.caller);
+  if (!("worker" in actor)) return;
+  const awaited = flightAwaitedBy(move.state, actor.worker);
+  if (awaited) abandon(move, awaited, actor.worker);
+  crashWorker(move, actor.worker);
+}
+
+function enter(move: Move, actor: Actor): Thread {
+  if ("worker" in actor) return enterPass(move, actor.worker);
+  if ("request" in actor) return arrive(move, flightNumbered(move.state, actor.request));
+  return threadOf(move.machine, move.state, actor) as Thread;
+}
+
+/** Puts the thread back. It ends at once if it can do so within `reads` readings of the clock. */
+function carryOn(move: Move, actor: Actor, thread: Thread, reads?: number): void {
+  if ("worker" in actor) carryOnPass(move, actor.worker, thread, reads);
+  else if ("request" in actor) carryOnHandler(move, actor.request, thread, reads);
+  else if ("caller" in actor) carryOnCaller(move, actor.caller, thread, reads);
+  else carryOnChore(move, actor.chore, thread, reads);
 }

@@ -1,78 +1,96 @@
-import { type Reply, UNKNOWN } from "../../language/messages.ts";
-import { asOutcome, handlerFor, workerName } from "../../language/rules.ts";
-import type { Point } from "./history.ts";
-import type { Move, Transacting } from "./move.ts";
-import { betweenPasses, lookAhead, pointOf, type WorkerState } from "./state.ts";
+import { type Reply, type Request, UNKNOWN } from "../../language/messages.ts";
+import { asOutcome, workerName } from "../../language/rules.ts";
+import { NO_DRAFT } from "../database/draft.ts";
+import { runChore } from "./chore-moves.ts";
+import type { Move } from "./move.ts";
+import {
+  isFinished,
+  lookAhead,
+  type RunningPass,
+  type Thread,
+  threadAt,
+  type WorkerState,
+} from "./state.ts";
+import { threadOf } from "./threads.ts";
+import { rollBack } from "./transaction-moves.ts";
 
-/** The worker's next step of its own: a transaction, a request, or the end of an empty pass. */
-export function* stepWorker(move: Move, worker: number): Transacting<void> {
-  const point = nextStepOf(move, worker);
-  const { pending } = point;
-  if (pending.kind === "return") return carryOn(move, worker, point);
-  if (pending.kind !== "call") {
-    return carryOn(move, worker, yield* move.transact("orchestrator", point, { worker }));
-  }
-  const { histories, protocol } = move.machine;
-  const body = pending.request;
-  const number = ++move.state.requestsSent;
-  const handler = histories.root(JSON.stringify(body), () => handlerFor(protocol.receiver, body));
-  move.state.flights = [
-    ...move.state.flights,
-    { number, body, handler, arrived: false, waiter: worker },
-  ];
-  move.events.push({ kind: "send", worker, request: number, body });
-  setWorker(move, worker, point);
+/** The worker's thread. If it is between passes, a new one starts. */
+export function enterPass(move: Move, worker: number): Thread {
+  const current = move.state.workers[worker - 1] as WorkerState;
+  if (typeof current !== "string") return current;
+  move.record?.emit({ kind: "pass", worker });
+  return threadOf(move.machine, move.state, { worker }) as Thread;
 }
 
-export function* rollBackTransaction(move: Move, worker: number): Transacting<void> {
-  yield* move.transact("orchestrator", nextStepOf(move, worker), { worker }, false);
+export function send(move: Move, worker: number): void {
+  const thread = move.advance(enterPass(move, worker));
+  dispatch(move, worker, (thread.point.pending as { request: Request }).request);
+  keepRunning(move, worker, thread);
 }
 
-export function* crashWorker(move: Move, worker: number): Transacting<void> {
-  move.events.push({ kind: "crash", worker });
-  yield* workerLapse(move, "crash", worker);
+/** Puts a request on its way, for the worker to wait for. */
+export function dispatch(move: Move, worker: number, body: Request, repeats?: number): void {
+  const { state, machine } = move;
+  const number = ++state.requestsSent;
+  const point = machine.handlerOf(body);
+  const flight = { point, draft: NO_DRAFT, number, body, arrived: false, waiter: worker };
+  state.flights = [...state.flights, flight];
+  move.record?.emit({ kind: "send", worker, request: number, body, ...(repeats && { repeats }) });
+}
+
+export function crashWorker(move: Move, worker: number): void {
+  const current = move.state.workers[worker - 1] as WorkerState;
+  if (typeof current !== "string") rollBack(move, { worker }, current);
+  setWorker(move, worker, "idle");
+  move.record?.emit({ kind: "crash", worker });
+  runHook(move, "crash", worker);
   awaitNextPass(move, worker);
 }
 
-export function* timeOut(move: Move, worker: number, request: number): Transacting<void> {
-  move.events.push({ kind: "timeout", worker, request });
-  yield* workerLapse(move, "timeout", worker);
+export function timeOut(move: Move, worker: number, request: number): void {
+  move.record?.emit({ kind: "timeout", worker, request });
+  runHook(move, "timeout", worker);
   endCall(move, worker, UNKNOWN);
 }
 
 export function endCall(move: Move, worker: number, reply: Reply): void {
-  carryOn(move, worker, (move.state.workers[worker - 1] as Point).next(reply));
-}
-
-function workerLapse(move: Move, cause: "crash" | "timeout", worker: number): Transacting<void> {
-  const { on } = move.machine.protocol.sender;
-  return move.lapse("orchestrator", `${cause} ${worker}`, () => on?.[cause]?.(workerName(worker)));
-}
-
-function nextStepOf(move: Move, worker: number): Point {
-  if (typeof move.state.workers[worker - 1] === "string")
-    move.events.push({ kind: "pass", worker });
-  return move.advance(pointOf(move.machine, move.state, worker) as Point);
+  const { point } = move.state.workers[worker - 1] as RunningPass;
+  carryOnPass(move, worker, threadAt(point.next(reply)));
 }
 
 /** A pass with no step left ends at once. Otherwise the clock is read when the step is taken. */
-function carryOn(move: Move, worker: number, point: Point): void {
-  const { pending } = lookAhead(point, move.state).point;
+export function carryOnPass(move: Move, worker: number, thread: Thread, reads?: number): void {
+  const { pending } = lookAhead(thread.point, move.state, reads).point;
   if (pending.kind !== "return") {
-    setWorker(move, worker, point);
+    keepRunning(move, worker, thread);
     return;
   }
-  const outcome = asOutcome(pending.value);
-  move.events.push({ kind: "finish", worker, outcome });
-  if (outcome === "finished") setWorker(move, worker, "finished");
-  else awaitNextPass(move, worker);
+  const returned = asOutcome(pending.value);
+  const outcome = isEarly(move, worker) ? "try again" : returned;
+  move.record?.emit({ kind: "finish", worker, outcome });
+  if (returned === "try again") awaitNextPass(move, worker);
+  else setWorker(move, worker, outcome === "finished" ? "finished" : "idle");
+}
+
+function keepRunning(move: Move, worker: number, { point, draft }: Thread): void {
+  setWorker(move, worker, { point, draft, isEarly: isEarly(move, worker) });
+}
+
+function isEarly({ state }: Move, worker: number): boolean {
+  const current = state.workers[worker - 1] as WorkerState;
+  return typeof current === "string" ? !state.callers.every(isFinished) : current.isEarly;
+}
+
+function runHook(move: Move, cause: "crash" | "timeout", worker: number): void {
+  const hook = move.machine.protocol.sender.on?.[cause];
+  if (hook) runChore(move, "orchestrator", `${cause} ${worker}`, () => hook(workerName(worker)));
 }
 
 function awaitNextPass(move: Move, worker: number): void {
-  setWorker(move, worker, betweenPasses(move.machine, move.state.orchestrator));
+  setWorker(move, worker, move.machine.betweenPasses(move.state.orchestrator));
   move.wait(move.machine.protocol.sender.retryDelaySeconds);
 }
 
-function setWorker(move: Move, worker: number, next: WorkerState): void {
-  move.state.workers = move.state.workers.with(worker - 1, next);
+function setWorker({ state }: Move, worker: number, next: WorkerState): void {
+  state.workers = state.workers.with(worker - 1, next);
 }

@@ -9,9 +9,13 @@ export function database(side: Side): Panel {
   return {
     element: group("database", `The ${side}’s database`, box),
     show({ protocol, state, lastTurn }) {
-      const before = (lastTurn?.before ?? state)[side];
+      const before = (lastTurn?.before ?? state)[side].rows;
       const tables = tablesOf(protocol, side).flatMap((table) => {
-        const rows = rowChanges(table, before[table.name] ?? [], state[side][table.name] ?? []);
+        const rows = rowChanges(
+          table,
+          before[table.name] ?? [],
+          state[side].rows[table.name] ?? [],
+        );
         const name = create("div", { class: "pg-table" }, table.name);
         if (rows.length > 0) {
           return [name, create("ul", { "aria-label": table.name }, ...rows.map(rowItem))];

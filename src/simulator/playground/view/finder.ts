@@ -1,9 +1,15 @@
 import { count } from "../../../common/count.ts";
 import { messageOf } from "../../../common/message-of.ts";
-import type { ExploreOptions, Verdict } from "../../model/explorer/explore.ts";
-import { faultNames, type Schedule } from "../../model/machine/schedule.ts";
-import { usesClock } from "../clock.ts";
+import {
+  DEFAULT_BOUNDS,
+  type ExploreOptions,
+  isolationLevels,
+} from "../../model/explorer/bounds.ts";
+import type { Verdict } from "../../model/explorer/verdict.ts";
+import type { Schedule } from "../../model/machine/schedule.ts";
+import { faultNames } from "../../model/machine/steps.ts";
 import { type Finding, findFailure } from "../find-failure.ts";
+import type { Play } from "../play.ts";
 import { button, type Controls, create, group, type Panel } from "./dom.ts";
 
 /** Lower than the explorer's own limit: a phone has to hold them all. */
@@ -24,20 +30,19 @@ export function finder(controls: Controls, stepThrough: (schedule: Schedule) => 
     running = undefined;
     start.replaceChildren(FIND);
     progress.replaceChildren();
-    const caveat = verdict && usesClock(controls.current()) ? " It adds no waits of its own." : "";
-    summary.replaceChildren(text + caveat);
+    summary.replaceChildren(text);
     failures.replaceChildren(...(verdict ? failureButtons(verdict, stepThrough) : []));
   };
 
   const search = async (): Promise<void> => {
-    const { protocol, workers } = controls.current();
+    const play = controls.current();
     present({ summary: "Searching." });
     const own = new AbortController();
     running = own;
     start.replaceChildren("Cancel the search");
     const finding = await findFailure(
-      protocol,
-      { ...bounds.read(), workers, maxStates: MAX_STATES },
+      play.protocol,
+      { ...bounds.read(), workers: workersFor(play), maxStates: MAX_STATES },
       { signal: own.signal, onProgress: (count) => progress.replaceChildren(`${count} states`) },
     ).catch((error: unknown): Finding => ({ summary: messageOf(error) }));
     if (running === own) present(finding);
@@ -47,18 +52,25 @@ export function finder(controls: Controls, stepThrough: (schedule: Schedule) => 
   const row = create("div", { class: "pg-row" }, start, progress);
   return {
     element: group("finder", "The explorer", row, summary, failures, bounds.element),
-    show({ protocol, workers }) {
+    show(play) {
       // A finding is about one protocol with one number of workers.
-      if (subject === `${workers} ${protocol.name}`) return;
-      subject = `${workers} ${protocol.name}`;
+      const next = `${workersFor(play)} ${play.protocol.name}`;
+      if (subject === next) return;
+      subject = next;
       running?.abort();
       present({ summary: "" });
     },
   };
 }
 
+function workersFor(play: Play): number {
+  return Math.max(play.workers, DEFAULT_BOUNDS.workers);
+}
+
 function failureButtons(verdict: Verdict, stepThrough: (schedule: Schedule) => void): Node[] {
-  return Object.entries(verdict.violations).map(([name, { faults, schedule }]) => {
+  return Object.entries(verdict.violations).flatMap(([name, found]) => {
+    if (!found || found.unreached) return [];
+    const { faults, schedule } = found;
     const size = `${count(faults, "fault")}, ${count(schedule.steps.length, "step")}`;
     return button(`Step through “${name}” (${size})`, () => stepThrough(schedule));
   });
@@ -72,15 +84,27 @@ function boundsForm(): { element: HTMLElement; read(): ExploreOptions } {
   );
   const labels = boxes.map((box) => create("label", {}, box, ` ${box.value}`));
   const most = create("label", {}, "Most faults in one schedule ", budget);
+  const isolation = create(
+    "select",
+    {},
+    ...isolationLevels.map((name) => create("option", {}, name)),
+  );
   return {
     element: create(
       "details",
       {},
       create("summary", {}, "Bounds of the search"),
-      create("div", { class: "pg-row" }, most, ...labels),
+      create(
+        "div",
+        { class: "pg-row" },
+        most,
+        create("label", {}, "Isolation ", isolation),
+        ...labels,
+      ),
     ),
     read: () => ({
       budget: Number(budget.value),
+      isolation: isolation.value,
       faults: boxes.filter((box) => box.checked).map((box) => box.value),
     }),
   };

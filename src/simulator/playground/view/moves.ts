@@ -1,4 +1,4 @@
-import type { Step } from "../../model/machine/schedule.ts";
+import type { Step } from "../../model/machine/steps.ts";
 import { type Choice, choicesIn } from "../choices.ts";
 import type { Play } from "../play.ts";
 import { button, type Controls, create, group, type Panel } from "./dom.ts";
@@ -6,6 +6,7 @@ import { button, type Controls, create, group, type Panel } from "./dom.ts";
 /** The buttons for what can happen next: ordinary steps, and faults apart from them. */
 export function moves(controls: Controls): Panel {
   const steps = create("div", { class: "pg-choices" });
+  const parts = create("div", { class: "pg-choices" });
   const time = create("div", { class: "pg-time" });
   const faults = create("div", { class: "pg-choices" });
   const end = create("div", { class: "pg-empty", tabindex: "-1" }, "The run is over.");
@@ -34,7 +35,7 @@ export function moves(controls: Controls): Panel {
     element: create(
       "div",
       { class: "pg-moves" },
-      group("steps", "Ordinary steps", steps, time),
+      group("steps", "Ordinary steps", steps, parts, time),
       group("faults", "Faults", faults),
     ),
     show(play) {
@@ -44,6 +45,7 @@ export function moves(controls: Controls): Panel {
         return [choice, element];
       });
       fill(steps, "step", end);
+      fill(parts, "part");
       fill(time, "time");
       fill(faults, "fault", create("div", { class: "pg-empty" }, "None is possible."));
       if (time.hasChildNodes()) time.append(`Clock: ${play.state.clock} s`);

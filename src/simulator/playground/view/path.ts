@@ -1,4 +1,4 @@
-import { isFault } from "../../model/machine/schedule.ts";
+import { isFault } from "../../model/machine/steps.ts";
 import { labelOf } from "../choices.ts";
 import { button, type Controls, create, group, type Panel, reveal } from "./dom.ts";
 

@@ -1,4 +1,3 @@
-import { isAtRest } from "../../model/machine/state.ts";
 import { diagram } from "../../trace/diagram/diagram.ts";
 import type { Play } from "../play.ts";
 import type { Standing } from "../standing.ts";
@@ -10,8 +9,7 @@ export class Sequence {
   readonly element: HTMLElement = group("sequence", "Trace", this.box);
 
   show(play: Play, { word }: Standing): void {
-    const isGraded = word === "duplicate" || isAtRest(play.state);
-    const ending = word === "stuck" || word === "unresolved" ? word : isGraded ? undefined : false;
+    const ending = word === "in progress" ? false : word === "right" ? undefined : word;
     // `diagram` escapes all the text that it draws.
     this.box.innerHTML = diagram(play.trace, { ending });
     this.box.scrollTop = this.box.scrollHeight;

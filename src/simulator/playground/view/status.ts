@@ -15,11 +15,11 @@ export class Status {
     this.problem,
   );
 
-  show(play: Play, { effects, word, tone, meaning }: Standing, news?: string): void {
+  show(play: Play, { counts, word, tone, meaning }: Standing, news?: string): void {
     const happened =
       news ?? story({ ...play.trace, events: play.lastTurn?.events ?? [] }).join(" ");
     this.verdict.dataset.tone = tone;
-    this.verdict.replaceChildren(create("strong", {}, `N = ${effects}`), ` ${word}`);
+    this.verdict.replaceChildren(create("strong", {}, counts), ` ${word}`);
     this.news.replaceChildren(`${happened} `, create("strong", {}, meaning));
     this.problem.replaceChildren();
   }

@@ -19,7 +19,7 @@ export function toolbar(protocols: ReadonlyMap<string, Protocol>, controls: Cont
 
   const addWorkers = (more: number): void => {
     const workers = current().workers + more;
-    change((play) => play.withWorkers(workers), `The intent has ${count(workers, "worker")}.`);
+    change((play) => play.withWorkers(workers), `The run has ${count(workers, "worker")}.`);
   };
   const add = button("Add a worker", () => addWorkers(1));
   const remove = button("Remove a worker", () => addWorkers(-1));

@@ -2,8 +2,9 @@
 
 import { effects } from "../../language/effects.ts";
 import { defaultIntent } from "../../language/messages.ts";
+import { isRecorded } from "../../language/observer.ts";
 import type { Outcome } from "../../language/protocol.ts";
-import { callerSubmits, jobFor } from "../../language/rules.ts";
+import { jobFor } from "../../language/rules.ts";
 import { type CaseSetup, readSide } from "../../live/cases/case-setup.ts";
 import type { Recorder } from "../../live/cases/recorder.ts";
 import type { Children } from "../processes/children.ts";
@@ -61,7 +62,7 @@ export class FaultProcesses {
     const job = jobFor(
       defaultIntent,
       worker,
-      callerSubmits(setup.protocol.sender, rows, defaultIntent.id),
+      !isRecorded(setup.protocol.sender, rows, defaultIntent.id),
     );
     await relay.opened;
     return relay.child.remote.pass(worker, job);
@@ -141,6 +142,6 @@ export class FaultProcesses {
       },
     } satisfies TracingWarehouseParent);
     const address = addressOf(setup, "warehouse");
-    return { child, port: child.remote.open(setup.protocol.name, address, recorder.intentId) };
+    return { child, port: child.remote.open(setup.protocol.name, address, true) };
   }
 }

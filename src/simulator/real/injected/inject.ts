@@ -1,6 +1,5 @@
 import { checkChoice, checkOptionNames } from "../../../common/check-input.ts";
 import { UsageError } from "../../../common/usage-error.ts";
-import { defaultIntent } from "../../language/messages.ts";
 import { type CaseResult, concludeCase, type StoreName } from "../../live/cases/case-setup.ts";
 import { Recorder } from "../../live/cases/recorder.ts";
 import type { ProtocolChoice } from "../../protocols/catalog.ts";
@@ -36,7 +35,7 @@ export async function inject(
   const workers = workersFor(fault);
   return withSharedCase(protocol, fault, options.store ?? "sqlite", async (setup) => {
     const programs = await httpPrograms();
-    const recorder = new Recorder(protocol, defaultIntent.id);
+    const recorder = new Recorder(protocol);
     const gateway = await startGateway();
     const wire = await withChildren(async (children) => {
       const processes = new FaultProcesses(children, programs, setup, recorder, workers);
@@ -44,6 +43,6 @@ export async function inject(
       return processes.wire;
     }).finally(gateway.close);
     const trace = traceOf(protocol, workers, recorder.events);
-    return { ...(await concludeCase(setup, defaultIntent.id, trace)), wire };
+    return { ...(await concludeCase(setup, trace)), wire };
   });
 }

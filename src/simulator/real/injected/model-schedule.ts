@@ -1,10 +1,12 @@
 // The schedule that stands for each real fault in the model. It owes nothing to a real run.
 import { checkChoice } from "../../../common/check-input.ts";
 import type { Protocol } from "../../language/protocol.ts";
-import { MemoryMachine } from "../../model/machine/memory-machine.ts";
+import { Machine } from "../../model/machine/machine.ts";
 import { possibleSteps } from "../../model/machine/possible-steps.ts";
-import { isFault, type Schedule, type Step, scheduleOf } from "../../model/machine/schedule.ts";
+import { type Schedule, scheduleOf } from "../../model/machine/schedule.ts";
 import type { State } from "../../model/machine/state.ts";
+import { isWholeStep, type Step } from "../../model/machine/steps.ts";
+import { take } from "../../model/machine/transition.ts";
 import type { ProtocolChoice } from "../../protocols/catalog.ts";
 import type { TraceEvent } from "../../trace/trace.ts";
 import { builtInProtocol } from "../processes/protocol-source.ts";
@@ -21,7 +23,7 @@ export function modelSchedule(choice: ProtocolChoice, fault: RealFault): Schedul
   if (fault === "request-held") draft.take({ action: "late-request", request });
   else if (fault === "two-relays") draft.moveWorker(2, { after: ({ kind }) => kind === "finish" });
   else if (fault === "warehouse-killed") {
-    // To the model a transaction is one step, so one that never commits was never begun.
+    // A transaction that never commits leaves the same rows as one that was never begun.
     draft.moveWorker(1, { before: (event) => "effects" in event && event.effects > 0 });
     draft.take({ action: "receiver-crash", request });
   } else {
@@ -43,22 +45,22 @@ type Test = (event: TraceEvent) => boolean;
 class Draft {
   readonly steps: Step[] = [];
   state: State;
-  private readonly model: MemoryMachine;
+  private readonly machine: Machine;
 
   constructor(protocol: Protocol, workers: number) {
-    this.model = new MemoryMachine(protocol);
-    this.state = this.model.start(workers);
+    this.machine = new Machine(protocol);
+    this.state = this.machine.start(workers);
   }
 
   take(step: Step): void {
     this.steps.push(step);
-    this.state = this.model.take(this.state, step).state;
+    this.state = take(this.machine, this.state, step).state;
   }
 
   /** Moves a worker and its requests without faults, up to an event or until it is finished. */
   moveWorker(worker: number, stop: { before?: Test; after?: Test } = {}): void {
     for (let step = this.nextStepOf(worker); step; step = this.nextStepOf(worker)) {
-      const { events } = this.model.take(this.state, step);
+      const { events } = take(this.machine, this.state, step);
       if (stop.before && events.some(stop.before)) return;
       this.take(step);
       if (stop.after && events.some(stop.after)) return;
@@ -67,8 +69,8 @@ class Draft {
 
   private nextStepOf(worker: number): Step | undefined {
     const awaited = this.state.flights.find(({ waiter }) => waiter === worker)?.number;
-    return possibleSteps(this.model.machine, this.state)
-      .filter((step) => !isFault(step))
+    return possibleSteps(this.machine, this.state)
+      .filter(isWholeStep)
       .find((step) =>
         "request" in step ? step.request === awaited : "worker" in step && step.worker === worker,
       );

@@ -2,8 +2,6 @@ import { basename } from "node:path";
 import { messageOf } from "../../../common/message-of.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import { directLine, type PassRunner } from "../../live/cases/exception-pass.ts";
-
-import { withStore } from "../../model/store.ts";
 import { withChildren } from "../processes/children.ts";
 import { deferred } from "../processes/deferred.ts";
 import { programOf } from "../processes/program.ts";
@@ -15,27 +13,25 @@ import type { SenderParent, SenderProcess } from "./sender-process.ts";
 export function passWithKill(module: string | undefined): PassRunner {
   return async (setup, recorder, job, cut) => {
     const program = await programOf(new URL("./sender-process.ts", import.meta.url), module);
-    return withStore(setup.databases.warehouse, (warehouse) =>
-      withChildren(async (children) => {
-        const { transport, recordCrash } = directLine(recorder, warehouse);
-        const atCut = deferred<"interrupted">();
-        const sender = children.start<SenderProcess>(program, {
-          ...functionsOf(recorder),
-          transport,
-          async reach(boundary) {
-            if (boundary !== cut) return;
-            atCut.resolve("interrupted");
-            await deferred().promise;
-          },
-        } satisfies SenderParent);
-        const pass = sender.remote.pass(setup.protocol.name, addressOf(setup, "orchestrator"), job);
-        const outcome = await Promise.race([pass, atCut.promise]);
-        if (outcome === "interrupted") {
-          recordCrash({ boundary: cut, signal: await sender.kill() });
-        }
-        return outcome;
-      }),
-    ).catch((error) => {
+    return withChildren(async (children) => {
+      const { recordCrash, ...line } = directLine(setup, recorder);
+      const atCut = deferred<"interrupted">();
+      const sender = children.start<SenderProcess>(program, {
+        ...functionsOf(recorder),
+        ...line,
+        async reach(boundary) {
+          if (boundary !== cut) return;
+          atCut.resolve("interrupted");
+          await deferred().promise;
+        },
+      } satisfies SenderParent);
+      const pass = sender.remote.pass(setup.protocol.name, addressOf(setup, "orchestrator"), job);
+      const outcome = await Promise.race([pass, atCut.promise]);
+      if (outcome === "interrupted") {
+        recordCrash({ boundary: cut, signal: await sender.kill() });
+      }
+      return outcome;
+    }).catch((error) => {
       // Another process's stack does not travel, so the reader's module is named instead.
       throw module === undefined
         ? error

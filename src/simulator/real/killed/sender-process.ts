@@ -3,7 +3,7 @@
 import type { Job, Outcome } from "../../language/protocol.ts";
 import { type PassLinks, tracedPass } from "../../live/cases/actors.ts";
 import { type Address, databaseAt } from "../../live/stores/address.ts";
-import { withStore } from "../../model/store.ts";
+import { withStore } from "../../live/stores/store.ts";
 import { connectToParent } from "../processes/parent.ts";
 import { protocolNamed } from "../processes/protocol-source.ts";
 import { type RecordingFunctions, remoteRecording } from "../processes/remote-recording.ts";
@@ -12,15 +12,19 @@ export interface SenderProcess {
   pass(protocolName: string, orchestrator: Address, job: Job): Promise<Outcome>;
 }
 
-export type SenderParent = RecordingFunctions & PassLinks;
+export type SenderParent = RecordingFunctions & Required<PassLinks>;
 
 export function main(exported?: object): void {
   const parent = connectToParent<SenderParent, SenderProcess>({
     pass(protocolName, orchestrator, job): Promise<Outcome> {
       const protocol = protocolNamed(protocolName, exported);
-      const recording = remoteRecording(parent, protocol, job.intentId);
+      const recording = remoteRecording(parent, protocol);
       return withStore(databaseAt(orchestrator, protocol.sender.tables), (store) =>
-        tracedPass(recording, store, 1, job, { transport: parent.transport, reach: parent.reach }),
+        tracedPass(recording, store, 1, job, {
+          transport: parent.transport,
+          reach: parent.reach,
+          beforeStep: parent.beforeStep,
+        }),
       );
     },
   });

@@ -1,5 +1,5 @@
 // Each process tells its parent what it is doing, so that its last word shows where a kill landed.
-import type { Store } from "../../model/store.ts";
+import type { Store } from "../../live/stores/store.ts";
 
 /** From the most delicate moment to the least. */
 export const activities = ["in a transaction", "in a call", "between steps", "idle"] as const;

@@ -6,7 +6,7 @@ import { transaction } from "../../language/steps.ts";
 import { tracedPass } from "../../live/cases/actors.ts";
 import { drive, onTheWallClock } from "../../live/cases/drive.ts";
 import { type Address, databaseAt } from "../../live/stores/address.ts";
-import type { Store } from "../../model/store.ts";
+import type { Store } from "../../live/stores/store.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
 import { outbox } from "../../protocols/outbox.ts";
 import { type Call, callWarehouse } from "../service/client.ts";
@@ -50,7 +50,7 @@ async function open(protocolName: string, orchestrator: Address): Promise<void> 
 }
 
 function pass(worker: number, job: Job): Promise<Outcome> {
-  return tracedPass(remoteRecording(parent, protocol, job.intentId), store, worker, job, {
+  return tracedPass(remoteRecording(parent, protocol), store, worker, job, {
     async transport(body, request) {
       const call = await callWarehouse(await parent.portFor(body, request), body);
       await parent.called(request, call);

@@ -3,7 +3,7 @@ import type { BirpcReturn } from "birpc";
 import type { Protocol } from "../../language/protocol.ts";
 import type { Recording } from "../../live/cases/actors.ts";
 
-export type RecordingFunctions = Omit<Recording, "protocol" | "intentId">;
+export type RecordingFunctions = Omit<Recording, "protocol">;
 
 /** What the parent offers. */
 export function functionsOf(recording: Recording): RecordingFunctions {
@@ -19,11 +19,9 @@ export function functionsOf(recording: Recording): RecordingFunctions {
 export function remoteRecording(
   parent: Pick<BirpcReturn<RecordingFunctions>, keyof RecordingFunctions>,
   protocol: Protocol,
-  intentId: string,
 ): Recording {
   return {
     protocol,
-    intentId,
     emit: (event) => void parent.emit.asEvent(event),
     now: () => parent.now(),
     freshId: () => parent.freshId(),

@@ -6,7 +6,7 @@ import { tablesOf } from "../../language/observer.ts";
 import type { Protocol } from "../../language/protocol.ts";
 import { observed, type Recording, tracedTransactions } from "../../live/cases/actors.ts";
 import { type Address, databaseAt } from "../../live/stores/address.ts";
-import type { Store } from "../../model/store.ts";
+import type { Store } from "../../live/stores/store.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
 import type { TransactionRecord } from "../../trace/trace.ts";
 import { DEFAULT_RECEIPT_SECONDS } from "../service/contract.ts";
@@ -18,8 +18,8 @@ import { connectToParent, reportFailure } from "./parent.ts";
 import { type RecordingFunctions, remoteRecording } from "./remote-recording.ts";
 
 export interface WarehouseProcess {
-  /** Gives the port. With an intent to trace, it needs a `TracingWarehouseParent`, whose clock it keeps. */
-  open(protocolName: string, address: Address, tracedIntent?: string): Promise<number>;
+  /** Gives the port. If it is traced, it needs a `TracingWarehouseParent`, whose clock it keeps. */
+  open(protocolName: string, address: Address, isTraced?: boolean): Promise<number>;
   /** Sets its clock, and deletes the receipts that have expired by then. */
   skipTo(seconds: number): Promise<void>;
 }
@@ -79,10 +79,10 @@ export function main(): void {
   parent = connectToParent({ open, skipTo: (seconds: number) => warehouse.skipTo(seconds) });
 }
 
-async function open(name: string, address: Address, tracedIntent?: string): Promise<number> {
+async function open(name: string, address: Address, isTraced?: boolean): Promise<number> {
   const protocol = withExpiries(resolveProtocol(name));
   const store = await databaseAt(address, tablesOf(protocol, "warehouse")).connect();
-  const recording = tracedIntent ? remoteRecording(parent, protocol, tracedIntent) : undefined;
+  const recording = isTraced ? remoteRecording(parent, protocol) : undefined;
   warehouse = new SupervisedWarehouse(protocol, store, recording);
   return (await startService(warehouse, 0, reportFailure)).port;
 }

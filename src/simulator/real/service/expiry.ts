@@ -1,6 +1,6 @@
 // A lifetime for each receipt, added around the receiver so that its code stays as it is.
 import { defineTable, type Protocol, type Steps, transaction } from "../../language/index.ts";
-import type { Store } from "../../model/store.ts";
+import type { Store } from "../../live/stores/store.ts";
 import { receipts } from "../../protocols/receipts.ts";
 
 const expiries = defineTable(

@@ -3,7 +3,7 @@ import { checkOptionNames, checkWholeNumber } from "../../../common/check-input.
 import { temporaryFolder } from "../../../common/processes/janitor.ts";
 import { tablesOf } from "../../language/observer.ts";
 import { sqliteDatabase } from "../../live/stores/sqlite.ts";
-import { withStore } from "../../model/store.ts";
+import { withStore } from "../../live/stores/store.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
 import { DEFAULT_RECEIPT_SECONDS, LOOPBACK } from "./contract.ts";
 import { withExpiries } from "./expiry.ts";

@@ -5,7 +5,7 @@ import type { Protocol } from "../../language/protocol.ts";
 import { asReply, handlerFor } from "../../language/rules.ts";
 import { transaction } from "../../language/steps.ts";
 import { drive, onTheWallClock } from "../../live/cases/drive.ts";
-import type { Store } from "../../model/store.ts";
+import type { Store } from "../../live/stores/store.ts";
 import { receipts } from "../../protocols/receipts.ts";
 import { expireReceipts, keepsReceipts, stampingReceipts } from "./expiry.ts";
 import type { Backend } from "./routes.ts";

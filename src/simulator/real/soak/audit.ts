@@ -1,36 +1,34 @@
-import { effects } from "../../language/effects.ts";
-import type { Side } from "../../language/protocol.ts";
-import type { Rows, Value } from "../../language/rows.ts";
-import { outbox } from "../../protocols/outbox.ts";
+import type { Intent } from "../../language/messages.ts";
+import { effectsIn } from "../../language/observer.ts";
+import { countWrongEffects, resultsOf, violationsOfIntent } from "../../language/properties.ts";
+import type { AllRows, Protocol } from "../../language/protocol.ts";
 
-/** Each intent is counted once, under the first of the four words that fits. */
+/** Each intent is counted once, under the first of the default properties that it violates. */
 export interface Audit {
-  /** N ≥ 2. */
   readonly duplicated: number;
-  /** The outbox does not say done, or has no row. */
+  /** The property `unresolved`. */
   readonly unfinished: number;
-  /** The outbox says done, and N = 0. */
   readonly lost: number;
   readonly right: number;
-  /** Rows in the warehouse's effects table. */
+  /** Rows in the warehouse's effects table, and those of them that violate `wrong-effect`. */
   readonly effects: number;
+  readonly wrongEffects: number;
   readonly largestN: number;
 }
 
 /** Judges by the two databases alone: nothing that a process reported enters into it. */
-export function audit(intentIds: readonly string[], rows: Readonly<Record<Side, Rows>>): Audit {
-  const applied = rows.warehouse[effects.name] ?? [];
-  const counts = new Map<Value | undefined, number>();
-  for (const { intent } of applied) counts.set(intent, (counts.get(intent) ?? 0) + 1);
-  const statuses = new Map(rows.orchestrator[outbox.name]?.map((row) => [row.intent, row.status]));
-
-  const found = { duplicated: 0, unfinished: 0, lost: 0, right: 0, largestN: 0 };
-  for (const id of intentIds) {
-    const n = counts.get(id) ?? 0;
-    found.largestN = Math.max(found.largestN, n);
-    if (n > 1) found.duplicated++;
-    else if (statuses.get(id) !== "done") found.unfinished++;
-    else found[n === 0 ? "lost" : "right"]++;
-  }
-  return { ...found, effects: applied.length };
+export function audit(soaked: Protocol, intents: readonly Intent[], rows: AllRows): Audit {
+  const protocol = { ...soaked, intents };
+  const results = resultsOf(protocol, rows);
+  const words = results.map((result) => violationsOfIntent(protocol, result, true)[0] ?? "right");
+  const countOf = (word: string): number => words.filter((each) => each === word).length;
+  return {
+    duplicated: countOf("duplicate"),
+    unfinished: countOf("unresolved"),
+    lost: countOf("lost"),
+    right: countOf("right"),
+    largestN: results.reduce((largest, { effects }) => Math.max(largest, effects), 0),
+    effects: effectsIn(rows.warehouse).length,
+    wrongEffects: countWrongEffects(protocol, rows),
+  };
 }

@@ -11,6 +11,9 @@ export function judge(subject: SoakResult, control: SoakResult): SoakOutcome {
   const { protocol, lost, duplicated } = subject;
   const finding = `${protocol} lost ${lost} and duplicated ${duplicated}`;
   if (lost + duplicated > 0) return { outcome: "failed", reason: `${finding}.` };
+  if (subject.wrongEffects > 0) {
+    return { outcome: "failed", reason: `${protocol} made ${subject.wrongEffects} wrong effects.` };
+  }
   for (const result of [subject, control]) {
     const { settings, unfinished } = result;
     if (result.timedOut) {

@@ -1,10 +1,10 @@
 // The soak goes in rounds: record some intents, kill one process while they are being delivered,
 // and let the rest finish. So the work cannot run out before the kills, on any machine.
 import { setTimeout as sleep } from "node:timers/promises";
-import { defaultIntent } from "../../language/messages.ts";
+import { defaultIntent, type Intent } from "../../language/messages.ts";
 import { transaction } from "../../language/steps.ts";
 import { drive, onTheWallClock } from "../../live/cases/drive.ts";
-import type { Store } from "../../model/store.ts";
+import type { Store } from "../../live/stores/store.ts";
 import { recordIntent } from "../../protocols/outbox.ts";
 import type { Activity } from "../processes/activity.ts";
 import { type Random, seededRandom } from "../processes/random.ts";
@@ -75,16 +75,16 @@ async function drainAndKill(
   return [{ victim: isWarehouse ? "warehouse" : "relay", activity }];
 }
 
-export function intentIdOf(index: number): string {
-  return `reserve${index + 1}`;
+export function intentNumbered(index: number): Intent {
+  const id = `reserve${index + 1}`;
+  return { ...defaultIntent, id, key: `${defaultIntent.tenant}:${id}` };
 }
 
 function submit(orchestrator: Store, first: number, count: number): Promise<void> {
   const recording = transaction("record intents", function* () {
     for (let index = first; index < first + count; index++) {
-      const id = intentIdOf(index);
-      const submitted = { ...defaultIntent, id, key: `${defaultIntent.tenant}:${id}` };
-      yield* recordIntent({ worker: "caller", intentId: id, submitted });
+      const submitted = intentNumbered(index);
+      yield* recordIntent({ worker: "caller", intentId: submitted.id, submitted });
     }
   });
   return drive(recording, onTheWallClock(orchestrator));

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { resolveProtocol } from "../../protocols/catalog.ts";
 import { useHost } from "../../testing/host.ts";
 import { describeWithServer } from "../../testing/postgres-server.ts";
 import { schemasOn } from "../processes/testing/leftovers.ts";
@@ -44,7 +45,7 @@ describe("a small soak", () => {
   it.each([
     ["outbox-dedup", { intents: 100 }, "200 kills need at least 4000 intents"],
     ["outbox-dedup", { dropPercent: 100 }, "from 0 to 90"],
-    ["mark-first", {}, "needs an outbox"],
+    ["mark-first", {}, "supports only outbox senders"],
   ])("refuses %s with %j", (protocol, options, message) =>
     expect(soak(protocol, options)).rejects.toThrow(message),
   );
@@ -62,14 +63,25 @@ describeWithServer("a small soak", (server) => {
 it("audits each intent by its row and its effects", () => {
   const outbox = ["right", "lost", "thrice"].map((intent) => ({ intent, status: "done" }));
   outbox.push({ intent: "pending", status: "pending" });
-  const effects = ["right", "thrice", "thrice", "thrice", "pending"].map((intent) => ({ intent }));
+  const effects = ["right", "thrice", "thrice", "thrice", "pending"].map((intent) => ({
+    intent,
+    tenant: intent === "pending" ? "other" : "t",
+    parameters: "{}",
+  }));
   const ids = ["right", "lost", "thrice", "pending", "vanished"];
-  expect(audit(ids, { orchestrator: { outbox }, warehouse: { effects } })).toEqual({
+  const intents = ids.map((id) => ({ id, tenant: "t", parameters: {} }));
+  expect(
+    audit(resolveProtocol("outbox-dedup"), intents, {
+      orchestrator: { outbox },
+      warehouse: { effects },
+    }),
+  ).toEqual({
     right: 1,
     lost: 1,
     duplicated: 1,
     unfinished: 2,
     effects: 5,
+    wrongEffects: 1,
     largestN: 3,
   });
 });
@@ -77,6 +89,7 @@ it("audits each intent by its row and its effects", () => {
 it.each([
   [{}, {}, "passed"],
   [{ lost: 1 }, {}, "failed"],
+  [{ wrongEffects: 1 }, {}, "failed"],
   [{ duplicated: 1, timedOut: true }, {}, "failed"],
   [{ unfinished: 1 }, {}, "failed"],
   [{}, { duplicated: 0 }, "failed"],

@@ -1,7 +1,7 @@
 import { UsageError } from "../../../common/usage-error.ts";
 import { type CaseSetup, readSide, type StoreName } from "../../live/cases/case-setup.ts";
 import { setPragma } from "../../live/stores/sqlite.ts";
-import { withStore } from "../../model/store.ts";
+import { withStore } from "../../live/stores/store.ts";
 import type { ProtocolChoice } from "../../protocols/catalog.ts";
 import { outbox } from "../../protocols/outbox.ts";
 import { withChildren } from "../processes/children.ts";
@@ -11,7 +11,7 @@ import { builtInProtocol } from "../processes/protocol-source.ts";
 import { withSharedCase } from "../processes/shared-case.ts";
 import { withExpiries } from "../service/expiry.ts";
 import { type Audit, audit } from "./audit.ts";
-import { intentIdOf, type Kill, killsAtWork, playRounds, type Tally } from "./rounds.ts";
+import { intentNumbered, type Kill, killsAtWork, playRounds, type Tally } from "./rounds.ts";
 import { type Settings, settingsFrom } from "./settings.ts";
 import { SoakProcesses } from "./soak-processes.ts";
 
@@ -42,7 +42,9 @@ export async function soak(choice: ProtocolChoice, options: SoakOptions = {}): P
   const settings = settingsFrom(given);
   const protocol = withExpiries(builtInProtocol(choice));
   if (!protocol.sender.tables.includes(outbox) || protocol.sender.on) {
-    throw new UsageError(`The soak needs an outbox and frees no lease: ${protocol.name} won't do.`);
+    throw new UsageError(
+      `The soak cannot run ${protocol.name}, because it supports only outbox senders without leases.`,
+    );
   }
   return withSharedCase(protocol, "soak", store, async (setup) => {
     const started = performance.now();
@@ -50,11 +52,11 @@ export async function soak(choice: ProtocolChoice, options: SoakOptions = {}): P
     const seconds = (performance.now() - started) / 1000;
     const orchestrator = await readSide(setup, "orchestrator");
     const warehouse = await readSide(setup, "warehouse");
-    const intentIds = Array.from({ length: settings.intents }, (_, index) => intentIdOf(index));
+    const intents = Array.from({ length: settings.intents }, (_, index) => intentNumbered(index));
     return {
       protocol: protocol.name,
       settings,
-      ...audit(intentIds, { orchestrator, warehouse }),
+      ...audit(protocol, intents, { orchestrator, warehouse }),
       ...faults,
       seconds,
       ...(setup.dir.kept && { dir: setup.dir.path }),

@@ -1,46 +1,66 @@
-import { gradeOf } from "../outcomes.ts";
-import { changedRows, type EventOf, type TransactionEvent } from "../trace.ts";
+import { describeStatement } from "../phrases.ts";
+import {
+  changedRows,
+  type EventOf,
+  type TransactionEvent,
+  type TransactionOwner,
+} from "../trace.ts";
 import type { Canvas } from "./canvas.ts";
-import { LABEL_GAP, type Lanes } from "./lanes.ts";
+import type { IntentNotes } from "./intent-notes.ts";
+import { CALLERS, LABEL_GAP, type Lanes } from "./lanes.ts";
 
 const CRASH_GAP = 12;
 
 /** Draws what happens on one lifeline: commits, crashes, timeouts and the like. */
 export class ActorRows {
-  effects = 0;
-
   constructor(
     private readonly canvas: Canvas,
     private readonly lanes: Lanes,
+    private readonly notes: IntentNotes,
     private readonly numbersHandlers: boolean,
   ) {}
 
   senderTransaction(event: TransactionEvent & { side: "orchestrator" }): void {
-    if (event.worker === undefined) {
-      this.aside(event.name);
+    const after = event.committed ? this.notes.statusAfter(event) : rollBackNote(event);
+    const lane = laneOf(event);
+    if (lane === undefined) {
+      this.aside(event.name + (event.committed ? "" : after));
       return;
     }
-    const [x, y] = [this.lanes.workerX(event.worker), this.lanes.nextRow()];
-    const changed = event.committed && changedRows(event);
-    const after = `${changed ? " →" : ": finds"} ${event.status ?? "no row"}`;
-    const label = event.name + (event.committed ? after : ": rolled back");
-    this.canvas.square(x, y, changed);
-    this.lanes.label(event.worker, y, label);
+    const [x, y] = [this.lanes.workerX(lane), this.lanes.nextRow()];
+    this.canvas.square(x, y, event.committed && changedRows(event));
+    this.lanes.label(lane, y, event.name + after);
   }
 
   warehouseTransaction(event: TransactionEvent & { side: "warehouse" }, labelX: number): void {
     const { canvas, lanes } = this;
     const y = lanes.nextRow();
     const changed = event.committed && changedRows(event);
-    const owner = event.request && this.numbersHandlers ? `#${event.request} ` : "";
-    const note = event.committed ? (changed ? "" : ": no change") : ": rolled back";
+    const note = event.committed ? (changed ? "" : ": no change") : rollBackNote(event);
     canvas.square(lanes.warehouseX, y, changed);
-    canvas.text(labelX, y, lanes.fitted(`${owner}${event.name}${note}`), { anchor: "end" });
-    const [countX, count] = [lanes.warehouseX + 36, `N = ${event.effects}`];
-    if (event.effects === this.effects)
-      canvas.text(countX, y, count, { anchor: "middle", muted: true });
-    else canvas.chip(countX, y, 46, gradeOf(event.effects).tone, count);
-    this.effects = event.effects;
+    canvas.text(labelX, y, this.handlerLabel(event, event.name + note), { anchor: "end" });
+    this.notes.drawCounts(event, canvas, lanes);
+  }
+
+  /** A part of a step: a statement whose transaction stays open, or a reading of the clock. */
+  part(event: EventOf<"statement" | "read-clock">, labelX: number): void {
+    const { canvas, lanes } = this;
+    const isStatement = event.kind === "statement";
+    const text = isStatement ? describeStatement(event) : `reads the clock: ${event.clock} s`;
+    const lane = laneOf(event);
+    if (lane !== undefined) this.note(lane, text);
+    else if (event.request === undefined) this.aside(isStatement ? `${event.name}: ${text}` : text);
+    else {
+      const y = lanes.nextRow();
+      canvas.ring(lanes.warehouseX, y, 3.5);
+      canvas.text(labelX, y, this.handlerLabel(event, text), { anchor: "end", muted: true });
+    }
+  }
+
+  callerCrash(intent: string | undefined): void {
+    const y = this.lanes.nextRow();
+    this.canvas.bar(this.lanes.workerX(CALLERS), y);
+    this.lanes.label(CALLERS, y, ` the caller of ${intent} crashes`, { bold: true });
   }
 
   crash({ worker, boundary, signal }: EventOf<"crash">): void {
@@ -53,9 +73,10 @@ export class ActorRows {
 
   warehouseCrash({ request, signal }: EventOf<"receiver-crash">, labelX: number): void {
     const [x, y] = [this.lanes.warehouseX, this.lanes.nextRow()];
-    const label = `${signal ?? "crash"} during #${request}`;
+    const label = signal ? `${signal} during #${request}` : `the handler of #${request} dies`;
     this.canvas.bar(x, y);
     this.canvas.text(labelX - 4, y, label, { anchor: "end", bold: true });
+    if (!signal) return;
     this.lanes.stop(x, y);
     this.lanes.resume(x, this.lanes.nextRow(CRASH_GAP) + 6);
   }
@@ -87,6 +108,22 @@ export class ActorRows {
   /** Something that time does, and no actor. */
   aside(text: string): void {
     const middle = (this.lanes.workerX(1) + this.lanes.warehouseX) / 2;
-    this.canvas.text(middle, this.lanes.nextRow(), text, { anchor: "middle", bold: true });
+    this.canvas.text(middle, this.lanes.nextRow(), this.lanes.fitted(text), {
+      anchor: "middle",
+      bold: true,
+    });
   }
+
+  private handlerLabel({ request }: TransactionOwner, text: string): string {
+    return this.lanes.fitted(request && this.numbersHandlers ? `#${request} ${text}` : text);
+  }
+}
+
+function laneOf({ worker, caller }: TransactionOwner): number | undefined {
+  return caller === undefined ? worker : CALLERS;
+}
+
+function rollBackNote({ failure }: TransactionEvent): string {
+  if (failure) return failure === "deadlock" ? ": deadlock" : ": fails";
+  return ": rolled back";
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { run } from "../../live/cases/run.ts";
+import { submit } from "../../live/cases/submit.ts";
 import { replay } from "../../live/replay.ts";
 import { scheduleWith } from "../../model/machine/schedule-with.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
@@ -61,4 +62,22 @@ test("a transaction can be read as SQL", async () => {
   expect(sqlOf(last)).toBe(
     "BEGIN;\nUPDATE outbox SET status = 'done'\n  WHERE intent = 'reserve42';\nCOMMIT;",
   );
+});
+
+test("a submission that was rightly deduplicated is not drawn as lost", async () => {
+  const { trace } = await submit("outbox-dedup", [{}, {}], { store: "memory" });
+  expect(textsOf(diagram(trace)).at(-1)).toBe("N = 1 for submission-1, 0 for submission-2");
+});
+
+test.each([
+  ["error-reply", "gateway error for #1", "gets an error from a gateway for request 1"],
+  ["repeated-request", "#2 the network repeats #1", "repeats request 1 as request 2"],
+  ["failed-transaction", "#1 receipt and effect: fails", "which fails and is rolled back"],
+  ["receiver-crash", "the handler of #1 dies", "The handler of request 1 dies"],
+  ["statement", "inserts a row in receipts", "runs part of “receipt and effect”"],
+])("%s is drawn and told", async (action, drawn, told) => {
+  const schedule = scheduleWith("outbox-dedup", [{ action, request: 1 }]);
+  const { trace } = await replay("outbox-dedup", schedule, { store: "memory" });
+  expect(textsOf(diagram(trace))).toContain(drawn);
+  expect(story(trace).join(" ")).toContain(told);
 });

@@ -1,7 +1,8 @@
-import { gradeOf } from "../outcomes.ts";
+import { describeWait } from "../phrases.ts";
 import { eventsOf, type Trace, type TraceEvent } from "../trace.ts";
 import { ActorRows } from "./actor-rows.ts";
 import { Canvas } from "./canvas.ts";
+import { IntentNotes } from "./intent-notes.ts";
 import { Lanes } from "./lanes.ts";
 import { MessageRows } from "./message-rows.ts";
 
@@ -11,25 +12,29 @@ const RESULT_WIDTH_PER_LETTER = 6.6;
 export interface DiagramOptions {
   /** Marks each boundary that a pass reached. */
   readonly boundaries?: boolean;
-  /** The closing word, where N alone does not give it, or `false` for a run that is not over. */
-  readonly ending?: "unresolved" | "stuck" | false;
+  /** The violation to close with, where N alone does not give it, or `false` for a run that is not over. */
+  readonly ending?: string | false;
 }
 
 /** A trace as a sequence diagram in SVG. `story` gives its text equivalent. */
 export function diagram(trace: Trace, { boundaries, ending }: DiagramOptions = {}): string {
   const canvas = new Canvas();
-  const lanes = new Lanes(canvas, trace.workers);
+  const notes = new IntentNotes(trace.intents);
+  const hasCallers = trace.events.some((event) => "caller" in event);
+  const lanes = new Lanes(canvas, trace.workers, hasCallers, notes.countWidth);
   const keys = eventsOf(trace, "send").map(({ body }) => body.key);
-  const messages = new MessageRows(canvas, lanes, new Set(keys).size > 1);
-  const actors = new ActorRows(canvas, lanes, keys.length > 1);
+  const detail = notes.areSeveral ? "intent" : new Set(keys).size > 1 ? "key" : undefined;
+  const messages = new MessageRows(canvas, lanes, detail);
+  const actors = new ActorRows(canvas, lanes, notes, keys.length > 1);
   const events = trace.events.filter((event) => boundaries || event.kind !== "boundary");
   for (const [index, event] of events.entries()) {
-    // After a timeout, trying again needs no row of its own.
+    // After a timeout or an error, trying again needs no row of its own.
     const isImplied =
       event.kind === "finish" &&
       event.outcome === "try again" &&
-      events[index - 1]?.kind === "timeout";
-    if (!isImplied) draw(event, events[index + 1], actors, messages);
+      ["timeout", "error-reply"].includes(events[index - 1]?.kind ?? "");
+    if (event.kind === "caller-crash") actors.callerCrash(trace.intents?.[event.caller - 1]);
+    else if (!isImplied) draw(event, events[index + 1], actors, messages);
   }
   const bottom = lanes.nextRow(12);
   messages.finish();
@@ -37,12 +42,10 @@ export function diagram(trace: Trace, { boundaries, ending }: DiagramOptions = {
 
   const label = `Sequence diagram of ${trace.protocol}`;
   if (ending === false) return canvas.toSvg(lanes.width, bottom + 2, label);
-  const { word, tone } = ending
-    ? { word: ending, tone: "orange" as const }
-    : gradeOf(actors.effects);
-  const result = `N = ${actors.effects}: ${word}`;
-  const width = Math.round(result.length * RESULT_WIDTH_PER_LETTER) + 24;
-  canvas.chip(lanes.width / 2, bottom + 16, width, tone, result);
+  const { text: result, tone } = notes.closing(ending);
+  const shown = lanes.fitted(result, 0);
+  const width = Math.min(Math.round(shown.length * RESULT_WIDTH_PER_LETTER) + 24, lanes.width - 2);
+  canvas.chip(lanes.width / 2, bottom + 16, width, tone, shown);
   return canvas.toSvg(lanes.width, bottom + 28, `${label}. ${result}.`);
 }
 
@@ -56,6 +59,13 @@ function draw(
     case "transaction":
       if (event.side === "orchestrator") actors.senderTransaction(event);
       else actors.warehouseTransaction(event, messages.warehouseLabelX());
+      break;
+    case "statement":
+    case "read-clock":
+      actors.part(event, messages.warehouseLabelX());
+      break;
+    case "error-reply":
+      messages.errorReply(event);
       break;
     case "send":
       messages.send(event, next);
@@ -87,6 +97,6 @@ function draw(
       actors.boundary(event);
       break;
     case "wait":
-      actors.aside(`${event.seconds} s pass`);
+      actors.aside(describeWait(event));
   }
 }

@@ -4,12 +4,14 @@ import { type Canvas, labelWidth, type TextStyle } from "./canvas.ts";
 const FIRST_LANE_X = 22;
 const LANE_GAP = 66;
 const ARROW_LENGTH = 276;
-const RIGHT_MARGIN = 62;
+const RIGHT_MARGIN = 16;
 const HEADING_Y = 10;
 const TOP = 24;
 const ROW_HEIGHT = 23;
 
 export const LABEL_GAP = 14;
+/** All callers share one lane, which comes before that of worker 1. */
+export const CALLERS = 0;
 
 /** Where each actor's lifeline runs, when it is alive, and how far down the drawing has got. */
 export class Lanes {
@@ -21,9 +23,16 @@ export class Lanes {
   constructor(
     private readonly canvas: Canvas,
     private readonly workers: number,
+    private readonly hasCallers: boolean,
+    /** Of the widest count that will stand to the right of the warehouse. */
+    countWidth: number,
   ) {
     this.warehouseX = this.workerX(workers) + ARROW_LENGTH;
-    this.width = this.warehouseX + RIGHT_MARGIN;
+    this.width = this.warehouseX + countWidth + RIGHT_MARGIN;
+    if (hasCallers) {
+      canvas.text(FIRST_LANE_X - 20, HEADING_Y, "callers", { bold: true });
+      this.resume(FIRST_LANE_X, TOP);
+    }
     for (let worker = 1; worker <= workers; worker++) {
       const x = this.workerX(worker);
       canvas.text(x - 20, HEADING_Y, workers === 1 ? "sender" : workerName(worker), { bold: true });
@@ -34,7 +43,7 @@ export class Lanes {
   }
 
   workerX(worker: number): number {
-    return FIRST_LANE_X + (worker - 1) * LANE_GAP;
+    return FIRST_LANE_X + (this.hasCallers ? worker : worker - 1) * LANE_GAP;
   }
 
   nextRow(height = ROW_HEIGHT): number {

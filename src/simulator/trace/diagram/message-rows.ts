@@ -1,3 +1,4 @@
+import { describeReply } from "../phrases.ts";
 import type { EventOf, TraceEvent } from "../trace.ts";
 import type { Canvas } from "./canvas.ts";
 import { LABEL_GAP, type Lanes } from "./lanes.ts";
@@ -14,20 +15,24 @@ export class MessageRows {
   constructor(
     private readonly canvas: Canvas,
     private readonly lanes: Lanes,
-    private readonly showsKeys: boolean,
+    /** What tells one request from another, if anything does. */
+    private readonly detail: "key" | "intent" | undefined,
   ) {}
 
-  send({ worker, request, body }: EventOf<"send">, next: TraceEvent | undefined): void {
+  send({ worker, request, body, repeats }: EventOf<"send">, next: TraceEvent | undefined): void {
     const { canvas, lanes } = this;
     const from = lanes.workerX(worker);
     const y = lanes.nextRow(ARROW_ROW_HEIGHT);
-    const label = `#${request} ${body.kind}${this.showsKeys ? `, key ${body.key}` : ""}`;
-    lanes.label(worker, y - 10, label);
-    const fate = next && "request" in next && next.request === request ? next.kind : undefined;
-    if (fate === "receive") {
+    const detail = { key: `, key ${body.key}`, intent: ` (${body.intent})`, none: "" };
+    const what = repeats
+      ? `the network repeats #${repeats}`
+      : body.kind + detail[this.detail ?? "none"];
+    lanes.label(worker, y - 10, `#${request} ${what}`, { bold: repeats !== undefined });
+    const sequel = next && "request" in next && next.request === request ? next.kind : undefined;
+    if (sequel === "receive") {
       canvas.line(`M${from} ${y}H${lanes.warehouseX - 2}`);
       canvas.arrowhead(lanes.warehouseX, y, 1);
-    } else if (fate === "lost-request") {
+    } else if (sequel === "lost-request") {
       const end = lanes.warehouseX - 90;
       canvas.line(`M${from} ${y}H${end}`);
       canvas.cross(end, y);
@@ -59,12 +64,22 @@ export class MessageRows {
     const end = kind === "reply" ? to + 2 : lanes.warehouseX - 150;
     const y = lanes.nextRow(ARROW_ROW_HEIGHT);
     canvas.line(`M${lanes.warehouseX} ${y}H${end}`, true);
-    canvas.text(end + LABEL_GAP - 2, y - 10, lanes.fitted(body.status));
+    canvas.text(end + LABEL_GAP - 2, y - 10, lanes.fitted(describeReply(body), end + LABEL_GAP));
     if (kind === "reply") canvas.arrowhead(to, y, -1);
     else {
       canvas.cross(end, y);
       canvas.text(end - 12, y, "never seen", { anchor: "end", bold: true });
     }
+  }
+
+  /** It comes from a gateway, so its arrow starts on the way. */
+  errorReply({ worker, request }: EventOf<"error-reply">): void {
+    const { canvas, lanes } = this;
+    const to = lanes.workerX(worker);
+    const y = lanes.nextRow(ARROW_ROW_HEIGHT);
+    canvas.line(`M${lanes.warehouseX - 90} ${y}H${to + 2}`, true);
+    canvas.arrowhead(to, y, -1);
+    lanes.label(worker, y - 10, `gateway error for #${request}`, { bold: true });
   }
 
   /** Requests that have not arrived when the trace ends run off the bottom. */

@@ -1,6 +1,4 @@
-import { didYouMean } from "../../common/nearest-name.ts";
-import { UsageError } from "../../common/usage-error.ts";
-import type { OperationResult, RowOperation, Rows, TableSchema } from "../language/rows.ts";
+import type { OperationResult, RowOperation, Rows, TableSchema } from "../../language/rows.ts";
 
 export type Execute = (operation: RowOperation) => Promise<OperationResult>;
 
@@ -38,26 +36,4 @@ export async function withStore<T>(
   } finally {
     await store.close();
   }
-}
-
-export function schemaNamed(tables: readonly TableSchema[], name: string): TableSchema {
-  const schema = tables.find((table) => table.name === name);
-  if (schema) return schema;
-  const hint = didYouMean(
-    name,
-    tables.map((table) => table.name),
-  );
-  throw new UsageError(`The table ${name} is not among this side's tables.${hint}`);
-}
-
-export type InTurn = <T>(work: () => Promise<T>) => Promise<T>;
-
-/** A connection has one transaction open at a time, so overlapping callers queue up. */
-export function takingTurns(): InTurn {
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const turn = last.then(work);
-    last = turn.catch(() => {});
-    return turn;
-  };
 }

@@ -1,4 +1,4 @@
-// Row operations as pure functions, so that the explorer can keep every version of a database.
+// Row operations as pure functions, for a transaction that has the database to itself.
 import {
   isRange,
   type OperationResult,
@@ -6,10 +6,10 @@ import {
   type Row,
   type RowOperation,
   type Rows,
+  schemaNamed,
   type TableSchema,
   type Where,
-} from "../language/rows.ts";
-import { schemaNamed } from "./store.ts";
+} from "../../language/rows.ts";
 
 export function initialRows(tables: readonly TableSchema[]): Rows {
   return Object.fromEntries(tables.map((table) => [table.name, sorted(table, table.initialRows)]));
@@ -59,17 +59,18 @@ function applyToTable(
   }
 }
 
-function matcher(where: Where): (row: Row) => boolean {
+export function matcher(where: Where): (row: Row) => boolean {
   const conditions = Object.entries(where);
   return (row) =>
     conditions.every(([column, condition]) => {
       const value = row[column];
-      if (isRange(condition)) return typeof value === "number" && value < condition.below;
-      return value === condition;
+      if (!isRange(condition)) return value === condition;
+      const { above = -Infinity, below = Infinity } = condition;
+      return typeof value === "number" && above < value && value < below;
     });
 }
 
-function sorted(schema: TableSchema, rows: readonly Row[]): readonly Row[] {
+export function sorted(schema: TableSchema, rows: readonly Row[]): readonly Row[] {
   return rows.toSorted((a, b) => compare(schema, a, b));
 }
 

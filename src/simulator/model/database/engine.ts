@@ -1,0 +1,113 @@
+// One database in every version that a search reaches. Most states share their version with many
+// others, so each statement and each commit is worked out once for each version.
+import { cached } from "../../../common/cached.ts";
+import {
+  type OperationResult,
+  type RowOperation,
+  type Rows,
+  schemaNamed,
+  type TableSchema,
+} from "../../language/rows.ts";
+import { type Draft, type Locks, NO_DRAFT, type RowName, tableSeen, type Wait } from "./draft.ts";
+import { exposureOf, noteHabits } from "./exposure.ts";
+import type { Habits } from "./habits.ts";
+import { initialRows } from "./memory-rows.ts";
+import { attempt } from "./read-committed.ts";
+
+/** Equal versions of one engine are one object, with one number. */
+export interface Version {
+  readonly id: number;
+  /** What is committed. */
+  readonly rows: Rows;
+  /** By log, the last id that was drawn. A rollback does not give one back. */
+  readonly lastIds: Readonly<Record<string, number>>;
+  readonly executions: Map<Draft, Map<RowOperation, Execution>>;
+  readonly commits: Map<Draft, Version>;
+}
+
+export interface Execution {
+  readonly version: Version;
+  /** If this has a `wait`, there is no result yet. */
+  readonly draft: Draft;
+  readonly result?: OperationResult;
+  /** See `exposureOf`. */
+  readonly exposure: readonly string[];
+  readonly wanted: readonly RowName[];
+  /** The same statement while others hold locks that it wants, by the numbers of their drafts. */
+  contended?: Map<string, Execution>;
+}
+
+export class Engine {
+  readonly first: Version;
+  private readonly versions = new Map<string, Version>();
+  private readonly drafts = new Map<string, Draft>();
+
+  constructor(
+    private readonly tables: readonly TableSchema[],
+    private readonly habits: Habits,
+  ) {
+    this.first = this.versionOf(initialRows(tables), {});
+  }
+
+  execute(version: Version, own: Draft, op: RowOperation, others: readonly Draft[]): Execution {
+    const known = cached(version.executions, own, () => new Map<RowOperation, Execution>());
+    const alone = cached(known, op, () => this.workOut(version, own, op, []));
+    if (!others.some(({ locks }) => alone.wanted.some((row) => row in locks))) return alone;
+    alone.contended ??= new Map();
+    const key = others.map(({ id }) => id).join();
+    return cached(alone.contended, key, () => this.workOut(version, own, op, others));
+  }
+
+  commit(version: Version, draft: Draft): Version {
+    if (draft === NO_DRAFT) return version;
+    return cached(version.commits, draft, () => {
+      const tables = this.tables.map((each) => [
+        each.name,
+        tableSeen(each, version.rows, draft.locks),
+      ]);
+      return this.versionOf(Object.fromEntries(tables), version.lastIds);
+    });
+  }
+
+  /** A statement that waits will not see a row that was deleted, even if its key is used again. */
+  afterCommitOf({ locks }: Draft, waiter: Draft): Draft {
+    if (!waiter.wait) return waiter;
+    const rest = waiter.wait.rest.filter((row) => !locks[row]?.deleted);
+    return this.draftOf(waiter.locks, { ...waiter.wait, rest });
+  }
+
+  private workOut(
+    before: Version,
+    own: Draft,
+    op: RowOperation,
+    others: readonly Draft[],
+  ): Execution {
+    const schema = schemaNamed(this.tables, op.table);
+    const lastId = before.lastIds[schema.name] ?? 0;
+    const situation = { schema, committed: before.rows, lastId, own, others };
+    const done = attempt(op, situation);
+    noteHabits(this.habits, op, situation, done);
+    const lastIds = { ...before.lastIds, [schema.name]: lastId + 1 };
+    return {
+      version: op.op === "append" ? this.versionOf(before.rows, lastIds) : before,
+      draft: this.draftOf(done.locks, done.wait),
+      result: done.result,
+      exposure: exposureOf(op, situation, done),
+      wanted: done.wanted,
+      contended: undefined,
+    };
+  }
+
+  private versionOf(rows: Rows, lastIds: Version["lastIds"]): Version {
+    const key = JSON.stringify([rows, Object.entries(lastIds).sort()]);
+    const id = this.versions.size;
+    const make = (): Version => ({ id, rows, lastIds, executions: new Map(), commits: new Map() });
+    return cached(this.versions, key, make);
+  }
+
+  private draftOf(locks: Locks, wait: Wait | undefined): Draft {
+    if (!wait && Object.keys(locks).length === 0) return NO_DRAFT;
+    const id = this.drafts.size + 1;
+    return cached(this.drafts, JSON.stringify([locks, wait]), () => ({ id, locks, wait }));
+  }
+}

@@ -1,0 +1,61 @@
+// When can another transaction get in after a statement? If the statement would do the same at any
+// later moment before the commit, the explorer need not stop after it (Lipton's reduction).
+import { effects } from "../../language/effects.ts";
+import { isRange, orderOf, type RowOperation, type TableSchema } from "../../language/rows.ts";
+import { nameOf, type RowName } from "./draft.ts";
+import { ANY_PROTOCOL, type Habits, LOCKS_IN_A_CIRCLE, READS_EFFECTS } from "./habits.ts";
+import { type Attempt, type Situation, takesLocks } from "./read-committed.ts";
+
+const changes = (table: string): string => `changes committed rows of ${table}`;
+
+/** Such a statement can end otherwise after a wait than if it had begun when the wait was over. */
+const scans = (table: string): string => `locks rows of ${table} by a search, or replaces them`;
+
+/** The habits of a protocol, any one of which makes the moment after this attempt worth a stop. */
+export function exposureOf(operation: RowOperation, situation: Situation, done: Attempt): string[] {
+  const { schema, own } = situation;
+  const table = schema.name;
+  if (done.wait)
+    return "where" in operation ? [LOCKS_IN_A_CIRCLE, scans(table)] : [LOCKS_IN_A_CIRCLE];
+  if (operation.op === "append") return [table === effects.name ? READS_EFFECTS : ANY_PROTOCOL];
+  const name = onlyRowOf(operation, schema);
+  if (name === undefined || own.wait) return [ANY_PROTOCOL];
+  if (name in own.locks) return takesLocks(operation) ? [LOCKS_IN_A_CIRCLE] : [];
+  const exists = isCommitted(name, situation);
+  if (name in done.locks) return exists ? [LOCKS_IN_A_CIRCLE, scans(table)] : [LOCKS_IN_A_CIRCLE];
+  return [exists ? changes(table) : ANY_PROTOCOL];
+}
+
+export function noteHabits(
+  habits: Habits,
+  operation: RowOperation,
+  situation: Situation,
+  done: Attempt,
+): void {
+  const { schema, own } = situation;
+  const table = schema.name;
+  if (table === effects.name && operation.op !== "append") habits.note(READS_EFFECTS);
+  const isSearch = onlyRowOf(operation, schema) === undefined && operation.op !== "append";
+  if (isSearch && takesLocks(operation)) habits.note(scans(table));
+  const held = Object.keys(own.locks);
+  for (const name of done.wanted) {
+    // It does not wait for a row that it holds.
+    if (!(name in own.locks)) for (const earlier of held) habits.noteLockOrder(earlier, name);
+    held.push(name);
+    const { row, deleted } = done.locks[name] ?? {};
+    if (row === undefined || !isCommitted(name, situation)) continue;
+    habits.note(changes(table));
+    if (row && deleted) habits.note(scans(table));
+  }
+}
+
+/** The one row that a statement can touch, if it names a whole key. */
+function onlyRowOf(operation: RowOperation, schema: TableSchema): RowName | undefined {
+  const given = "row" in operation ? operation.row : operation.where;
+  const isNamed = (column: string): boolean => column in given && !isRange(given[column] ?? null);
+  return orderOf(schema).every(isNamed) ? nameOf(schema, given) : undefined;
+}
+
+function isCommitted(name: RowName, { schema, committed }: Situation): boolean {
+  return (committed[schema.name] ?? []).some((row) => nameOf(schema, row) === name);
+}

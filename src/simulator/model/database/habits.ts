@@ -1,0 +1,42 @@
+import type { RowName } from "./draft.ts";
+
+/**
+ * What a protocol has been seen to do, such as reading the clock. The explorer takes a short cut
+ * only while the habit that would spoil it is unseen, and starts again if that habit turns up.
+ */
+export class Habits {
+  /** Whether a habit has turned up after somebody relied on its absence. */
+  surprised = false;
+  private readonly seen = new Set<string>([ANY_PROTOCOL]);
+  private readonly denied = new Set<string>();
+  private readonly lockedAfter = new Map<RowName, Set<RowName>>();
+
+  has(habit: string): boolean {
+    if (this.seen.has(habit)) return true;
+    this.denied.add(habit);
+    return false;
+  }
+
+  note(habit: string): void {
+    this.seen.add(habit);
+    if (this.denied.delete(habit)) this.surprised = true;
+  }
+
+  /** No deadlock is possible until rows have been locked in orders that form a circle. */
+  noteLockOrder(first: RowName, second: RowName): void {
+    const later = this.lockedAfter.get(first) ?? new Set();
+    if (first === second || later.has(second)) return;
+    this.lockedAfter.set(first, later.add(second));
+    const reached = new Set([second]);
+    for (const row of reached) {
+      for (const next of this.lockedAfter.get(row) ?? []) reached.add(next);
+    }
+    if (reached.has(first)) this.note(LOCKS_IN_A_CIRCLE);
+  }
+}
+
+export const ANY_PROTOCOL = "is a protocol";
+export const READS_CLOCK = "reads the clock";
+export const READS_WORKER = "tells its workers apart";
+export const READS_EFFECTS = "can see the ids of effects";
+export const LOCKS_IN_A_CIRCLE = "locks rows in orders that can deadlock";

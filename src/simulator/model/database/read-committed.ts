@@ -1,0 +1,105 @@
+// One statement, as PostgreSQL runs it at READ COMMITTED while other transactions are open.
+import type { OperationResult, Row, RowOperation, Rows, TableSchema } from "../../language/rows.ts";
+import {
+  type Draft,
+  type Lock,
+  type Locks,
+  nameOf,
+  type RowName,
+  tableSeen,
+  type Wait,
+} from "./draft.ts";
+import { matcher } from "./memory-rows.ts";
+
+export interface Situation {
+  readonly schema: TableSchema;
+  readonly committed: Rows;
+  /** The last id that this log has given out, to a transaction that committed or not. */
+  readonly lastId: number;
+  readonly own: Draft;
+  readonly others: readonly Draft[];
+}
+
+/** Either the statement has a result, or it waits. */
+export interface Attempt {
+  readonly locks: Locks;
+  readonly result?: OperationResult;
+  readonly wait?: Wait;
+  /** The rows for which another transaction could make it wait, in the order in which it asks. */
+  readonly wanted: readonly RowName[];
+}
+
+type Of<Op extends RowOperation["op"]> = RowOperation & { readonly op: Op };
+
+export function attempt(operation: RowOperation, situation: Situation): Attempt {
+  const { schema, committed, own, lastId } = situation;
+  const table = tableSeen(schema, committed, own.locks);
+  if (operation.op === "insert" || operation.op === "put") return add(operation, table, situation);
+  if (operation.op === "append") {
+    const row = { id: lastId + 1, ...operation.row };
+    const locks = { ...own.locks, [nameOf(schema, row)]: { table: schema.name, row } };
+    return { locks, result: row.id, wanted: [] };
+  }
+  if (takesLocks(operation)) return lockEach(operation, table, situation);
+  const result = resultOf(operation, table.filter(matcher(operation.where)));
+  return { locks: own.locks, result, wanted: [] };
+}
+
+export function takesLocks(operation: RowOperation): boolean {
+  return (operation.op !== "get" && operation.op !== "select") || operation.lock === true;
+}
+
+/** An insert waits for a write to its key, but not for a mere lock. If it gives way it locks nothing. */
+function add(
+  { op, row }: Of<"insert" | "put">,
+  table: readonly Row[],
+  { schema, own, others }: Situation,
+): Attempt {
+  const name = nameOf(schema, row);
+  const wanted = [name];
+  const isTaken = others.some(({ locks }) =>
+    op === "put" ? name in locks : locks[name]?.row !== undefined,
+  );
+  if (isTaken) return { locks: own.locks, wait: { rest: wanted, found: [] }, wanted };
+  if (op === "insert" && table.some((other) => nameOf(schema, other) === name)) {
+    return { locks: own.locks, result: false, wanted };
+  }
+  const locks = { ...own.locks, [name]: { ...own.locks[name], table: schema.name, row } };
+  return { locks, result: op === "insert" ? true : 1, wanted };
+}
+
+/**
+ * It considers only the rows that matched when it began. After a wait it checks each of them
+ * again, and keeps the lock even on one that no longer matches.
+ */
+function lockEach(
+  operation: Of<"get" | "select" | "update" | "delete">,
+  table: readonly Row[],
+  { schema, own, others }: Situation,
+): Attempt {
+  const matches = matcher(operation.where);
+  const candidates = own.wait?.rest ?? table.filter(matches).map((row) => nameOf(schema, row));
+  const found = [...(own.wait?.found ?? [])];
+  const locks: Record<RowName, Lock> = { ...own.locks };
+  const wanted: RowName[] = [];
+  for (const [index, name] of candidates.entries()) {
+    if (operation.op === "get" && found.length > 0) break;
+    wanted.push(name);
+    if (others.some((other) => name in other.locks)) {
+      return { locks, wait: { rest: candidates.slice(index), found }, wanted };
+    }
+    const row = table.find((each) => nameOf(schema, each) === name) as Row;
+    const lock = { ...locks[name], table: schema.name };
+    locks[name] = lock;
+    if (!matches(row)) continue;
+    found.push(row);
+    if (operation.op === "update") locks[name] = { ...lock, row: { ...row, ...operation.changes } };
+    if (operation.op === "delete") locks[name] = { ...lock, row: null, deleted: true };
+  }
+  return { locks, result: resultOf(operation, found), wanted };
+}
+
+function resultOf({ op }: RowOperation, found: readonly Row[]): OperationResult {
+  if (op === "get") return found[0] ?? null;
+  return op === "select" ? found : found.length;
+}

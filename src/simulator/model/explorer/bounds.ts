@@ -1,0 +1,60 @@
+import { checkChoice, checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
+import { count } from "../../../common/count.ts";
+import { UsageError } from "../../../common/usage-error.ts";
+import { MAX_WORKERS } from "../machine/schedule.ts";
+import { type Fault, faultNames } from "../machine/steps.ts";
+
+export const isolationLevels = ["read-committed", "serializable"] as const;
+export type Isolation = (typeof isolationLevels)[number];
+
+export interface ExploreOptions {
+  /** All of them unless some are named. An empty list leaves only the interleavings. */
+  readonly faults?: readonly (Fault | (string & {}))[];
+  /** The most faults in one schedule. */
+  readonly budget?: number;
+  /** The most workers. Fewer are tried too, since a second one can hide the fault of a first. */
+  readonly workers?: number;
+  readonly isolation?: Isolation | (string & {});
+  readonly maxStates?: number;
+}
+
+export interface Bounds {
+  readonly faults: readonly Fault[];
+  readonly budget: number;
+  readonly workers: number;
+  readonly isolation: Isolation;
+  readonly maxStates: number;
+}
+
+export const DEFAULT_BOUNDS: Bounds = {
+  faults: faultNames,
+  budget: 2,
+  workers: 2,
+  isolation: "read-committed",
+  maxStates: 500_000,
+};
+
+export function boundsFrom(options: ExploreOptions): Bounds {
+  checkOptionNames(options, Object.keys(DEFAULT_BOUNDS));
+  const {
+    faults = DEFAULT_BOUNDS.faults,
+    budget = DEFAULT_BOUNDS.budget,
+    workers = DEFAULT_BOUNDS.workers,
+    isolation = DEFAULT_BOUNDS.isolation,
+    maxStates = DEFAULT_BOUNDS.maxStates,
+  } = options;
+  if (!Array.isArray(faults)) throw new UsageError('faults is a list, such as ["crash"].');
+  for (const fault of faults) checkChoice("fault", fault, faultNames);
+  checkWholeNumber("budget", budget, 0);
+  checkWholeNumber("workers", workers, 1, MAX_WORKERS);
+  checkChoice("isolation level", isolation, isolationLevels);
+  checkWholeNumber("maxStates", maxStates, 1);
+  const chosen = faultNames.filter((fault) => faults.includes(fault));
+  return { faults: chosen, budget, workers, isolation, maxStates };
+}
+
+export function describeBounds({ faults, budget, workers }: Bounds): string {
+  const who = `${workers > 1 ? "up to " : ""}${count(workers, "worker")}`;
+  if (faults.length === 0 || budget === 0) return `${who}, no fault`;
+  return `${who}, up to ${count(budget, "fault")} from ${faults.join(", ")}`;
+}

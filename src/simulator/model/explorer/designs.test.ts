@@ -1,0 +1,39 @@
+import { describe, expect, test } from "vitest";
+import { replay } from "../../live/replay.ts";
+import { designs } from "../../testing/designs.ts";
+import { useHost } from "../../testing/host.ts";
+import { describeWithServer } from "../../testing/postgres-server.ts";
+import { explore } from "./explore.ts";
+
+describe.each(Object.keys(designs))("%s", (name) => {
+  const { violation, bounds, broken, repaired } = designs[name];
+
+  test(`is found: ${violation}`, async () => {
+    const { schedule } = (await explore(broken, bounds)).violations[violation];
+    expect((await replay(broken, schedule)).violations).toContain(violation);
+  });
+
+  test("is cleared once it is repaired", async () => {
+    expect((await explore(repaired, bounds)).violations).toEqual({});
+  });
+});
+
+test("select, then insert is safe where transactions are serializable", async () => {
+  const { broken, bounds } = designs["select, then insert"];
+  expect((await explore(broken, { ...bounds, isolation: "serializable" })).violations).toEqual({});
+});
+
+test("a verdict names the shorter pauses that it tried", async () => {
+  const { broken, bounds } = designs["receipts that die before old requests are refused"];
+  const { assumptions } = await explore(broken, bounds);
+  expect(assumptions).toContain("The longest pause is 365 days. Also tried: 501 s.");
+});
+
+describeWithServer("the faulty designs", (server) => {
+  test.each(Object.keys(designs))("%s fails on a server too", async (name) => {
+    useHost({ postgresUrl: server.url, runsDir: undefined });
+    const { violation, bounds, broken } = designs[name];
+    const { schedule } = (await explore(broken, bounds)).violations[violation];
+    expect((await replay(broken, schedule, { store: "postgres" })).violations).toContain(violation);
+  });
+});

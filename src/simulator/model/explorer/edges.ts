@@ -1,0 +1,127 @@
+// The machine as a graph for the search. An edge is one step, or several that need no stop between.
+import { READS_CLOCK } from "../database/habits.ts";
+import type { Machine } from "../machine/machine.ts";
+import { possibleSteps } from "../machine/possible-steps.ts";
+import { isReply } from "../machine/request-moves.ts";
+import { isAtRest, lookAhead, type State, type Thread } from "../machine/state.ts";
+import { keyOf } from "../machine/state-key.ts";
+import {
+  type ActorStep,
+  type Fault,
+  faultOf,
+  isFault,
+  type Step,
+  stepBy,
+} from "../machine/steps.ts";
+import { threadOf } from "../machine/threads.ts";
+import { stateAfter } from "../machine/transition.ts";
+import type { Bounds } from "./bounds.ts";
+import type { Edge, Model } from "./search.ts";
+import { stopsOf } from "./stops.ts";
+
+type StepsEdge = Edge<State, readonly Step[]>;
+
+export class Graph implements Model<State, readonly Step[]> {
+  private readonly allowed: ReadonlySet<Fault | undefined>;
+  private readonly overlaps: boolean;
+
+  constructor(
+    private readonly machine: Machine,
+    readonly initial: readonly State[],
+    bounds: Pick<Bounds, "faults" | "isolation">,
+    private readonly pauses: () => readonly number[] = () => [],
+  ) {
+    this.allowed = new Set([undefined, ...bounds.faults]);
+    this.overlaps = bounds.isolation === "read-committed";
+  }
+
+  keyOf(state: State): string {
+    return keyOf(this.machine, state);
+  }
+
+  edgesFrom(state: State, mayPay: boolean): StepsEdge[] {
+    const { machine, allowed } = this;
+    const edges: StepsEdge[] = [];
+    const mayFail = mayPay && allowed.has("failed-transaction");
+    for (const step of possibleSteps(machine, state, mayPay)) {
+      if (allowed.has(faultOf(step))) this.addEdges(edges, state, step, mayFail);
+    }
+    if (mayPay && allowed.has("pause") && machine.habits.has(READS_CLOCK) && !isAtRest(state)) {
+      for (const seconds of this.pauses()) this.add(edges, state, [{ action: "pause", seconds }]);
+    }
+    return edges;
+  }
+
+  private addEdges(edges: StepsEdge[], state: State, step: Step, mayFail: boolean): void {
+    switch (step.action) {
+      // It leaves the same rows as a crash just before the transaction.
+      case "crash-before-commit":
+      // `addTransaction` chooses among these.
+      case "statement":
+        break;
+      case "transaction":
+      case "handle":
+        this.addTransaction(edges, state, step, mayFail);
+        break;
+      case "lease-expiry-begins":
+      case "receipt-expiry-begins":
+        this.addSlowExpiry(edges, state, step);
+        break;
+      default:
+        this.add(edges, state, [step], step.action === "read-clock");
+    }
+  }
+
+  private addTransaction(
+    edges: StepsEdge[],
+    state: State,
+    step: ActorStep,
+    mayFail: boolean,
+  ): void {
+    const { point } = threadOf(this.machine, state, step) as Thread;
+    if (isReply(lookAhead(point, state).point.pending)) {
+      this.add(edges, state, [step]);
+      return;
+    }
+    const stops = stopsOf(this.machine, state, step, mayFail, this.overlaps);
+    if (stops.canCommit) this.add(edges, state, [step]);
+    if (stops.opening) this.add(edges, state, statements(step, stops.opening), true);
+    if (stops.beforeClock) this.add(edges, state, statements(step, stops.beforeClock), true);
+    for (const count of stops.failures) {
+      this.add(
+        edges,
+        state,
+        [...statements(step, count), stepBy(step, "failed-transaction")],
+        true,
+      );
+    }
+  }
+
+  /** An expiry whose first step leaves it unfinished, so that others can get in. */
+  private addSlowExpiry(edges: StepsEdge[], before: State, begin: Step): void {
+    const state = stateAfter(this.machine, before, [begin]);
+    const firstSteps: StepsEdge[] = [];
+    for (const step of possibleSteps(this.machine, state, false)) {
+      if ("chore" in step && step.chore === state.choresBegun)
+        this.addEdges(firstSteps, state, step, false);
+    }
+    for (const edge of firstSteps) {
+      if (edge.state.chores.length < state.chores.length) continue;
+      edges.push({
+        action: [begin, ...edge.action],
+        state: edge.state,
+        costly: true,
+        awkward: true,
+      });
+    }
+  }
+
+  private add(edges: StepsEdge[], from: State, steps: readonly Step[], awkward = false): void {
+    const state = stateAfter(this.machine, from, steps);
+    edges.push({ action: steps, state, costly: isFault(steps.at(-1) as Step), awkward });
+  }
+}
+
+function statements(actor: ActorStep, count: number): Step[] {
+  return Array(count).fill(stepBy(actor, "statement"));
+}

@@ -1,0 +1,91 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { protocolNames, resolveProtocol } from "../../protocols/catalog.ts";
+import { designs } from "../../testing/designs.ts";
+import { plainSearch } from "../../testing/plain-search.ts";
+import { bodyOf, protocolOf, randomTransactions } from "../../testing/transactions.ts";
+import { Machine } from "../machine/machine.ts";
+import { isAtRest, rowsOf } from "../machine/state.ts";
+import { boundsFrom } from "./bounds.ts";
+import { explore, visitAll } from "./explore.ts";
+
+/** All that a property can see: each pair of databases, at rest or not, with its fewest faults. */
+function outcomesOf(visits) {
+  const outcomes = new Map();
+  for (const { state, cost } of visits) {
+    const { orchestrator, warehouse } = rowsOf(state);
+    // The ids of effects are mere names to these protocols.
+    const unnumbered = warehouse.effects.map(({ id, ...row }) => JSON.stringify(row)).sort();
+    const rows = [orchestrator, { ...warehouse, effects: unnumbered }];
+    const key = JSON.stringify([isAtRest(state), rows]).replace(/R-\d+/g, "R");
+    if (!outcomes.has(key)) outcomes.set(key, cost);
+  }
+  return Object.fromEntries(outcomes);
+}
+
+function expectSameOutcomes(protocol, options, pauses = []) {
+  const bounds = boundsFrom(options);
+  const visiting = visitAll(new Machine(protocol), bounds, () => pauses);
+  let next = visiting.next();
+  while (!next.done) next = visiting.next();
+  const plain = plainSearch(protocol, bounds, pauses);
+  expect(outcomesOf(next.value.visits)).toEqual(outcomesOf(plain));
+  return plain.length / next.value.visits.length;
+}
+
+test.each(protocolNames)(
+  "the short cuts hide no outcome of %s",
+  (name) => {
+    const saving = expectSameOutcomes(resolveProtocol(name), { budget: 1 });
+    expect(saving).toBeGreaterThan(1.5);
+  },
+  60_000,
+);
+
+test.each([
+  ["a pass that reads its worker's name", "a key that names the worker", { budget: 0 }],
+  [
+    "a clock",
+    "a clock that is read before the lock",
+    { workers: 1, faults: ["pause", "repeated-request"] },
+    [100],
+  ],
+  ["an expiry in two transactions", "an epoch that closes after its receipts go", { workers: 1 }],
+  ["a catch", "a flag that is set before the commit", { workers: 1 }],
+])(
+  "nor of %s",
+  (_, name, bounds, pauses) => {
+    for (const protocol of [designs[name].broken, designs[name].repaired]) {
+      expectSameOutcomes(protocol, bounds, pauses);
+    }
+  },
+  60_000,
+);
+
+test("nor of random transactions", () => {
+  const property = fc.property(
+    randomTransactions(Number(process.env.MOST ?? 2)),
+    (transactions) => {
+      expectSameOutcomes(protocolOf(transactions.map(bodyOf)), { faults: [], workers: 1 });
+    },
+  );
+  fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 150), endOnFailure: true });
+}, 600_000);
+
+test("the ids of effects are tried in every order for a property that can see them", async () => {
+  const sometimes = { "2 comes first": ({ warehouse }) => warehouse.effects[0]?.id === 2 };
+  const protocol = { ...resolveProtocol("outbox-no-dedup"), properties: { sometimes } };
+  expect(Object.keys((await explore(protocol, { faults: [] })).violations)).toEqual(["duplicate"]);
+});
+
+// A change to one of these numbers is a change to the model, and needs a reason.
+test.each([
+  ["mark-first", {}, 157],
+  ["outbox-dedup", {}, 3018],
+  ["outbox-dedup", { workers: 1 }, 152],
+  ["outbox-dedup", { isolation: "serializable" }, 1224],
+  ["outbox-lease", { budget: 1 }, 1264],
+  ["outbox-effect-first", { budget: 1 }, 2800],
+])("%s with %j has %i states", async (name, options, states) => {
+  expect((await explore(name, options)).states).toBe(states);
+});

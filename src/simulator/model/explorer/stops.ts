@@ -1,0 +1,59 @@
+// Where in a transaction the explorer has to stop, and where a failure would make a difference.
+import { NO_DRAFT } from "../database/draft.ts";
+import { FAILURE, type Point } from "../machine/history.ts";
+import type { Machine } from "../machine/machine.ts";
+import { isAboutToReadClock, lookAhead, type State, type Thread } from "../machine/state.ts";
+import type { Actor } from "../machine/steps.ts";
+import { draftsBeside, sideOf, threadOf } from "../machine/threads.ts";
+import { firstPointOf } from "../machine/transaction-moves.ts";
+
+/** Each number counts the `statement` steps that lead to a place. */
+export interface Stops {
+  /** Whether the rest of the transaction can run now, without a wait. */
+  readonly canCommit: boolean;
+  /** The first place at which another transaction can get in. */
+  readonly opening: number | undefined;
+  /** The place just after the commit, if the clock is read next. */
+  readonly beforeClock: number | undefined;
+  /** The places before the opening at which a failure ends otherwise than at the place before. */
+  readonly failures: readonly number[];
+}
+
+export function stopsOf(
+  machine: Machine,
+  state: State,
+  actor: Actor,
+  mayFail: boolean,
+  overlaps: boolean,
+): Stops {
+  const thread = threadOf(machine, state, actor) as Thread;
+  const side = sideOf(state, actor);
+  const others = draftsBeside(state, side, thread.draft);
+  const start = lookAhead(thread.point, state).point;
+  const failures: number[] = [];
+  let lastFailure = mayFail ? start.next(FAILURE) : undefined;
+  let [version, draft] = [state[side], thread.draft];
+  let point: Point = firstPointOf({ point: start, draft });
+  let opening: number | undefined;
+  let taken = 0;
+  while (point.pending.kind === "statement") {
+    const done = machine.engines[side].execute(version, draft, point.pending.operation, others);
+    ({ version, draft } = done);
+    taken++;
+    if (!draft.wait) point = point.next(done.result);
+    // Nobody can tell when a transaction that has only read commits.
+    const isOver = point.pending.kind === "commit" && draft === NO_DRAFT;
+    if (opening === undefined) {
+      const isExposed =
+        overlaps && !isOver && done.exposure.some((habit) => machine.habits.has(habit));
+      if (isExposed) opening = taken;
+      else if (mayFail && !draft.wait && point.next(FAILURE) !== lastFailure) {
+        lastFailure = point.next(FAILURE);
+        failures.push(taken);
+      }
+    }
+    if (draft.wait) return { canCommit: false, opening, beforeClock: undefined, failures };
+  }
+  const readsClock = isAboutToReadClock(point.next(), state);
+  return { canCommit: true, opening, beforeClock: readsClock ? taken + 1 : undefined, failures };
+}

@@ -1,0 +1,85 @@
+import { count } from "../../../common/count.ts";
+import type { Protocol } from "../../language/protocol.ts";
+import { describeSeconds } from "../../trace/phrases.ts";
+import type { Schedule } from "../machine/schedule.ts";
+import type { Fault } from "../machine/steps.ts";
+import { type Bounds, describeBounds } from "./bounds.ts";
+
+export interface Counterexample {
+  /** The fewest faults that reach the violation. */
+  readonly faults: number;
+  /** With that many: the fewest overlaps of transactions, and then the shortest. That of `stuck` goes on once round its circle. */
+  readonly schedule: Schedule;
+  /** A `sometimes` property that no schedule reached. Its schedule has no steps. */
+  readonly unreached?: true;
+}
+
+export interface Verdict {
+  readonly protocol: string;
+  readonly bounds: Bounds;
+  /** The expiries within the bounds that the protocol does not declare, and so cannot suffer. */
+  readonly undeclared: readonly Fault[];
+  /** What the verdict takes for granted, in sentences. */
+  readonly assumptions: readonly string[];
+  /** The names of the properties that were checked. */
+  readonly checked: readonly string[];
+  readonly states: number;
+  /** Why the search ended early. There may then be more violations than it lists. */
+  readonly stopped?: string;
+  readonly violations: Readonly<Partial<Record<string, Counterexample>>>;
+}
+
+export function undeclaredIn({ sender, receiver }: Protocol, { faults }: Bounds): Fault[] {
+  const declared: Partial<Record<Fault, unknown>> = { ...sender.on, ...receiver.on };
+  return faults.filter((fault) => fault.endsWith("-expiry") && !declared[fault]);
+}
+
+const ISOLATION = {
+  "read-committed": "Transactions overlap as under PostgreSQL's READ COMMITTED.",
+  serializable: "Transactions are serializable: each runs as one step.",
+};
+
+/** `pauses` are the lengths that were tried. They are missing if nothing reads the clock. */
+export function assumptionsOf(
+  protocol: Protocol,
+  bounds: Bounds,
+  pauses?: readonly number[],
+): string[] {
+  const { sender, receiver } = protocol;
+  const undeclared = undeclaredIn(protocol, bounds);
+  const hooks = Object.keys({ ...sender.on, ...receiver.on }).filter(
+    (name) => !name.endsWith("-expiry"),
+  );
+  return [
+    ISOLATION[bounds.isolation],
+    "A caller asks again until its intent is recorded.",
+    undeclared.length > 0 &&
+      `Not tried, since the protocol does not declare them: ${undeclared.join(", ")}.`,
+    hooks.length > 0 && `Its functions under on run at once, and never fail: ${hooks.join(", ")}.`,
+    describePauses(pauses),
+  ].filter((sentence) => sentence !== false);
+}
+
+function describePauses(pauses: readonly number[] | undefined): string {
+  if (!pauses) return "The protocol never reads the clock, so no pause can matter.";
+  const longest = pauses.at(-1);
+  if (longest === undefined) return "Nothing pauses: the clock moves only by the retry delay.";
+  const shorter = pauses.length > 1 ? ` Also tried: ${pauses.slice(0, -1).join(", ")} s.` : "";
+  return `The longest pause is ${describeSeconds(longest)}.${shorter}`;
+}
+
+/** Everything about a verdict but its violations. */
+export function describeSearch({
+  bounds,
+  states,
+  checked,
+  assumptions,
+  stopped,
+}: Verdict): string[] {
+  return [
+    `Bounds: ${describeBounds(bounds)}. ${count(states, "state")} searched.`,
+    ...(stopped ? [`${stopped} There may be more violations.`] : []),
+    `Checked: ${checked.join(", ")}.`,
+    ...assumptions,
+  ];
+}

@@ -1,0 +1,48 @@
+// A protocol's `on` functions. One that meets no lock is over within the step that began it.
+import type { Side } from "../../language/protocol.ts";
+import { misplaced } from "../../language/rules.ts";
+import type { Steps } from "../../language/steps.ts";
+import { NO_DRAFT } from "../database/draft.ts";
+import type { Move } from "./move.ts";
+import { lookAhead, type Thread } from "./state.ts";
+import type { ExpiryStep } from "./steps.ts";
+import { choreNumbered } from "./threads.ts";
+import { runTransaction } from "./transaction-moves.ts";
+
+type Start = () => Steps<unknown>;
+
+export function expire(move: Move, { action }: ExpiryStep): void {
+  const { sender, receiver } = move.machine.protocol;
+  const [side, start]: [Side, Start | undefined] = action.startsWith("lease")
+    ? ["orchestrator", sender.on?.["lease-expiry"]]
+    : ["warehouse", receiver.on?.["receipt-expiry"]];
+  (action.endsWith("begins") ? beginChore : runChore)(move, side, side, start as Start);
+}
+
+/** Equal names must mean equal generators. */
+export function runChore(move: Move, side: Side, name: string, start: Start): void {
+  const chore = beginChore(move, side, name, start);
+  let thread = move.advance(choreNumbered(move.state, chore));
+  while (thread.point.pending.kind !== "return" && !thread.draft.wait) {
+    if (thread.point.pending.kind !== "begin") throw misplaced(thread.point.pending);
+    thread = move.advance(runTransaction(move, { chore }, thread));
+  }
+  carryOnChore(move, chore, thread);
+}
+
+export function carryOnChore(move: Move, chore: number, thread: Thread, reads?: number): void {
+  const { state } = move;
+  const isOver = lookAhead(thread.point, state, reads).point.pending.kind === "return";
+  state.chores = isOver
+    ? state.chores.filter(({ number }) => number !== chore)
+    : state.chores.map((each) => (each.number === chore ? { ...each, ...thread } : each));
+}
+
+function beginChore({ machine, state }: Move, side: Side, name: string, start: Start): number {
+  const point = machine.histories.root(name, function* () {
+    yield* start() ?? [];
+  });
+  const number = ++state.choresBegun;
+  state.chores = [...state.chores, { point, draft: NO_DRAFT, number, side }];
+  return number;
+}

@@ -1,0 +1,97 @@
+// A protocol, with all that has been worked out about it so far. It needs nothing of Node.
+import { cached } from "../../../common/cached.ts";
+import { ERROR, type Intent, type Request } from "../../language/messages.ts";
+import { intentsOf, isRecorded, tablesOf } from "../../language/observer.ts";
+import type { Job, Protocol, Side } from "../../language/protocol.ts";
+import { handlerFor, jobFor, relayJob } from "../../language/rules.ts";
+import type { Steps } from "../../language/steps.ts";
+import { Engine, type Version } from "../database/engine.ts";
+import { Habits, READS_CLOCK, READS_EFFECTS, READS_WORKER } from "../database/habits.ts";
+import { Histories, type Point } from "./history.ts";
+import { type State, threadAt } from "./state.ts";
+
+export class Machine {
+  readonly intents: readonly Intent[];
+  readonly habits: Habits = new Habits();
+  readonly engines: Readonly<Record<Side, Engine>>;
+  readonly histories: Histories = new Histories(({ kind }) => {
+    if (kind === "now") this.habits.note(READS_CLOCK);
+  });
+  /** Whether all workers run one history, which is sound until a pass reads `job.worker`. */
+  workersAreAlike = false;
+  /** Whether `crash-before-commit` uses up the ids that it draws, as it does on PostgreSQL alone. */
+  leavesGaps = false;
+  private readonly handlers = new Map<Request, Point>();
+  private readonly betweenPassesAt = new Map<Version, "asked" | "idle">();
+
+  constructor(readonly protocol: Protocol) {
+    this.intents = intentsOf(protocol);
+    const engineOf = (side: Side): Engine => new Engine(tablesOf(protocol, side), this.habits);
+    this.engines = { orchestrator: engineOf("orchestrator"), warehouse: engineOf("warehouse") };
+    const { always, atRest, sometimes } = protocol.properties ?? {};
+    if (always || atRest || sometimes) this.habits.note(READS_EFFECTS);
+    if (protocol.sender.on?.crash || protocol.sender.on?.timeout) this.habits.note(READS_WORKER);
+  }
+
+  start(workers: number): State {
+    const orchestrator = this.engines.orchestrator.first;
+    const hasCallers = this.protocol.sender.record !== undefined;
+    return {
+      workers: Array(workers).fill(this.betweenPasses(orchestrator)),
+      callers: hasCallers ? this.intents.map((intent) => threadAt(this.callerOf(intent))) : [],
+      flights: [],
+      chores: [],
+      orchestrator,
+      warehouse: this.engines.warehouse.first,
+      clock: 0,
+      freshIds: 0,
+      requestsSent: 0,
+      choresBegun: 0,
+    };
+  }
+
+  /** The caller of a lone intent hands it over only while the orchestrator has no record of it. */
+  betweenPasses(orchestrator: Version): "asked" | "idle" {
+    const { sender } = this.protocol;
+    return cached(this.betweenPassesAt, orchestrator, () =>
+      sender.record || isRecorded(sender, orchestrator.rows, this.firstIntent.id)
+        ? "idle"
+        : "asked",
+    );
+  }
+
+  passOf(worker: number, isAsked: boolean): Point {
+    const number = this.workersAreAlike ? 1 : worker;
+    const start = (): Steps<unknown> => this.protocol.sender.pass(this.jobOf(number, isAsked));
+    return this.histories.root(isAsked ? number : -number, start, "try again");
+  }
+
+  callerOf(intent: Intent): Point {
+    const start = (): Steps<unknown> =>
+      this.protocol.sender.record?.(structuredClone(intent)) as Steps<unknown>;
+    return this.histories.root(intent, start, "try again");
+  }
+
+  handlerOf(body: Request): Point {
+    const start = (): Steps<unknown> => handlerFor(this.protocol.receiver, body);
+    return cached(this.handlers, body, () =>
+      this.histories.root(JSON.stringify(body), start, ERROR),
+    );
+  }
+
+  private get firstIntent(): Intent {
+    return this.intents[0] as Intent;
+  }
+
+  private jobOf(worker: number, isAsked: boolean): Job {
+    const job = this.protocol.sender.record
+      ? relayJob(worker)
+      : jobFor(structuredClone(this.firstIntent), worker, isAsked);
+    const name = job.worker;
+    const get = (): string => {
+      this.habits.note(READS_WORKER);
+      return name;
+    };
+    return Object.defineProperty(job, "worker", { get });
+  }
+}

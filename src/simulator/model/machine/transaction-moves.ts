@@ -1,0 +1,91 @@
+// A thread's steps inside a transaction. Each gives the thread as it stands afterwards.
+import type { Side } from "../../language/protocol.ts";
+import type { Failure } from "../../trace/trace.ts";
+import { type Draft, NO_DRAFT } from "../database/draft.ts";
+import { FAILURE, type Point } from "./history.ts";
+import type { Move } from "./move.ts";
+import { isInTransaction, type Thread, threadAt } from "./state.ts";
+import type { Actor } from "./steps.ts";
+import { draftsBeside, sideOf } from "./threads.ts";
+
+/** Runs the rest of the transaction and commits it, unless a statement has to wait. */
+export function runTransaction(move: Move, actor: Actor, from: Thread): Thread {
+  const side = sideOf(move.state, actor);
+  const thread = runStatements(move, side, actor, from, Infinity);
+  return thread.draft.wait ? thread : commit(move, side, actor, thread);
+}
+
+/** Runs one statement and leaves the transaction open. With none left, it commits. */
+export function runStatement(move: Move, actor: Actor, from: Thread): Thread {
+  const isOver = firstPointOf(from).pending.kind === "commit";
+  if (isOver) return runTransaction(move, actor, from);
+  return runStatements(move, sideOf(move.state, actor), actor, from, 1);
+}
+
+/** Runs as much of the transaction as it can, and rolls that back. */
+export function runAndRollBack(move: Move, actor: Actor, from: Thread): void {
+  const side = sideOf(move.state, actor);
+  const before = move.state[side];
+  const thread = runStatements(move, side, actor, from, Infinity);
+  if (!move.machine.leavesGaps) move.state[side] = before;
+  rollBack(move, actor, thread);
+}
+
+/** The database rolls back, and the protocol gets an exception. */
+export function fail(move: Move, actor: Actor, { point }: Thread, how: Failure): Thread {
+  const side = sideOf(move.state, actor);
+  move.record?.end(side, actor, point, move.state[side].rows, how);
+  return threadAt(point.next(FAILURE));
+}
+
+/** For a thread that dies. Its locks go when its caller takes it out of the state. */
+export function rollBack(move: Move, actor: Actor, { point }: Thread): void {
+  if (!move.record || !isInTransaction(point)) return;
+  const side = sideOf(move.state, actor);
+  move.record.end(side, actor, point, move.state[side].rows, "stop");
+}
+
+export function firstPointOf({ point }: Thread): Point {
+  return point.pending.kind === "begin" ? point.next() : point;
+}
+
+function runStatements(move: Move, side: Side, actor: Actor, from: Thread, most: number): Thread {
+  const { state, record } = move;
+  const engine = move.machine.engines[side];
+  const others = draftsBeside(state, side, from.draft);
+  let point = firstPointOf(from);
+  let { draft } = from;
+  for (let left = most; left > 0 && point.pending.kind === "statement"; left--) {
+    const { operation } = point.pending;
+    const done = engine.execute(state[side], draft, operation, others);
+    state[side] = done.version;
+    draft = done.draft;
+    record?.call(side, actor, operation, done.result);
+    if (most === 1 || draft.wait) record?.statement(side, actor, point, done.result);
+    if (draft.wait) break;
+    point = point.next(done.result);
+  }
+  return { point, draft };
+}
+
+function commit(move: Move, side: Side, actor: Actor, { point, draft }: Thread): Thread {
+  const { state } = move;
+  state[side] = move.machine.engines[side].commit(state[side], draft);
+  if (draft !== NO_DRAFT) tellWaiters(move, side, draft);
+  move.record?.end(side, actor, point, state[side].rows, "commit");
+  return threadAt(point.next());
+}
+
+function tellWaiters({ state, machine }: Move, side: Side, committed: Draft): void {
+  if (!draftsBeside(state, side, committed).some(({ wait }) => wait)) return;
+  const tell = <T extends Thread | string>(thread: T): T =>
+    typeof thread === "string"
+      ? thread
+      : ({
+          ...(thread as Thread),
+          draft: machine.engines[side].afterCommitOf(committed, thread.draft),
+        } as T);
+  state.chores = state.chores.map((chore) => (chore.side === side ? tell(chore) : chore));
+  if (side === "warehouse") state.flights = state.flights.map(tell);
+  else [state.workers, state.callers] = [state.workers.map(tell), state.callers.map(tell)];
+}
