@@ -1,4 +1,3 @@
-import type { LimitFunction } from "p-limit";
 import type { ChapterModule } from "./compile/chapter-module.ts";
 import type { RecordOptions, recordChapter } from "./execute/record-chapter.ts";
 import { type ChapterRun, chapterRun } from "./execute/run-chapter.ts";
@@ -24,8 +23,6 @@ export interface FinishedChapter {
 export interface FinishOptions extends RecordOptions {
   isFirst: boolean;
   record: typeof recordChapter;
-  /** Bounds how many chapters run at once. */
-  limit: LimitFunction;
   budget: PageBudget;
   onDone(name: string): void;
 }
@@ -44,7 +41,7 @@ export async function finishChapter(
 
   async function execute(signal: AbortSignal): Promise<ChapterRun> {
     if (module.chapter.steps.length === 0) return { items: [], engines: [], packages: [] };
-    const recording = await options.limit(() => options.record(module, { ...options, signal }));
+    const recording = await options.record(module, { ...options, signal });
     for (const [path, hash] of recording.inputs) track(path, hash);
     return chapterRun(module, recording, options.timeoutSeconds);
   }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { LimitFunction } from "p-limit";
 import { type Bundle, bundleChapter } from "../compile/bundle.ts";
 import type { ChapterModule } from "../compile/chapter-module.ts";
 import { type MarkedCode, markClaims } from "../compile/mark-claims.ts";
@@ -22,6 +23,8 @@ export interface RecordOptions extends ProcessOptions {
   workspace: Workspace;
   chaptersDir: string;
   pathNames: PathNames;
+  /** Bounds how many chapters' processes run at once. */
+  limit: LimitFunction;
   postgresUrl?: string;
   onInput?(path: string): void;
 }
@@ -41,7 +44,7 @@ export async function recordChapter(
   const bundle = await bundleChapter(withMarks(module, marked), join(dir, "bundle"), track);
   const { entryUrl } = bundle;
   const job = { entryUrl, chaptersDir, runsDir, eventsPath: join(dir, "events"), postgresUrl };
-  const outcome = await runProcess(job, workspace, options);
+  const outcome = await options.limit(() => runProcess(job, workspace, options));
 
   const hide = pathHider([[join(dir, "runs"), "runs"], [dir, "scratch"], ...options.pathNames]);
   for (const event of outcome.events) {

@@ -28,8 +28,9 @@ export async function runProcess(
   workspace: Workspace,
   { timeoutSeconds, signal }: ProcessOptions,
 ): Promise<ProcessOutcome> {
+  const runnerPath = await workspace.runnerPath;
   signal.throwIfAborted();
-  const child = startChild(process.execPath, [...nodeFlags, workspace.runnerPath], {
+  const child = startChild(process.execPath, [...nodeFlags, runnerPath], {
     cwd: job.chaptersDir,
     env: { ...process.env, ...fixedEnvironment },
     stdio: ["pipe", "ignore", "pipe"],

@@ -5,27 +5,34 @@ import { baseOptions, esbuild } from "../compile/esbuild.ts";
 
 /** A build's scratch folder, with the program that runs a chapter. */
 export interface Workspace {
-  runnerPath: string;
+  runnerPath: Promise<string>;
   /** A path in the scratch folder that nothing has used. */
   freshPath(): string;
 }
 
 export async function withWorkspace<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
   const folder = temporaryFolder();
-  const runnerPath = join(folder.path, "runner.cjs");
+  const runnerPath = bundleRunner(join(folder.path, "runner.cjs"));
+  // A failure shows where the runner is needed.
+  const bundled = runnerPath.catch(() => {});
   let count = 0;
   try {
-    await esbuild.build({
-      ...baseOptions,
-      entryPoints: [fileURLToPath(new URL("./child/runner.ts", import.meta.url))],
-      write: true,
-      outfile: runnerPath,
-      // It starts once for each chapter, and Node starts CommonJS sooner.
-      format: "cjs",
-      platform: "node",
-    });
     return await work({ runnerPath, freshPath: () => join(folder.path, String(++count)) });
   } finally {
+    await bundled;
     folder.remove();
   }
+}
+
+async function bundleRunner(outfile: string): Promise<string> {
+  await esbuild.build({
+    ...baseOptions,
+    entryPoints: [fileURLToPath(new URL("./child/runner.ts", import.meta.url))],
+    write: true,
+    outfile,
+    // It starts once for each chapter, and Node starts CommonJS sooner.
+    format: "cjs",
+    platform: "node",
+  });
+  return outfile;
 }

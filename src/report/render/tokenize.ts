@@ -1,6 +1,10 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { createHighlighterCore, type ThemeRegistrationRaw } from "shiki/core";
+import {
+  codeToTokensBase,
+  createShikiPrimitiveAsync,
+  type ThemeRegistrationRaw,
+} from "@shikijs/primitive";
 import { createOnigurumaEngine } from "shiki/engine/oniguruma";
 import { bundledLanguages } from "shiki/langs";
 import { escapeHtml } from "./html.ts";
@@ -25,7 +29,7 @@ const theme: ThemeRegistrationRaw = {
 };
 
 const wasmPath = createRequire(import.meta.url).resolve("shiki/onig.wasm");
-const engine = createHighlighterCore({
+const engine = createShikiPrimitiveAsync({
   themes: [theme],
   engine: createOnigurumaEngine(readFileSync(wasmPath)),
 });
@@ -41,7 +45,7 @@ export async function tokenize({ code, language }: Listing): Promise<string> {
   if (!shiki.getLoadedLanguages().includes(language)) {
     await shiki.loadLanguage(bundledLanguages[language as keyof typeof bundledLanguages]);
   }
-  const lines = shiki.codeToTokensBase(code, {
+  const lines = codeToTokensBase(shiki, code, {
     lang: language,
     theme: "classes",
     // By default Shiki gives up on a line after a while, and the page would depend on the clock.
