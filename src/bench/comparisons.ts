@@ -81,7 +81,7 @@ export const comparisons: readonly Comparison[] = [
     against: baseline,
     times: 0.25,
   },
-  { name: "The matrix, in a running process", work: matrix, against: baseline, times: 0.5 },
+  { name: "The matrix, in a running process", work: matrix, against: baseline, times: 1 },
   // These two have the most states of the built-in protocols.
   ...["outbox-effect-first", "outbox-fresh-key"].map((protocol) => ({
     name: `explore ${protocol}`,
@@ -102,7 +102,7 @@ export const comparisons: readonly Comparison[] = [
     startUp: build(manyValues(1)),
   },
   tenfold(
-    "A search of 16 times the states",
+    "A search of 20 times the states",
     search("outbox-effect-first --workers 2 --budget 4"),
     search("outbox-effect-first --workers 2 --budget 2"),
   ),

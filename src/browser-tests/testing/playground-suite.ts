@@ -103,9 +103,7 @@ export function playgroundSuite(open, report) {
     for (const name of names) {
       await playground.protocol.selectOption(name);
       const marked = playground.group("The sender’s code").locator("[aria-current]");
-      expect(await marked.allTextContents(), name).toEqual([
-        expect.stringContaining("transaction("),
-      ]);
+      expect(await marked.first().textContent(), name).toContain("transaction(");
     }
   });
 

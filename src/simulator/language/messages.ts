@@ -72,6 +72,11 @@ export function batchOf(items: readonly Request[]): Request {
   return { kind: "batch", tenant, key, parameters: {}, intent, items };
 }
 
+/** As it would arrive over a network. */
+export function copyOf<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value));
+}
+
 /** JSON with sorted property names, so that equal parameters are equal text. */
 export function canonicalJson(value: Json): string {
   return JSON.stringify(value, (_name, inner: Json) => {

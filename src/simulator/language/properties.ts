@@ -1,6 +1,6 @@
 // What "correct" means. The explorer, run, replay, the playground and the soak all ask here.
 import { UsageError } from "../../common/usage-error.ts";
-import { canonicalJson, type Intent } from "./messages.ts";
+import { canonicalJson, copyOf, type Intent } from "./messages.ts";
 import { countEffects, effectsIn, intentsOf, statusesOf } from "./observer.ts";
 import type { AllRows, NamedProperties, Protocol } from "./protocol.ts";
 
@@ -92,11 +92,9 @@ export function meaningOf({ properties = {} }: Protocol, name: string): string {
 }
 
 function namesWhere(wanted: boolean, properties: NamedProperties, rows: AllRows): string[] {
-  const names = Object.keys(properties);
-  // A copy, so that a property which sorts its rows changes no database.
-  const copy = (): AllRows => JSON.parse(JSON.stringify(rows));
-  return names.filter((name) => {
-    const holds: unknown = properties[name]?.(copy());
+  return Object.keys(properties).filter((name) => {
+    // A copy, so that a property which sorts its rows changes no database.
+    const holds: unknown = properties[name]?.(copyOf(rows));
     if (typeof holds === "boolean") return holds === wanted;
     throw new UsageError(`The property "${name}" must return true or false, not ${String(holds)}.`);
   });

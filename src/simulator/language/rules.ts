@@ -2,7 +2,7 @@
 
 import { didYouMean } from "../../common/nearest-name.ts";
 import { UsageError } from "../../common/usage-error.ts";
-import type { Intent, Reply, Request } from "./messages.ts";
+import { copyOf, type Intent, type Reply, type Request } from "./messages.ts";
 import type { Handler, Job, Outcome, Receiver } from "./protocol.ts";
 import { isGenerator } from "./steps.ts";
 
@@ -45,7 +45,7 @@ export function handlersOf(receiver: Receiver): NonNullable<Receiver["handlers"]
 export function handlerFor(receiver: Receiver, request: Request): Handler {
   const handlers = handlersOf(receiver);
   const handler = Object.hasOwn(handlers, request.kind) ? handlers[request.kind] : undefined;
-  if (handler) return handler(JSON.parse(JSON.stringify(request)));
+  if (handler) return handler(copyOf(request));
   const hint = didYouMean(request.kind, Object.keys(handlers));
   throw new UsageError(`The receiver has no handler for a ${request.kind} request.${hint}`);
 }

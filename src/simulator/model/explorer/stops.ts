@@ -1,7 +1,8 @@
 // Where in a transaction the explorer has to stop, and where a failure would make a difference.
 import { NO_DRAFT } from "../database/draft.ts";
-import { FAILURE, type Point } from "../machine/history.ts";
+import type { Point } from "../machine/history.ts";
 import type { Machine } from "../machine/machine.ts";
+import { FAILURE } from "../machine/rerun.ts";
 import { isAboutToReadClock, lookAhead, type State, type Thread } from "../machine/state.ts";
 import type { Actor } from "../machine/steps.ts";
 import { draftsBeside, sideOf, threadOf } from "../machine/threads.ts";

@@ -1,25 +1,20 @@
 // A generator cannot be copied, but a deterministic one is fixed by the results it has been given.
 // So each such history gets a number, and a state of the whole system becomes plain data.
 import { cached } from "../../../common/cached.ts";
-import { UsageError } from "../../../common/usage-error.ts";
 import { deterministically } from "../../language/determinism.ts";
-import {
-  checkIsGenerator,
-  endlessPass,
-  MAX_NEEDS_PER_PASS,
-  misplaced,
-} from "../../language/rules.ts";
-import { type Need, type Steps, TransactionFailed } from "../../language/steps.ts";
+import { endlessPass, MAX_NEEDS_PER_PASS, misplaced } from "../../language/rules.ts";
+import type { Need } from "../../language/steps.ts";
+import { FAILURE, type Program, Run } from "./rerun.ts";
 
 export type Pending = Need | { readonly kind: "return"; readonly value: unknown };
 
-/** The result that stands for a transaction which the database has rolled back. */
-export const FAILURE: unique symbol = Symbol("failure");
+/** The point before another, and the result that it was given. */
+export interface Past {
+  readonly point: Point;
+  readonly result: unknown;
+}
 
-interface Program {
-  readonly start: () => Steps<unknown>;
-  /** What it returns if it does not catch a failed transaction. */
-  readonly uncaught: unknown;
+interface Tree extends Program {
   /** Its ends, by the value returned: how it got to one makes no difference any more. */
   readonly ends: Map<string, Point>;
 }
@@ -27,17 +22,21 @@ interface Program {
 /** A generator, paused after a certain history. Asking for what follows never changes it. */
 export class Point {
   readonly text: string;
+  readonly pending: Pending;
+  readonly depth: number;
   private readonly following = new Map<unknown, Point>();
 
   constructor(
     private readonly histories: Histories,
-    readonly program: Program,
+    readonly tree: Tree,
     readonly id: number,
-    readonly pending: Pending,
-    /** The point before this one, and the result that it was given. */
-    readonly past?: { readonly point: Point; readonly result: unknown },
+    /** The generator that stands here, until the first point that follows takes it on. */
+    public run: Run | undefined,
+    readonly past?: Past,
   ) {
-    this.text = JSON.stringify(pending);
+    this.text = run?.text ?? "";
+    this.pending = JSON.parse(this.text);
+    this.depth = past ? past.point.depth + 1 : 0;
   }
 
   next(result?: unknown): Point {
@@ -47,8 +46,7 @@ export class Point {
   private find(result: unknown): Point {
     // No string that a protocol is given starts with this character.
     const key = typeof result === "object" ? `\0${JSON.stringify(result)}` : result;
-    const make = (): Point => this.histories.pointAfter(this.program, { point: this, result });
-    const point = cached(this.following, key, make);
+    const point = cached(this.following, key, () => this.histories.after({ point: this, result }));
     this.following.set(result, point);
     return point;
   }
@@ -62,72 +60,56 @@ export class Histories {
 
   /** The start of a generator. Equal names must mean equal arguments. */
   root(name: unknown, start: Program["start"], uncaught?: unknown): Point {
-    return cached(this.roots, name, () => this.pointAfter({ start, uncaught, ends: new Map() }));
+    return cached(this.roots, name, () => {
+      const tree = { start, uncaught, ends: new Map() };
+      return this.add(
+        tree,
+        deterministically(() => new Run(tree)),
+      );
+    });
   }
 
-  pointAfter(program: Program, past?: Point["past"]): Point {
-    const pending = rerun(program, past);
-    checkPlace(pending, past);
-    this.onNeed(pending);
-    const point = new Point(this, program, this.points.length + 1, pending, past);
-    this.points.push(point);
-    return pending.kind === "return" ? cached(program.ends, point.text, () => point) : point;
+  after(past: Past): Point {
+    const { point, result } = past;
+    if (point.depth + 1 >= MAX_NEEDS_PER_PASS) throw endlessPass();
+    const standing = point.run;
+    point.run = undefined;
+    const run = deterministically(() => {
+      const resumed = standing ?? runTo(point);
+      resumed.give(result);
+      return resumed;
+    });
+    return this.add(point.tree, run, past);
   }
 
   /** Runs every history once more, to catch a protocol whose own runs have changed it. */
   checkAll(): void {
-    for (const { program, past, text } of this.points) {
-      if (JSON.stringify(rerun(program, past)) !== text) throw notRepeatable();
-    }
+    deterministically(() => {
+      // Every other point lies on the way to one of these.
+      for (const point of this.points) if (point.run) runTo(point);
+    });
+  }
+
+  private add(tree: Tree, run: Run, past?: Past): Point {
+    const point = new Point(this, tree, this.points.length + 1, run, past);
+    checkPlace(point);
+    this.onNeed(point.pending);
+    this.points.push(point);
+    return point.pending.kind === "return" ? cached(tree.ends, point.text, () => point) : point;
   }
 }
 
+function runTo({ tree, past, text }: Point): Run {
+  const run = past ? runTo(past.point) : new Run(tree);
+  if (past) run.give(past.result);
+  run.expect(text);
+  return run;
+}
+
 /** So that a point alone tells whether it is inside a transaction. */
-function checkPlace(pending: Pending, past: Point["past"]): void {
+function checkPlace({ pending, past }: Point): void {
   const before = past?.result === FAILURE ? undefined : past?.point.pending.kind;
   const isInside = before === "begin" || before === "statement";
   const belongsInside = pending.kind === "statement" || pending.kind === "commit";
   if (isInside !== belongsInside) throw misplaced(pending);
-}
-
-function rerun({ start, uncaught }: Program, last: Point["past"]): Pending {
-  const history: NonNullable<Point["past"]>[] = [];
-  for (let past = last; past; past = past.point.past) history.unshift(past);
-  if (history.length >= MAX_NEEDS_PER_PASS) throw endlessPass();
-  return deterministically(() => {
-    const steps = start();
-    checkIsGenerator(steps);
-    let pending = pendingOf(steps.next());
-    let hasFailed = false;
-    for (const { point, result } of history) {
-      if (JSON.stringify(pending) !== point.text) throw notRepeatable();
-      hasFailed ||= result === FAILURE;
-      try {
-        pending = pendingOf(resume(steps, result));
-      } catch (error) {
-        // Code that catches the failure often throws an error of its own.
-        if (!hasFailed || error instanceof UsageError) throw error;
-        pending = { kind: "return", value: uncaught };
-      }
-    }
-    return pending;
-  });
-}
-
-function resume(steps: Steps<unknown>, result: unknown): IteratorResult<Need> {
-  if (result === FAILURE) return steps.throw(new TransactionFailed("The database rolled it back."));
-  // A copy, so that a protocol that edits a row it has read cannot edit the database.
-  return steps.next(typeof result === "object" ? JSON.parse(JSON.stringify(result)) : result);
-}
-
-function pendingOf(next: IteratorResult<Need>): Pending {
-  return next.done ? { kind: "return", value: next.value } : (next.value ?? ({} as Need));
-}
-
-function notRepeatable(): UsageError {
-  return new UsageError(
-    "The protocol did something else when it was given the same results again. It may not use " +
-      "a variable that outlives its pass, the real clock or a random value: use a table, now() " +
-      "or freshId().",
-  );
 }

@@ -1,6 +1,6 @@
 // A protocol, with all that has been worked out about it so far. It needs nothing of Node.
 import { cached } from "../../../common/cached.ts";
-import { ERROR, type Intent, type Request } from "../../language/messages.ts";
+import { copyOf, ERROR, type Intent, type Request } from "../../language/messages.ts";
 import { intentsOf, isRecorded, tablesOf } from "../../language/observer.ts";
 import type { Job, Protocol, Side } from "../../language/protocol.ts";
 import { handlerFor, jobFor, relayJob } from "../../language/rules.ts";
@@ -68,7 +68,7 @@ export class Machine {
 
   callerOf(intent: Intent): Point {
     const start = (): Steps<unknown> =>
-      this.protocol.sender.record?.(structuredClone(intent)) as Steps<unknown>;
+      this.protocol.sender.record?.(copyOf(intent)) as Steps<unknown>;
     return this.histories.root(intent, start, "try again");
   }
 
@@ -86,7 +86,7 @@ export class Machine {
   private jobOf(worker: number, isAsked: boolean): Job {
     const job = this.protocol.sender.record
       ? relayJob(worker)
-      : jobFor(structuredClone(this.firstIntent), worker, isAsked);
+      : jobFor(copyOf(this.firstIntent), worker, isAsked);
     const name = job.worker;
     const get = (): string => {
       this.habits.note(READS_WORKER);

@@ -2,7 +2,7 @@ import type { Protocol, Side } from "../../language/protocol.ts";
 import type { OperationResult, RowOperation, Rows } from "../../language/rows.ts";
 import { observe } from "../../trace/observe.ts";
 import type { Failure, Statement, TraceEvent, TransactionOwner } from "../../trace/trace.ts";
-import type { Point } from "./history.ts";
+import type { Past, Point } from "./history.ts";
 import { type Actor, describeActor } from "./steps.ts";
 
 /** What a transaction asked of its database, for `replay` to ask of a real one. */
@@ -65,7 +65,7 @@ export function transactionUpTo(last: Point): { name: string; statements: Statem
   const statements: Statement[] = [];
   let point = last;
   while (point.pending.kind !== "begin") {
-    const { point: earlier, result } = point.past as NonNullable<Point["past"]>;
+    const { point: earlier, result } = point.past as Past;
     if (earlier.pending.kind === "statement") {
       statements.unshift({
         operation: earlier.pending.operation,

@@ -2,8 +2,9 @@
 import type { Side } from "../../language/protocol.ts";
 import type { Failure } from "../../trace/trace.ts";
 import { type Draft, NO_DRAFT } from "../database/draft.ts";
-import { FAILURE, type Point } from "./history.ts";
+import type { Point } from "./history.ts";
 import type { Move } from "./move.ts";
+import { FAILURE } from "./rerun.ts";
 import { isInTransaction, type Thread, threadAt } from "./state.ts";
 import type { Actor } from "./steps.ts";
 import { draftsBeside, sideOf } from "./threads.ts";
