@@ -102,7 +102,7 @@ export const comparisons: readonly Comparison[] = [
     startUp: build(manyValues(1)),
   },
   tenfold(
-    "A search of 20 times the states",
+    "A search of about 20 times the states",
     search("outbox-effect-first --workers 2 --budget 4"),
     search("outbox-effect-first --workers 2 --budget 2"),
   ),

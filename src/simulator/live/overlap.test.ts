@@ -103,7 +103,7 @@ describeWithServer("overlapping transactions", (server) => {
     );
     await fc.assert(property, {
       seed: 13,
-      numRuns: Number(process.env.RUNS ?? 60),
+      numRuns: 60,
       endOnFailure: true,
     });
     expect(seen.waits).toBeGreaterThan(20);

@@ -28,7 +28,7 @@ const WAITS: readonly Step[] = [30, 120].map((seconds) => ({ action: "wait", sec
 export interface Choice {
   readonly step: Step;
   readonly label: string;
-  /** A part is less than a whole step: one statement, or a reading of the clock. */
+  /** A part is less than a whole step, such as one statement. */
   readonly kind: "step" | "part" | "fault" | "time";
 }
 
@@ -87,6 +87,8 @@ function actorLabel(play: Play, state: State, step: ActorStep): string {
       return `${subject}: one statement of ${transaction}`;
     case "read-clock":
       return `${subject}: only read the clock${forRequest}`;
+    case "start-late":
+      return `${subject}: start late, and know only the stored row`;
     case "send":
       return `${subject}: send request ${state.requestsSent + 1} (${requestIn(play, pending)})`;
     case "finish":

@@ -21,6 +21,7 @@ const LETTERS: Readonly<Record<Step["action"], string>> = {
   "lease-expiry": "l",
   "receipt-expiry": "e",
   wait: "w",
+  "start-late": "o",
   statement: "m",
   "read-clock": "k",
   "failed-transaction": "a",

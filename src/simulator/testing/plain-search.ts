@@ -61,7 +61,13 @@ function stepsIn(machine, state, pauses) {
     if (!arrived) add(actor, "lost-request", "lost-request");
     if (!arrived) add(actor, "error-before-arrival", "error-reply");
   }
-  for (const index of state.workers.keys()) add({ worker: index + 1 }, "crash", "crash");
+  const isRecorded = Object.values(state.orchestrator.rows)
+    .flat()
+    .some((row) => row.status);
+  for (const [index, each] of state.workers.entries()) {
+    add({ worker: index + 1 }, "crash", "crash");
+    if (each === "asked" && isRecorded) add({ worker: index + 1 }, "start-late");
+  }
   for (const fault of Object.keys({ ...sender.on, ...receiver.on })) {
     if (fault.endsWith("expiry")) add({}, `${fault}-begins`, fault);
   }

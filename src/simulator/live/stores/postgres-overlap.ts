@@ -4,7 +4,7 @@ import type { TableSchema } from "../../language/rows.ts";
 import { type OpenTransaction, openTransaction } from "./open-transaction.ts";
 import { dialectFor, type PostgresPlace } from "./postgres.ts";
 import { connectToServer } from "./postgres-server.ts";
-import { type SqlConnection, sqlStore } from "./sql-store.ts";
+import { type QueryResult, type SqlConnection, sqlStore } from "./sql-store.ts";
 
 const POLL_MS = 2;
 
@@ -19,6 +19,8 @@ export async function openOnServer(
   // The schedule says which transaction a deadlock ends. Not every user may tell the server so.
   await connection.query("SET deadlock_timeout = '1min'").catch(() => {});
   const open = await openTransaction(sqlStore(connection, dialectFor(place), tables));
+  const ask = (sql: string): Promise<QueryResult> =>
+    watcher.inTurn(() => watcher.query(sql, [pid]));
   let running: Promise<unknown> | undefined;
   return {
     execute(operation) {
@@ -32,13 +34,13 @@ export async function openOnServer(
     async waits() {
       while (running) {
         const sql = "SELECT cardinality(pg_blocking_pids($1)) AS blockers";
-        if ((await watcher.query(sql, [pid])).rows[0]?.blockers) return true;
+        if ((await ask(sql)).rows[0]?.blockers) return true;
         await Promise.race([running, setTimeout(POLL_MS)]);
       }
       return false;
     },
     async end(how) {
-      if (running) await watcher.query("SELECT pg_cancel_backend($1)", [pid]);
+      if (running) await ask("SELECT pg_cancel_backend($1)");
       await running;
       await open.end(how).finally(connection.close);
     },

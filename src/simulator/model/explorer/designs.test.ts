@@ -23,6 +23,11 @@ test("select, then insert is safe where transactions are serializable", async ()
   expect((await explore(broken, { ...bounds, isolation: "serializable" })).violations).toEqual({});
 });
 
+test("a second worker that starts late takes the path of recovery, with no fault", async () => {
+  const { violations } = await explore(designs["a new call id on recovery"].broken, { faults: [] });
+  expect(violations.duplicate.schedule.steps).toContainEqual({ action: "start-late", worker: 2 });
+});
+
 test("a verdict names the shorter pauses that it tried", async () => {
   const { broken, bounds } = designs["receipts that die before old requests are refused"];
   const { assumptions } = await explore(broken, bounds);

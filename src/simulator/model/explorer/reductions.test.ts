@@ -63,14 +63,11 @@ test.each([
 );
 
 test("nor of random transactions", () => {
-  const property = fc.property(
-    randomTransactions(Number(process.env.MOST ?? 2)),
-    (transactions) => {
-      expectSameOutcomes(protocolOf(transactions.map(bodyOf)), { faults: [], workers: 1 });
-    },
-  );
-  fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 150), endOnFailure: true });
-}, 600_000);
+  const property = fc.property(randomTransactions(3), (transactions) => {
+    expectSameOutcomes(protocolOf(transactions.map(bodyOf)), { faults: [], workers: 1 });
+  });
+  fc.assert(property, { seed: 5, numRuns: 200, endOnFailure: true });
+}, 120_000);
 
 test("the ids of effects are tried in every order for a property that can see them", async () => {
   const sometimes = { "2 comes first": ({ warehouse }) => warehouse.effects[0]?.id === 2 };
@@ -80,12 +77,12 @@ test("the ids of effects are tried in every order for a property that can see th
 
 // A change to one of these numbers is a change to the model, and needs a reason.
 test.each([
-  ["mark-first", {}, 157],
-  ["outbox-dedup", {}, 3018],
+  ["mark-first", {}, 174],
+  ["outbox-dedup", {}, 3252],
   ["outbox-dedup", { workers: 1 }, 152],
-  ["outbox-dedup", { isolation: "serializable" }, 1224],
+  ["outbox-dedup", { isolation: "serializable" }, 1340],
   ["outbox-lease", { budget: 1 }, 1264],
-  ["outbox-effect-first", { budget: 1 }, 2800],
+  ["outbox-effect-first", { budget: 1 }, 3331],
 ])("%s with %j has %i states", async (name, options, states) => {
   expect((await explore(name, options)).states).toBe(states);
 });

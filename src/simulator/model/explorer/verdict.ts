@@ -52,7 +52,7 @@ export function assumptionsOf(
   );
   return [
     ISOLATION[bounds.isolation],
-    "A caller asks again until its intent is recorded.",
+    "A caller asks again until its intent is recorded, and no longer.",
     undeclared.length > 0 &&
       `Not tried, since the protocol does not declare them: ${undeclared.join(", ")}.`,
     hooks.length > 0 && `Its functions under on run at once, and never fail: ${hooks.join(", ")}.`,

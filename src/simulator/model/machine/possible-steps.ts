@@ -78,6 +78,10 @@ class StepList {
     if (pending?.kind === "call") this.steps.push({ action: "send", worker });
     else if (pending?.kind === "return") this.steps.push({ action: "finish", worker });
     else if (pending) throw misplaced(pending);
+    const { workers, orchestrator } = this.state;
+    if (workers[worker - 1] === "asked" && this.machine.betweenPasses(orchestrator) === "idle") {
+      this.steps.push({ action: "start-late", worker });
+    }
     if (!this.withFaults) return;
     if (thread && !pending && !isInTransaction(thread.point)) {
       this.steps.push({ action: "crash-before-commit", worker });

@@ -21,7 +21,15 @@ export type ThreadAction = (typeof THREAD_ACTIONS)[number];
 
 /** The actions, by the one field that a step has beside its action. */
 export const ACTIONS_BY_FIELD = {
-  worker: ["transaction", "send", "finish", "crash", "crash-before-commit", ...THREAD_ACTIONS],
+  worker: [
+    "transaction",
+    "send",
+    "finish",
+    "start-late",
+    "crash",
+    "crash-before-commit",
+    ...THREAD_ACTIONS,
+  ],
   request: [
     "handle",
     "reply",
@@ -78,9 +86,11 @@ export function isFault(step: Step): boolean {
   return faultOf(step) !== undefined;
 }
 
+const PARTS: readonly Step["action"][] = ["statement", "read-clock", "start-late"];
+
 /** An ordinary step that is not a mere part of another. */
 export function isWholeStep(step: Step): boolean {
-  return !isFault(step) && step.action !== "statement" && step.action !== "read-clock";
+  return !isFault(step) && !PARTS.includes(step.action);
 }
 
 export function hasActor(step: Step): step is ActorStep {

@@ -11,7 +11,7 @@ import { flightAwaitedBy, flightNumbered, type State, type Thread } from "./stat
 import { type Actor, type ActorStep, describeStep, hasActor, type Step } from "./steps.ts";
 import { threadOf } from "./threads.ts";
 import { fail, runAndRollBack, runStatement, runTransaction } from "./transaction-moves.ts";
-import { carryOnPass, crashWorker, enterPass, send } from "./worker-moves.ts";
+import { carryOnPass, crashWorker, enterPass, send, startLate } from "./worker-moves.ts";
 
 export interface Moved extends Pick<MoveRecord, "events" | "calls"> {
   readonly state: State;
@@ -76,6 +76,9 @@ function moveActor(move: Move, step: ActorStep): void {
     case "failed-transaction":
     case "deadlock":
       carryOn(move, step, fail(move, step, move.advance(enter(move, step)), step.action));
+      break;
+    case "start-late":
+      startLate(move, step.worker);
       break;
     case "send":
       send(move, step.worker);

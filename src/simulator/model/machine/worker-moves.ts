@@ -22,6 +22,11 @@ export function enterPass(move: Move, worker: number): Thread {
   return threadOf(move.machine, move.state, { worker }) as Thread;
 }
 
+/** The intent has been recorded since, so this worker will find it in the tables alone. */
+export function startLate(move: Move, worker: number): void {
+  setWorker(move, worker, "idle");
+}
+
 export function send(move: Move, worker: number): void {
   const thread = move.advance(enterPass(move, worker));
   dispatch(move, worker, (thread.point.pending as { request: Request }).request);

@@ -48,7 +48,8 @@ export class ActorRows {
     const isStatement = event.kind === "statement";
     const text = isStatement ? describeStatement(event) : `reads the clock: ${event.clock} s`;
     const lane = laneOf(event);
-    if (lane !== undefined) this.note(lane, text);
+    const intent = event.caller ? `${this.notes.intentOf(event.caller)} ` : "";
+    if (lane !== undefined) this.note(lane, intent + text);
     else if (event.request === undefined) this.aside(isStatement ? `${event.name}: ${text}` : text);
     else {
       const y = lanes.nextRow();
@@ -57,10 +58,12 @@ export class ActorRows {
     }
   }
 
-  callerCrash(intent: string | undefined): void {
+  callerCrash({ caller }: EventOf<"caller-crash">): void {
     const y = this.lanes.nextRow();
     this.canvas.bar(this.lanes.workerX(CALLERS), y);
-    this.lanes.label(CALLERS, y, ` the caller of ${intent} crashes`, { bold: true });
+    this.lanes.label(CALLERS, y, ` the caller of ${this.notes.intentOf(caller)} crashes`, {
+      bold: true,
+    });
   }
 
   crash({ worker, boundary, signal }: EventOf<"crash">): void {

@@ -33,8 +33,7 @@ export function diagram(trace: Trace, { boundaries, ending }: DiagramOptions = {
       event.kind === "finish" &&
       event.outcome === "try again" &&
       ["timeout", "error-reply"].includes(events[index - 1]?.kind ?? "");
-    if (event.kind === "caller-crash") actors.callerCrash(trace.intents?.[event.caller - 1]);
-    else if (!isImplied) draw(event, events[index + 1], actors, messages);
+    if (!isImplied) draw(event, events[index + 1], actors, messages);
   }
   const bottom = lanes.nextRow(12);
   messages.finish();
@@ -80,6 +79,9 @@ function draw(
       break;
     case "crash":
       actors.crash(event);
+      break;
+    case "caller-crash":
+      actors.callerCrash(event);
       break;
     case "receiver-crash":
       actors.warehouseCrash(event, messages.warehouseLabelX());

@@ -14,11 +14,15 @@ export class IntentNotes {
   private counts: Readonly<Record<string, number>>;
   private statuses: Readonly<Record<string, string | null>> = {};
 
-  constructor(ids: readonly string[] = []) {
+  constructor(private readonly ids: readonly string[] = []) {
     this.areSeveral = ids.length > 1;
     this.counts = Object.fromEntries((this.areSeveral ? ids : [""]).map((id) => [id, 0]));
     const widths = ids.map((id) => Math.round(labelWidth(this.countText(id, 0))) + 18);
     this.countWidth = this.areSeveral ? Math.max(...widths) : LONE_COUNT_WIDTH;
+  }
+
+  intentOf(caller: number): string {
+    return this.ids[caller - 1] ?? "";
   }
 
   /** The end of a committed transaction's label. */

@@ -11,6 +11,7 @@ const WAITING_GAP = 7;
 export class MessageRows {
   /** Requests still on their way: a line runs down from where each was sent until it arrives. */
   private readonly onTheWay = new Map<number, { x: number; y: number }>();
+  private lastArrival = 0;
 
   constructor(
     private readonly canvas: Canvas,
@@ -46,6 +47,7 @@ export class MessageRows {
 
   endOfTheWay({ kind, request }: EventOf<"receive" | "lost-request">): void {
     const { canvas, lanes } = this;
+    if (kind === "receive") this.lastArrival = request;
     const start = this.onTheWay.get(request);
     if (!start) return;
     const arrives = kind === "receive";
@@ -58,13 +60,14 @@ export class MessageRows {
     this.onTheWay.delete(request);
   }
 
-  reply({ kind, worker, body }: EventOf<"reply" | "lost-reply">): void {
+  reply({ kind, worker, request, body }: EventOf<"reply" | "lost-reply">): void {
     const { canvas, lanes } = this;
     const to = lanes.workerX(worker);
     const end = kind === "reply" ? to + 2 : lanes.warehouseX - 150;
     const y = lanes.nextRow(ARROW_ROW_HEIGHT);
     canvas.line(`M${lanes.warehouseX} ${y}H${end}`, true);
-    canvas.text(end + LABEL_GAP - 2, y - 10, lanes.fitted(describeReply(body), end + LABEL_GAP));
+    const text = `${request === this.lastArrival ? "" : `#${request} `}${describeReply(body)}`;
+    canvas.text(end + LABEL_GAP - 2, y - 10, lanes.fitted(text, end + LABEL_GAP));
     if (kind === "reply") canvas.arrowhead(to, y, -1);
     else {
       canvas.cross(end, y);
