@@ -14,7 +14,9 @@ export function replayCommand(argument: string, file: string, flags: CaseFlags):
       // Without --store, the schedule decides whether SQLite can run it.
       const isChosen = flags.store !== undefined || flags.postgresUrl !== undefined;
       const result = await replay(protocol, schedule, isChosen ? { store } : {});
-      const violations = result.violations.join(", ") || "no violation";
+      const violations =
+        result.violations.join(", ") ||
+        (result.atRest ? "no violation" : "not at rest, and no violation so far");
       if (flags.json) printJson(result);
       else printCase(`${protocol.name}: ${describeCounts(result.intents)} (${violations})`, result);
       if (result.store !== store && !flags.json) {

@@ -4,7 +4,7 @@ import { answer, applyEffect, now, transaction } from "../../language/index.ts";
 import { scheduleOf } from "../../model/machine/schedule.ts";
 import { protocolNames, resolveProtocol } from "../../protocols/catalog.ts";
 import { applyOnce, atomicReceiver, outboxSender, queueSender } from "../../protocols/index.ts";
-import { designs } from "../../testing/designs.ts";
+import { designs } from "../../testing/designs/index.ts";
 import { replay } from "../replay.ts";
 import { BoundaryNotReached } from "./passes.ts";
 import { run } from "./run.ts";

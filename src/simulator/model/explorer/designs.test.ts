@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { replay } from "../../live/replay.ts";
-import { designs } from "../../testing/designs.ts";
+import { designs } from "../../testing/designs/index.ts";
 import { useHost } from "../../testing/host.ts";
 import { describeWithServer } from "../../testing/postgres-server.ts";
 import { explore } from "./explore.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { protocolNames, resolveProtocol } from "../../protocols/catalog.ts";
-import { designs } from "../../testing/designs.ts";
+import { designs } from "../../testing/designs/index.ts";
 import { plainSearch } from "../../testing/plain-search.ts";
 import { bodyOf, protocolOf, randomTransactions } from "../../testing/transactions.ts";
 import { Machine } from "../machine/machine.ts";

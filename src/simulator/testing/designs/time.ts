@@ -1,0 +1,91 @@
+import { applyOnce, now, outboxSender, receipts, transaction } from "../../portable.ts";
+import {
+  APPLIED,
+  applyUnlessKnown,
+  counters,
+  inOneTransaction,
+  keys,
+  receiving,
+  sendingWith,
+} from "./parts.ts";
+
+export const time = {
+  "a key that holds the date": [
+    "duplicate",
+    { faults: ["pause", "lost-reply"] },
+    (isRepaired) =>
+      sendingWith(function* (_, { key }) {
+        const day = Math.floor((yield* now()) / 86_400);
+        return isRepaired ? key : `${key} ${day}`;
+      }),
+  ],
+  "receipts that live for a minute": [
+    "duplicate",
+    { faults: ["lost-reply", "pause"] },
+    (isRepaired) => ({
+      sender: { ...outboxSender, ...(isRepaired && { longestPauseSeconds: 60 }) },
+      ...receiving(function* (request) {
+        const time = yield* now();
+        yield* transaction("sweep", () => keys.delete({ at: { below: time - 60 } }));
+        yield* transaction("apply", () => applyUnlessKnown(request, time));
+        return APPLIED;
+      }),
+    }),
+  ],
+  // Every request is made at time 0. A pause of a year shows nothing, since the request is then refused.
+  "receipts that die before old requests are refused": [
+    "duplicate",
+    { faults: ["lost-reply", "pause"] },
+    (isRepaired) => ({
+      ...receiving(function* (request) {
+        const time = yield* now();
+        if (time > 600) return { status: "expired" };
+        yield* transaction("sweep", () =>
+          keys.delete({ at: { below: time - (isRepaired ? 600 : 500) } }),
+        );
+        yield* transaction("apply", () => applyUnlessKnown(request, time));
+        return APPLIED;
+      }),
+      properties: { without: ["unresolved"] },
+    }),
+  ],
+  "a clock that is read before the lock": [
+    "duplicate",
+    { faults: ["repeated-request", "pause"], budget: 3 },
+    (isRepaired) => ({
+      ...receiving(function* (request) {
+        const time = yield* now();
+        return yield* transaction("apply", function* () {
+          const { n: newest } = yield* counters.get({ name: "a" }, { lock: true });
+          yield* counters.update({ name: "a" }, { n: Math.max(time, newest) });
+          yield* keys.delete({ at: { below: time - 60 } });
+          if ((isRepaired ? Math.max(time, newest) : time) > 60) return { status: "expired" };
+          yield* applyUnlessKnown(request, time);
+          return APPLIED;
+        });
+      }),
+      properties: { without: ["unresolved"] },
+    }),
+  ],
+  "an epoch that closes after its receipts go": [
+    "duplicate",
+    { faults: ["lost-reply", "receipt-expiry"] },
+    (isRepaired) => ({
+      ...inOneTransaction(
+        function* (request) {
+          if (!(yield* counters.get({ name: "a", n: 1 }, { lock: true })))
+            return { status: "expired" };
+          return yield* applyOnce(request);
+        },
+        {
+          *"receipt-expiry"() {
+            const close = transaction("close", () => counters.update({ name: "a" }, { n: 2 }));
+            const forget = transaction("forget", () => receipts.delete({}));
+            for (const each of isRepaired ? [close, forget] : [forget, close]) yield* each;
+          },
+        },
+      ),
+      properties: { without: ["unresolved"] },
+    }),
+  ],
+};
