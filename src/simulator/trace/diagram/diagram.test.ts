@@ -39,6 +39,7 @@ test("a late request arrives below the retry that passed it", async () => {
     "#2 effect",
     "#1 arrives",
     "#1 effect",
+    "#2 applied",
   ]);
 });
 
