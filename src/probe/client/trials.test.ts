@@ -69,6 +69,19 @@ describe.concurrent("with the stand-in", () => {
     expect(result.trials.find((trial) => trial.cause).cause).toContain(cause);
   });
 
+  test("a client that records success first, and undoes that on failure, is caught", async () => {
+    const done = new Set();
+    const client = async (given) => {
+      if (done.has(given.intent)) return;
+      done.add(given.intent);
+      await retrying(byIntent)(given).catch((error) => {
+        if (!given.signal.aborted) done.delete(given.intent);
+        throw error;
+      });
+    };
+    expect(findings(await probe({ client }))).toEqual({ kill: "lost" });
+  });
+
   test("a client that never ends is stuck", async () => {
     const client = async ({ url, intent, signal }) => {
       if ((await post(url, intent, signal)) !== 200) await sleep(600_000, undefined, { signal });

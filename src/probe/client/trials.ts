@@ -48,6 +48,10 @@ export const clientTrials: readonly Trial<Client>[] = [
       await deliver();
       return void round.kill();
     },
+    async ({ tell }, round) => {
+      tell("The request was lost.");
+      return void round.kill();
+    },
   ]),
   { name: "two-copies", title: "Two copies with one intent", run: twoCopies },
 ];

@@ -31,6 +31,10 @@ export const causes = {
     cause: "Requests are told apart by their content, so a second real order is dropped.",
     chapter: receipts,
   },
+  forgottenWhenDone: {
+    cause: "The key is forgotten when its work ends. Keep a receipt for longer than any retry.",
+    chapter: receipts,
+  },
   checkThenInsert: {
     cause:
       "The endpoint looks for the key, and inserts it later. Insert it first, under a unique index, in the effect's transaction.",
@@ -54,7 +58,8 @@ export const causes = {
     chapter: receipts,
   },
   workInMemory: {
-    cause: "Accepted work waits in memory, and dies with the process. Store it before answering.",
+    cause:
+      "Accepted work waits in memory, and dies with the process. Store it before answering. If it is stored, and resumes after a lease, raise --timeout.",
     chapter: outbox,
   },
   sharedKeys: {

@@ -1,15 +1,15 @@
 // Cutting a request short. From outside, a handler's steps cannot be seen, so we try many moments.
-import { meaningOf } from "../http.ts";
+import { type Answer, meaningOf } from "../http.ts";
 import { endsWithin, pause } from "../limits.ts";
-import type { Finding } from "../result.ts";
+import type { Explanation, Finding } from "../result.ts";
 import { worstOf } from "../trial.ts";
 import { causes } from "./causes.ts";
 import { type Endpoint, Round } from "./round.ts";
 
 interface Moment {
   readonly words: string;
-  /** Resolves at the moment, or at the answer if that comes first. */
-  wait(endpoint: Endpoint, answer: Promise<unknown>): Promise<unknown>;
+  /** Resolves at the moment, or once it is clear that the moment will not come. */
+  wait(endpoint: Endpoint, answer: Promise<Answer | undefined>): Promise<unknown>;
 }
 
 const moments: Moment[] = [
@@ -21,15 +21,22 @@ const moments: Moment[] = [
         endsWithin(answer, { ...limits, timeoutMs: (counter.usualRequestMs * percent) / 100 }),
     }),
   ),
-  {
-    words: "as soon as the count moved",
-    async wait({ counter, limits }, answer) {
-      const hasEnded = (): Promise<boolean> => endsWithin(answer, { ...limits, timeoutMs: 1 });
-      while (!(await hasEnded()) && (await counter.soFar()) === 0);
-    },
-  },
+  { words: "as soon as the count moved", wait: countMoved },
   { words: "as soon as the answer came", wait: (_endpoint, answer) => answer },
 ];
+
+/** After a 202 that is later than the answer, and the only moment that falls inside the work. */
+async function countMoved(
+  { counter, limits }: Endpoint,
+  answer: Promise<Answer | undefined>,
+): Promise<void> {
+  let deadline = performance.now() + limits.timeoutMs;
+  const stopUnlessSuccess = (given?: Answer): void => {
+    if (meaningOf(given) !== "success") deadline = 0;
+  };
+  answer.then(stopUnlessSuccess, () => stopUnlessSuccess());
+  while (performance.now() < deadline && (await counter.soFar()) === 0) await pause(1, limits);
+}
 
 /** Long enough for the endpoint to notice a hang-up, and too short for it to finish its work. */
 const BEFORE_RETRY_MS = 2;
@@ -56,13 +63,12 @@ export function kills(endpoint: Endpoint): Promise<Finding> {
     await sent;
     await wait(endpoint, answer);
     await endpoint.server?.restart();
-    const heard = meaningOf(await answer) === "success" ? "had been" : "was not";
+    const isPromised = meaningOf(await answer) === "success";
     round.story.push(
       `Sent the request with a new key, and killed the server ${words}.`,
-      `Started the server again. The request ${heard} answered with a success.`,
+      `Started the server again. The request ${isPromised ? "had been" : "was not"} answered with a success.`,
     );
-    const known = { duplicate: causes.effectFirst, lost: causes.receiptFirst };
-    return round.judge([await round.step("Sent it again with the same key")], 1, known);
+    return afterKill(round, isPromised, causes.effectFirst);
   });
 }
 
@@ -71,12 +77,19 @@ export async function restart(endpoint: Endpoint): Promise<Finding> {
   await round.begin();
   await endpoint.server?.restart();
   round.story.push("Killed the server, and started it again.");
+  return afterKill(round, true, causes.receiptsInMemory);
+}
+
+async function afterKill(
+  round: Round,
+  isPromised: boolean,
+  duplicate: Explanation,
+): Promise<Finding> {
+  const { counter } = round.endpoint;
   // A caller who has heard of success does not retry, so no retry may be needed for the effect.
-  if ((await endpoint.counter.reach(1)) === 0) {
-    return round.finding(await endpoint.counter.settle(0), 1, "lost", {
-      lost: causes.workInMemory,
-    });
+  if (isPromised && (await counter.reach(1)) === 0) {
+    return round.finding(await counter.settle(0), 1, "lost", { lost: causes.workInMemory });
   }
   const answer = await round.step("Sent it again with the same key");
-  return round.judge([answer], 1, { duplicate: causes.receiptsInMemory });
+  return round.judge([answer], 1, { duplicate, lost: causes.receiptFirst });
 }

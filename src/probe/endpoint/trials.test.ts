@@ -27,6 +27,24 @@ function claiming(claimsOf, { freesOnHangUp = false } = {}) {
   };
 }
 
+/** Stores each job before it answers, and resumes the unfinished ones after a kill. */
+function queue({ isAtomic }) {
+  const design = ({ key, disk, memory, work }) => {
+    if (!disk.receipts.has(key)) disk.receipts.set(key, "waiting");
+    for (const [job, state] of disk.receipts) {
+      if (state === "done" || memory.has(job)) continue;
+      memory.set(job, "running");
+      void work(20).then(async () => {
+        disk.effects++;
+        if (!isAtomic) await work();
+        disk.receipts.set(job, "done");
+      });
+    }
+    return 202;
+  };
+  return endpoint(design, { only: "kill" });
+}
+
 function rpc(reusedKey, wrap) {
   return ({ body, disk }) => {
     const { key, amount } = JSON.parse(body).params;
@@ -44,6 +62,10 @@ describe.concurrent("a sound endpoint passes", () => {
     const result = await probe(endpoint(design, others));
     expect(Object.values(outcomes(result))).toEqual(Array(10).fill("no violation seen"));
     expect(describeResult(result)).toMatch(/No violation seen in 10 trials\.$/);
+  });
+
+  test("that answers 202, and commits a job's effect with its mark", async () => {
+    expect(outcomes(await probe(queue({ isAtomic: true }))).kill).toBe("no violation seen");
   });
 
   test("whose effects land after its answers", async () => {
@@ -83,6 +105,14 @@ const always = (call) => {
   effect(call);
   return 201;
 };
+/** Answers 202, and knows a key only while its job waits. */
+const forgetsWhenDone = (call) => {
+  if (!call.memory.has(call.key)) {
+    call.memory.set(call.key, "waiting");
+    void call.work(80).then(() => call.memory.delete(call.key) && effect(call));
+  }
+  return 202;
+};
 const repeatGets = (status) => (call) => (call.disk.receipts.has(call.key) ? status : commit(call));
 
 describe.concurrent("a broken endpoint is caught", () => {
@@ -90,6 +120,7 @@ describe.concurrent("a broken endpoint is caught", () => {
     ["repeat", "duplicate", "does not remember", always],
     ["repeat", "stuck", "A repeat is refused", repeatGets(400)],
     ["repeat", "stuck", "never learns", repeatGets(409)],
+    ["repeat", "duplicate", "forgotten when its work ends", forgetsWhenDone],
     ["burst", "duplicate", "unique index", checkThenInsert],
     ["other-data", "mismatch", "not compared", (call) => commit(call) && 201],
     ["other-tenant", "lost", "share one set", (call) => commit({ ...call, key: call.bareKey })],
@@ -97,12 +128,18 @@ describe.concurrent("a broken endpoint is caught", () => {
     ["restart", "lost", "waits in memory", deferred(40, { dedup: true })],
     ["kill", "duplicate", "before its receipt", inTwoSteps(effect, receipt)],
     ["kill", "lost", "before the effect", inTwoSteps(receipt, effect)],
+    ["kill", "lost", "waits in memory", deferred(40, { dedup: true })],
     ["kill", "stuck", "in progress", claiming(({ disk }) => disk.receipts)],
   ])("%s: %s, %s", async (only, outcome, cause, design) => {
     const result = await probe(endpoint(design, { ...others, only, timeout: 5 }));
     expect(findings(result)).toEqual({ [only]: outcome });
     expect(result.verdict).toBe("violation");
     expect(result.trials[1].cause).toContain(cause);
+  });
+
+  test("that answers 202, and marks a job as done only after its effect", async () => {
+    const result = await probe(queue({ isAtomic: false }));
+    expect(findings(result)).toEqual({ kill: "duplicate" });
   });
 
   test("that frees the key on a hang-up, though it survives repeats and bursts", async () => {

@@ -47,10 +47,18 @@ async function newKey(endpoint: Endpoint): Promise<Finding> {
   });
 }
 
-async function repeat(endpoint: Endpoint): Promise<Finding> {
-  const round = new Round(endpoint);
-  await round.begin();
-  return round.judge([await round.step("Sent it again with the same key")], 1, {});
+/** A queue may know a key only while its job waits, or only once the job is done. */
+function repeat(endpoint: Endpoint): Promise<Finding> {
+  return worstOf([false, true], async (waitsForEffect) => {
+    const round = new Round(endpoint);
+    await round.begin();
+    if (waitsForEffect) {
+      await endpoint.counter.reach(1);
+      round.story.push("Waited for the effect.");
+    }
+    const known = waitsForEffect ? { duplicate: causes.forgottenWhenDone } : {};
+    return round.judge([await round.step("Sent it again with the same key")], 1, known);
+  });
 }
 
 function bursts(endpoint: Endpoint): Promise<Finding> {
