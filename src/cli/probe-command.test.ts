@@ -76,6 +76,7 @@ test.each([
   [["--heder=Authorization: s3cret"], "unknown option '--heder'"],
   [["-ume:s3cret"], "unknown option '-u'"],
   [["--header", "Authorization:", "s3cret"], "too many arguments"],
+  [["http://me:s3cret@127.0.0.1:1/"], "The address goes after --url"],
   [["--data", "@s3cret"], "cannot be read"],
   [["--data", "@body.json", "--other-data", '{"a":"s3cret"}'], "must differ"],
 ])("%j exits 2, and quotes no value", async (words, message) => {
@@ -85,6 +86,18 @@ test.each([
   const { code, stderr } = await runCommand(["probe", ...endpoint, ...words], dir);
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
   expect(stderr).not.toContain("s3cret");
+});
+
+test("--data makes the body that curl would, and a refusal goes to --log", async () => {
+  const dir = scratchDir();
+  writeFileSync(join(dir, "form.txt"), "b=2\r\n");
+  const echo = createServer((request, response) => request.pipe(response.writeHead(400)));
+  await once(echo.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => echo.close());
+  const endpoint = ["--url", `http://127.0.0.1:${echo.address().port}/`, "--count", "echo 0"];
+  const form = ["-H", "Content-Type: text/plain", "-d", "a=1", "-d", "@form.txt", "-d", "c=3"];
+  const { code } = await runCommand(["probe", ...endpoint, ...form, "--log", "said.txt"], dir);
+  expect([code, readFileSync(join(dir, "said.txt"), "utf8")]).toEqual([2, "a=1&b=2&c=3\n"]);
 });
 
 test("Ctrl-C ends the client too", async () => {

@@ -26,10 +26,10 @@ export function addProbeCommand(program: Command): void {
     .option("--url <url>", "the endpoint, on this machine")
     .option("--count <command>", "prints the number of effects so far")
     .option("--server <command>", "starts the endpoint on PORT, which is {port} in --url")
-    .option("-d, --data <body>", "the request's body, or @file")
+    .option("-d, --data <body>", "the request's body, or @file; several are joined with &", another)
     .option("-H, --header <line>", 'a header, as "Name: value"; may be repeated', another)
     .option("-X, --method <name>", "the request's method (default: POST)")
-    .option("--other-data <body>", "another valid body, to send under a used key")
+    .option("--other-data <body>", "another valid body, to send under a used key", another)
     .option("--other-header <line>", "another tenant's credentials; may be repeated", another)
     .option("--client <command>", "the sender to test")
     .option("--only <trial>", "run this trial alone, after the clean one")
@@ -38,18 +38,25 @@ export function addProbeCommand(program: Command): void {
       `how long to wait for a final answer (default: ${DEFAULT_TIMEOUT_SECONDS})`,
       Number,
     )
+    .option("--log <file>", "where to write what your code said, if it cannot be measured")
     .option("--json", "print the result as JSON")
-    .configureOutput({ outputError: (text, write) => write(withoutValue(text)) })
+    .configureOutput({ outputError: (text, write) => write(reworded(text)) })
     .addHelpText("after", HELP)
     .action(probeCommand);
 }
 
-async function probeCommand({ json, ...flags }: ProbeOptions & { json?: boolean }): Promise<void> {
+interface Flags extends Omit<ProbeOptions, "data" | "otherData"> {
+  data?: string[];
+  otherData?: string[];
+  json?: boolean;
+}
+
+async function probeCommand({ json, ...flags }: Flags): Promise<void> {
   const { describeResult, probe } = await import("../probe/index.ts");
   const result = await probe({
     ...flags,
-    data: bodyOf(flags.data, "--data"),
-    otherData: bodyOf(flags.otherData, "--other-data"),
+    data: flags.data?.map((part) => textOf(part, "--data")).join("&"),
+    otherData: flags.otherData?.map((part) => textOf(part, "--other-data")).join("&"),
     signal: interruptSignal(),
     onProgress: showProgress,
   });
@@ -58,17 +65,24 @@ async function probeCommand({ json, ...flags }: ProbeOptions & { json?: boolean 
   process.exitCode = result.verdict === "violation" ? 1 : 0;
 }
 
-function bodyOf(given: string | undefined, flag: string): string | undefined {
-  if (!given?.startsWith("@")) return given;
+function textOf(given: string, flag: string): string {
+  if (!given.startsWith("@")) return given;
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(given.slice(1)));
+    const bytes = readFileSync(given === "@-" ? 0 : given.slice(1));
+    // The line break that an editor adds would become part of a form's last value.
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r?\n$/, "");
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw new UsageError(`The file that ${flag} names cannot be read as UTF-8 text (${code}).`);
   }
 }
 
-/** An unknown option is quoted with its value, as in --heder=… or -uname:password. */
-function withoutValue(message: string): string {
-  return message.replace(/(unknown option '(?:--[\w-]*|-.)).*'/s, "$1'");
+const STRAY_WORD =
+  "too many arguments. The address goes after --url, and the body after --data. Put quotes around a value with spaces.";
+
+/** An unknown option loses its value, as in --heder=… or -uname:password. */
+function reworded(message: string): string {
+  return message
+    .replace(/(unknown option '(?:--[\w-]*|-.)).*'/s, "$1'")
+    .replace(/too many arguments.*/, STRAY_WORD);
 }

@@ -1,14 +1,12 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import net from "node:net";
+import { inspect } from "node:util";
 import { afterEach, expect, test, vi } from "vitest";
 import { chapters } from "./chapters.ts";
 import { requestMaker } from "./endpoint/requests.ts";
 import { describeResult, probe } from "./index.ts";
 import { loopbackUrl } from "./loopback.ts";
 import { commit, endpoint } from "./testing/endpoints.ts";
-import { removeSavedOutputs } from "./testing/outputs.ts";
-
-removeSavedOutputs();
 
 const url = "http://127.0.0.1:1/";
 afterEach(() => vi.restoreAllMocks());
@@ -77,7 +75,7 @@ test("the key goes where {key} stands, and otherwise into the header", () => {
   expect([inPath.method, inPath.url.pathname, inPath.headers]).toEqual(["PUT", "/pay/k1", {}]);
 });
 
-test("nothing that was sent or answered is printed, and a refusal is kept in a private file", async () => {
+test("nothing that was sent or answered is printed", async () => {
   const secrets = {
     url: "http://me:s3cret@localhost:{port}/s3cret?token=s3cret",
     header: { "X-Token": "s3cret" },
@@ -94,11 +92,9 @@ test("nothing that was sent or answered is printed, and a refusal is kept in a p
   expect(result.verdict).toBe("violation");
   expect(describeResult(result) + JSON.stringify(result)).not.toContain("s3cret");
 
-  const { message } = await probe(endpoint(echo(400), secrets)).catch((error) => error);
-  expect(message).not.toContain("s3cret");
-  const [file] = /\S+output\.txt$/.exec(message);
-  expect(readFileSync(file, "utf8")).toContain(`Basic ${btoa("me:s3cret")}`);
-  expect(statSync(file).mode & 0o777).toBe(0o600);
+  const error = await probe(endpoint(echo(400), secrets)).catch((error) => error);
+  expect(inspect(error, { showHidden: true })).not.toContain("s3cret");
+  expect(error.message).toContain("add --log");
 });
 
 test("every chapter that the probe names is in the report", () => {

@@ -31,6 +31,8 @@ export interface ProbeOptions {
   readonly only?: string;
   /** Seconds to wait for a final answer, a client's end or a promised effect. */
   readonly timeout?: number;
+  /** The file for what the subject said, if it cannot be measured. */
+  readonly log?: string;
   readonly signal?: AbortSignal;
   /** Hears of each trial as it starts. */
   readonly onProgress?: (title: string, number: number, total: number) => void;
@@ -40,7 +42,7 @@ export const DEFAULT_TIMEOUT_SECONDS = 20;
 const MAX_TIMEOUT_SECONDS = 3600;
 
 const commands = ["count", "server", "client"] as const;
-const texts = ["url", "method", "data", "otherData", "only"] as const;
+const texts = ["url", "method", "data", "otherData", "only", "log"] as const;
 const ofRequest = ["method", "data", "header", "otherData", "otherHeader"] as const;
 
 export function checkOptions(options: ProbeOptions): void {

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { UsageError } from "../common/usage-error.ts";
 import { startGateway } from "./client/gateway.ts";
 import { standIn } from "./client/stand-in.ts";
 import { clientTrials } from "./client/trials.ts";
@@ -13,6 +14,7 @@ import { isViolation, type ProbeResult, type TrialResult } from "./result.ts";
 import { chooseTrials, runTrials } from "./run-trials.ts";
 import { readCount } from "./subjects/count.ts";
 import { Server } from "./subjects/server.ts";
+import { logAndExplain } from "./unusable.ts";
 
 /**
  * Does the report's faults to an HTTP endpoint or client on this machine, and counts the effects.
@@ -38,6 +40,8 @@ export async function probe(options: ProbeOptions): Promise<ProbeResult> {
     const isBroken = trials.some(({ outcome }) => isViolation(outcome));
     const verdict = isBroken ? "violation" : "no violation seen";
     return { subject: client ? "client" : "endpoint", verdict, trials };
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(logAndExplain(error, options.log)) : error;
   } finally {
     ending.abort();
     await server?.kill();

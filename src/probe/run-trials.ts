@@ -5,6 +5,7 @@ import type { WatchingCounter } from "./counter.ts";
 import { demand, flagOf, type ProbeOptions } from "./options.ts";
 import { type Finding, isViolation, type TrialResult } from "./result.ts";
 import type { Trial } from "./trial.ts";
+import { logAndExplain } from "./unusable.ts";
 
 /** The clean trial comes first and the watch for late effects last, whatever `--only` says. */
 export function chooseTrials<Subject>(
@@ -54,11 +55,12 @@ export async function runTrials<Subject>(
       if (isPremise && isViolation(finding.outcome)) obstacle = `"${name}" must pass first`;
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
+      const why = logAndExplain(error, options.log);
       // A violation that was seen stands. Without one, a run that broke off must not pass.
       if (!results.some(({ outcome }) => isViolation(outcome))) {
-        throw new UsageError(`The trial "${name}" could not be measured. ${error.message}`);
+        throw new UsageError(`The trial "${name}" could not be measured. ${why}`);
       }
-      results.push({ name, title, outcome: "not run", reason: error.message });
+      results.push({ name, title, outcome: "not run", reason: why });
       obstacle = `"${name}" could not be measured`;
     }
   }

@@ -3,9 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { describeResult, probe } from "../index.ts";
 import { commit, endpoint, findings, outcomes, sound } from "../testing/endpoints.ts";
-import { removeSavedOutputs } from "../testing/outputs.ts";
-
-removeSavedOutputs();
 
 /** The status, or 0 for no answer. */
 async function post(url, key, signal) {

@@ -1,9 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { describeResult, probe } from "../index.ts";
 import { commit, deferred, endpoint, findings, outcomes, sound } from "../testing/endpoints.ts";
-import { removeSavedOutputs } from "../testing/outputs.ts";
-
-removeSavedOutputs();
 
 const others = {
   header: ["Authorization: Bearer a"],
@@ -29,8 +26,7 @@ function claiming(claimsOf, { freesOnHangUp = false } = {}) {
 
 /** Stores each job before it answers, and resumes the unfinished ones after a kill. */
 function queue({ isAtomic }) {
-  const design = ({ key, disk, memory, work }) => {
-    if (!disk.receipts.has(key)) disk.receipts.set(key, "waiting");
+  const runJobs = ({ disk, memory, work }) => {
     for (const [job, state] of disk.receipts) {
       if (state === "done" || memory.has(job)) continue;
       memory.set(job, "running");
@@ -40,8 +36,13 @@ function queue({ isAtomic }) {
         disk.receipts.set(job, "done");
       });
     }
+  };
+  const design = (call) => {
+    if (!call.disk.receipts.has(call.key)) call.disk.receipts.set(call.key, "waiting");
+    runJobs(call);
     return 202;
   };
+  design.onStart = runJobs;
   return endpoint(design, { only: "kill" });
 }
 

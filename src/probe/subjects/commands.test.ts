@@ -1,14 +1,11 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { temporaryFolder } from "../../common/processes/janitor.ts";
 import { probe } from "../index.ts";
 import { endpoint, findings, outcomes, sound } from "../testing/endpoints.ts";
-import { removeSavedOutputs } from "../testing/outputs.ts";
-
-removeSavedOutputs();
 
 const url = "http://127.0.0.1:{port}/";
 
@@ -20,10 +17,11 @@ function scratchFile() {
 
 /** The message of a run that cannot be measured, and what its subject said. */
 async function failure(options) {
-  const { message } = await probe(options).then(expect.unreachable, (error) => error);
-  const [file] = /\S+output\.txt$/.exec(message);
+  const log = scratchFile();
+  const { message } = await probe({ ...options, log }).then(expect.unreachable, (error) => error);
   expect(message).not.toContain("s3cret");
-  return [message.split("\n")[0], readFileSync(file, "utf8").trim()];
+  expect(statSync(log).mode & 0o777).toBe(0o600);
+  return [message.split("\n")[0], readFileSync(log, "utf8").trim()];
 }
 
 test.each([
@@ -31,8 +29,13 @@ test.each([
   ["--count must give one whole number", endpoint(sound, { count: "echo s3cret" })],
   ["--server exited with code 4.", { url, count: "echo 0", server: "echo s3cret; exit 4" }],
   ["the client must succeed", { client: "echo s3cret; exit 1" }],
-])("a command's words go to a file: %s", async (message, options) => {
+])("a command's words go to --log: %s", async (message, options) => {
   expect(await failure(options)).toEqual([expect.stringContaining(message), "s3cret"]);
+});
+
+test("a --log that cannot be written does not hide the first cause", async () => {
+  const log = join(scratchFile(), "log");
+  await expect(probe({ client: "echo no; exit 1", log })).rejects.toThrow(/must succeed.*ENOENT/s);
 });
 
 test("a count that is slow, and fails now and then, still measures", async () => {

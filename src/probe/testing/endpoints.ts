@@ -24,6 +24,7 @@ export function endpoint(design, options = {}) {
       if (typeof answer === "number") response.writeHead(answer).end("{}");
       else response.end(answer);
     });
+    design.onStart?.({ disk, memory, work });
     await once(listener.listen(port, "127.0.0.1"), "listening");
     return () => {
       isDead = true;
