@@ -1,6 +1,6 @@
 import type { Pool } from "pg";
 
-/** The sender runs this every minute. Alert on rows in 'unknown'. */
+/** For the sender. Alert on rows in 'unknown'. */
 export async function parkOverdue(pool: Pool) {
   await pool.query(
     `UPDATE outbox SET state = 'unknown'
@@ -8,7 +8,7 @@ export async function parkOverdue(pool: Pool) {
   );
 }
 
-/** The receiver runs this every hour. A deleted key is new again. */
+/** For the receiver. A deleted key is new again. */
 export async function deleteOldReceipts(pool: Pool) {
   await pool.query(
     "DELETE FROM receipts WHERE created_at < now() - interval '7 days'",

@@ -22,21 +22,20 @@ async function probeReceiver(server, damage, only) {
     count: reserved,
     data: '{"part":"bearing","quantity":1}',
     otherData: '{"part":"bearing","quantity":2}',
-    header: ["Authorization: Bearer a"],
-    otherHeader: ["Authorization: Bearer b"],
+    header: ["Authorization: Bearer test-a"],
+    otherHeader: ["Authorization: Bearer test-b"],
     only,
     timeout: only === "other-tenant" ? 5 : undefined,
   });
 }
 
 async function probeSender(server, damage, only) {
-  const { command, reserved } = await install(server, damage);
-  const client = command("agent");
+  const { command, agent, reserved } = await install(server, damage);
   return probe({
     url,
     server: command("warehouse"),
     count: reserved,
-    client,
+    client: agent,
     only,
   });
 }
@@ -116,9 +115,10 @@ describeWithServer("the recipe under the probe", (server) => {
     await reserveTool(pool, "big", lines);
 
     const warehouse = await startWarehouse(pool);
-    const env = { ...process.env, LOST_REPLY_URL: warehouse.url };
     const start = () =>
-      startChild(command("relay"), [], { shell: true, env });
+      startChild(command(`relay ${warehouse.url}`), [], {
+        shell: true,
+      });
     const relays = [start(), start(), start()];
     onTestFinished(() =>
       Promise.all([

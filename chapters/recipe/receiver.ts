@@ -4,10 +4,6 @@ import { transaction } from "./transaction.ts";
 
 export type Answer = { status: number; body: object };
 
-/**
- * Call this from your route, with the tenant that you authenticated
- * and the Idempotency-Key header. If it throws, answer 500.
- */
 export async function reserve(
   pool: Pool,
   tenant: string,

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool } from "pg";
 import type { Send } from "./send.ts";
 
-/** Run as many of these as you like, in any number of processes. */
-export async function relay(pool: Pool, send: Send, stop: AbortSignal) {
-  while (!stop.aborted) {
+/** Run as many of these as you like, and kill them at any moment. */
+export async function relay(pool: Pool, send: Send) {
+  for (;;) {
     const worked = await relayOne(pool, send).catch(console.error);
     if (!worked) await sleep(500);
   }

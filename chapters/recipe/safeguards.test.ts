@@ -20,7 +20,7 @@ async function shop(server, damage) {
     .spyOn(console, "error")
     .mockImplementation(() => {});
   onTestFinished(() => logged.mockRestore());
-  const send = recipe.sendTo(warehouse.url, "shop");
+  const send = recipe.sendTo(warehouse.url, "test-a");
   return {
     ...recipe,
     send,
@@ -270,6 +270,7 @@ describeWithServer("the recipe", (server) => {
     for (const line of [
       null,
       { ...bearing, quantity: -1 },
+      { ...bearing, unit: "box" },
       { ...bearing, part: "a\0" },
     ]) {
       expect((await order(line)).note).toContain("Give a list");

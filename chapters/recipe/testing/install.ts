@@ -19,15 +19,19 @@ export async function install(server, damage = []) {
     expect(source).toContain(text);
     return source.replace(text, () => replacement);
   };
-  const outfile = join(scratchDir(), "recipe.cjs");
+  const outdir = scratchDir();
   const setup = (bundler) =>
     bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
       contents: read(path),
       loader: "ts",
     }));
   await build({
-    entryPoints: [pathOf("program.ts")],
-    outfile,
+    entryPoints: {
+      program: pathOf("program.ts"),
+      start: pathOf("../start.ts"),
+    },
+    outdir,
+    outExtension: { ".js": ".cjs" },
     bundle: true,
     platform: "node",
     plugins: [{ name: "damage", setup }],
@@ -45,13 +49,15 @@ export async function install(server, damage = []) {
     INSERT INTO stock VALUES ('bearing', 10000), ('seal', 0)`);
   const column = async (sql) =>
     (await pool.query({ text: sql, rowMode: "array" })).rows.flat();
+  const node = (file) =>
+    `DATABASE_URL='${url}' '${process.execPath}' '${join(outdir, file)}'`;
   return {
-    ...createRequire(import.meta.url)(outfile),
+    ...createRequire(import.meta.url)(join(outdir, "program.cjs")),
     pool,
     column,
     reserved: async () =>
       (await column("SELECT id FROM reservations")).length,
-    command: (role) =>
-      `RECIPE_ROLE=${role} DATABASE_URL='${url}' '${process.execPath}' '${outfile}'`,
+    command: (words) => `${node("start.cjs")} ${words}`,
+    agent: node("program.cjs"),
   };
 }
