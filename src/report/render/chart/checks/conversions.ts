@@ -10,6 +10,7 @@ const conversion =
   /^(?:(to[A-Z]\w+|timeParse|utcParse)\()?(?:datum(?:\["(?:\\.|[^"\\])*"\])+(?: && )?)+(?:,'.*')?\)?$/;
 
 const notADate = 'which is not a date. Write it as "2020-12-31", or null for a gap.';
+const dayOrMonth = 'which may start with the day or with the month. Write it as "2020-12-31".';
 
 /**
  * A conversion hides faults: it makes a gap of a missing field, and of text that it cannot read.
@@ -31,6 +32,7 @@ export function aroundConversion({ type, expr, as }: Step): [Watcher, Watcher] |
   };
   const after: Watcher = (rows) => {
     const areYears = converter === "toDate" && given.every((value) => !value || isYear(value));
+    const isMonthFirst = given.some((value) => Number(dayAndMonth(value)[1]) > 12);
     for (const [index, row] of rows.entries()) {
       const [was, is] = [given[index], row[field]];
       if (was === undefined) delete row[field];
@@ -38,6 +40,8 @@ export function aroundConversion({ type, expr, as }: Step): [Watcher, Watcher] |
       else if (areYears && isYear(was)) row[field] = new Unreadable(was, yearAsNumber(was));
       else if (is === null || Number.isNaN(is) || (converter === "toDate" && isFalseDate(was))) {
         row[field] = new Unreadable(was, converter === "toNumber" ? notANumber : notADate);
+      } else if (converter === "toDate" && !isMonthFirst && new Set(dayAndMonth(was)).size > 1) {
+        row[field] = new Unreadable(was, dayOrMonth);
       }
     }
   };
@@ -50,6 +54,11 @@ function isFalseDate(value: unknown): boolean {
   const [isoDay, day] = /^\d{4}-\d\d-(\d\d)/.exec(value) ?? [];
   if (isoDay) return new Date(isoDay).getUTCDate() !== Number(day);
   return !/\d{4}|\d\D+\d+\D+\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i.test(value);
+}
+
+/** The first two numbers of a date such as 01/02/2020. JavaScript takes the first for the month. */
+function dayAndMonth(value: unknown): number[] {
+  return (/^(\d\d?)[./-](\d\d?)[./-]\d\d/.exec(String(value)) ?? []).slice(1).map(Number);
 }
 
 function isYear(value: unknown): boolean {

@@ -261,3 +261,110 @@ test("a share of nothing is a bar of no height", async () => {
   );
   expect(heights).toEqual(["220", "0", "220"]);
 });
+
+const table = [
+  { k: "a", n: 1 },
+  { k: "c", n: 3 },
+];
+const lookedUp = (more, options = {}, ...after) =>
+  bars(
+    {},
+    { field: "n" },
+    {
+      transform: [
+        {
+          lookup: "k",
+          from: { data: { values: [...table, ...more] }, key: "k", fields: ["n"] },
+          ...options,
+        },
+        ...after,
+      ],
+    },
+  );
+
+test.each([
+  ["finds nothing", [{ k: "b ", n: 2 }], "which the lookup does not find"],
+  ["finds a row without the field", [{ k: "b" }], 'the row that it finds has no "n"'],
+  [
+    "finds two answers",
+    [
+      { k: "b", n: 2 },
+      { k: "b", n: 9 },
+    ],
+    "several rows that differ",
+  ],
+])("a lookup that %s names the row", async (_, more, message) => {
+  await expect(drawChart(lookedUp(more))).rejects.toThrow(new RegExp(`"k" is "b", .*${message}`));
+});
+
+const square = {
+  type: "Polygon",
+  coordinates: [
+    [
+      [0, 0],
+      [0, 9],
+      [9, 9],
+      [0, 0],
+    ],
+  ],
+};
+const shapes = { values: ["a", "b", "c"].map((k) => ({ type: "Feature", k, geometry: square })) };
+
+test.each([
+  ["a lookup with a default", lookedUp([], { default: null }), 2],
+  ["a lookup whose gaps are filtered out", lookedUp([], {}, { filter: "datum.n !== null" }), 2],
+  ["a lookup whose gaps are filled", lookedUp([], {}, { calculate: "datum.n || 5", as: "n" }), 3],
+  [
+    "a lookup with one answer twice",
+    lookedUp([
+      { k: "b", n: 2 },
+      { k: "b", n: 2, x: 1 },
+    ]),
+    3,
+  ],
+  [
+    "a map with a place that has no data",
+    { ...lookedUp([]), data: shapes, mark: "geoshape", encoding: { color: q("n") } },
+    2,
+  ],
+  [
+    "shapes that are looked up",
+    {
+      data: { values: table },
+      ...step({ lookup: "k", from: { data: shapes, key: "k" }, as: "place" }),
+      mark: "geoshape",
+      encoding: { shape: { field: "place", type: "geojson" } },
+    },
+    2,
+  ],
+  [
+    "text that is tested with isValid",
+    bars({ ms: 1 }, {}, step({ filter: 'isValid(datum["k"])' })),
+    3,
+  ],
+  [
+    "a line whose gap lies outside its scale",
+    {
+      data: {
+        values: [
+          { x: -9, y: null },
+          { x: 1, y: 1 },
+          { x: 2, y: 2 },
+        ],
+      },
+      mark: { type: "line", invalid: "break-paths-filter-domains" },
+      encoding: { x: q("x"), y: q("y") },
+    },
+    1,
+  ],
+])("%s is drawn", async (_, spec, count) => {
+  expect(marksIn(await drawChart(spec))).toBe(count);
+});
+
+test("01/02/2020 is drawn only if another row shows that the month comes first", async () => {
+  const dated = (...all) => days({}, { data: { values: all.map((day) => ({ day, n: 1 })) } });
+  await expect(drawChart(dated("01/01/2020", "01/02/2020"))).rejects.toThrow(
+    /"01\/02\/2020", which may start with the day/,
+  );
+  expect(marksIn(await drawChart(dated("01/02/2020", "01/13/2020")))).toBe(2);
+});

@@ -75,8 +75,10 @@ function fieldInspection(
         use.see(item.datum, isContinuous ? "a number" : "in every row");
         if (isNegativeAmount(property, item, use)) {
           use.refuse(item.datum, "but a slice or a size cannot be negative. Draw bars instead.");
-        } else if (scale) checkPlace(use, item.datum, scale, Boolean(mustFit));
-        else if (position.test(property) && !isUsable(use.valueIn(item.datum))) {
+        } else if (scale) {
+          // A gap in a line is not drawn, so the scale need not reach it.
+          if (item.defined !== false) checkPlace(use, item.datum, scale, Boolean(mustFit));
+        } else if (position.test(property) && !isUsable(use.valueIn(item.datum))) {
           use.refuse(
             item.datum,
             "because the map's projection has no place for it. Filter it out.",

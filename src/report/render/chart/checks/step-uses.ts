@@ -60,7 +60,9 @@ export function operationUses(field: unknown, operation: unknown): FieldUse[] {
 export function expressionUses(type: string, expression: string): FieldUse[] {
   const compared = type === "filter" ? comparedWithNumber(expression) : undefined;
   if (compared) return [new FieldUse(compared, "a number")];
-  const need = type === "filter" && dropsInvalidRows.test(expression) ? "a number" : "in some row";
+  // `isValid` alone also tests text and the shapes of a map.
+  const isOfNumbers = dropsInvalidRows.test(expression) && expression.includes("isFinite(");
+  const need = type === "filter" && isOfNumbers ? "a number" : "in some row";
   return pathsIn(expression)
     .filter((path) => path.length === 1)
     .map((path) => new FieldUse(path, need));

@@ -8,6 +8,7 @@ import type { Row } from "../scene.ts";
 import { aroundConversion, type Watcher } from "./conversions.ts";
 import type { FieldUse } from "./field-use.ts";
 import { keepingGaps } from "./gaps.ts";
+import { lookupUses } from "./lookups.ts";
 import { partsOf, type Spec } from "./spec-names.ts";
 import { fieldUses, operationUses, usesOf } from "./step-uses.ts";
 
@@ -36,8 +37,16 @@ Object.assign(vega.transforms, { watch: Watch });
 export function watchRows(compiled: CompiledMark, source: Spec): FieldUse[] {
   const marks = marksIn(compiled);
   const dataSets = marks.flatMap(({ data }) => data ?? []);
-  const outsideUses = [...marks.flatMap(usesByMark), ...dataSets.flatMap(usesByLookups)];
-  const filtered = new Set(partsOf(source).flatMap(({ transform }) => testedAsValid(transform)));
+  const written = partsOf(source)
+    .flatMap(({ transform }) => transform ?? [])
+    .filter(isRecord);
+  const filtered = new Set(testedAsValid(written));
+  const lookups = lookupUses(dataSets, written);
+  const outsideUses = [
+    ...marks.flatMap(usesByMark),
+    ...dataSets.flatMap(usesByLookups),
+    ...[...lookups].map(([{ from }, { table }]): UsesOfDataSet => [from, [table]]),
+  ];
   const all: FieldUse[] = [];
   const watching = (uses: FieldUse[]): Step[] => {
     all.push(...uses);
@@ -51,7 +60,8 @@ export function watchRows(compiled: CompiledMark, source: Spec): FieldUse[] {
     const steps = (dataSet.transform ?? []).flatMap((step) => {
       const around = aroundConversion(step);
       if (around) return [watch(around[0]), step, watch(around[1])];
-      const uses = usesOf(step);
+      const lookup = lookups.get(step);
+      const uses = lookup ? [lookup] : usesOf(step);
       if (step.type === "filter") for (const use of uses) use.mayDropRows = filtered.has(use.name);
       const gaps = keepingGaps(step);
       return [...watching(uses), step, ...(gaps ? [watch(gaps)] : [])];
