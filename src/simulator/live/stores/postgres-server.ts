@@ -5,6 +5,8 @@ import { UsageError } from "../../../common/usage-error.ts";
 import { attemptsFor, withAbsoluteFiles } from "./postgres-url.ts";
 import type { SqlConnection } from "./sql-store.ts";
 
+const CERTIFICATE_ADVICE =
+  " Name its authority with sslrootcert=<file>. sslmode=verify-ca skips the check of its name, and sslmode=no-verify every check.";
 const CONNECT_TIMEOUT_MS = 10_000;
 
 /** For each URL of the user's, the form of it with which pg has connected. */
@@ -52,8 +54,9 @@ async function openClient(url: string): Promise<Client> {
       const { message, code } = error as NodeJS.ErrnoException;
       const lacksTls = message.includes("does not support SSL");
       if (failure && lacksTls) break;
+      const advice = /certificate/i.test(message) ? CERTIFICATE_ADVICE : "";
       failure = new UsageError(
-        `Cannot use the PostgreSQL server at ${client.host}:${client.port}: ${message || code}.`,
+        `Cannot use the PostgreSQL server at ${client.host}:${client.port}: ${message || code}.${advice}`,
       );
       // Only the server's choice for or against TLS is worth another try, never a bad certificate.
       if (!lacksTls && !message.includes("pg_hba.conf")) break;

@@ -26,7 +26,11 @@ test.each([
   ["sslmode=disable", ["plain"]],
   ["sslmode=allow", ["plain", "encrypted"]],
   ["sslmode=prefer", ["encrypted", "plain"]],
-  ["sslmode=require", ["encrypted"]],
+  ["sslmode=require", ["verified"]],
+  ["sslmode=require&uselibpqcompat=true", ["encrypted"]],
+  ["sslmode=no-verify", ["encrypted"]],
+  ["ssl=no-verify", ["encrypted"]],
+  ["sslmode=verify-ca", ["verified"]],
   ["sslmode=verify-full", ["verified"]],
   ["sslrootcert=system", ["verified"]],
 ])("%s tries %j", (query, expected) => {
@@ -40,7 +44,8 @@ test("a certificate is found from the working folder, and a missing one is named
   writeFileSync(path, "the certificate");
   const url = `postgres://db/x?sslrootcert=${relative(".", path)}`;
   expect(withAbsoluteFiles(url)).toBe(`postgres://db/x?sslrootcert=${encodeURIComponent(path)}`);
-  expect(clientsFor(url)[0].ssl).toMatchObject({ ca: "the certificate" });
+  // No attempt without TLS, and nothing that turns a check off.
+  expect(clientsFor(url).map(({ ssl }) => ssl)).toEqual([{ ca: "the certificate" }]);
   expect(() => attemptsFor("postgres://db/x?sslrootcert=no.pem")).toThrow("the file no.pem");
 });
 
@@ -49,7 +54,6 @@ test.each([
   ["postgres://me:12?a=3@db/x", "must look like"],
   ["postgres://a,b/x", "one host"],
   ["postgres://db/x?sslmode=requir", 'Did you mean "require"?'],
-  ["postgres://db/x?sslmode=verify-ca", "needs sslrootcert"],
 ])("%s is refused", (url, message) => {
   expect(() => attemptsFor(url)).toThrow(message);
 });

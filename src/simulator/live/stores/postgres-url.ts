@@ -10,12 +10,15 @@ const URL_PARTS =
 const FILE_SETTING = /(?<=[?&]ssl(?:rootcert|cert|key)=)[^&]+/g;
 const TEXT_SETTING = /^(user|password|dbname|host|options|\w*application_name|ssl\w+)=/;
 
-/** For each of psql's modes, pg's modes to try in turn. */
+/**
+ * For each mode, pg's modes to try in turn. Unlike psql, `require` checks the certificate: without
+ * that, whoever answers for the server is given the password.
+ */
 const SSL_ATTEMPTS = {
   disable: ["disable"],
   allow: ["disable", "require"],
   prefer: ["require", "disable"],
-  require: ["require"],
+  require: ["verify-full"],
   "verify-ca": ["verify-ca"],
   "verify-full": ["verify-full"],
   "no-verify": ["require"],
@@ -44,20 +47,21 @@ export function attemptsFor(url: string): string[] {
   const mode = sslmode ?? (process.env.PGSSLMODE || defaultSslMode(settings));
   checkChoice("sslmode", mode, Object.keys(SSL_ATTEMPTS) as (keyof typeof SSL_ATTEMPTS)[]);
   if (settings.sslrootcert === "system") delete settings.sslrootcert;
-  else if (mode === "verify-ca" && !settings.sslrootcert) {
-    throw new UsageError("In --postgres-url, sslmode=verify-ca needs sslrootcert=<file>.");
-  }
-  const isSocket = settings.host?.startsWith("/");
-  return SSL_ATTEMPTS[isSocket ? "disable" : mode].map((sslmode) => {
+  let attempts = SSL_ATTEMPTS[mode];
+  // pg's own switch for psql's meaning.
+  if (mode === "require" && settings.uselibpqcompat === "true") attempts = ["require"];
+  // A public authority signs for anybody, so only the name tells the right server.
+  if (mode === "verify-ca" && !settings.sslrootcert) attempts = ["verify-full"];
+  if (settings.host?.startsWith("/")) attempts = ["disable"];
+  return attempts.map((sslmode) => {
     const query = new URLSearchParams({ ...settings, sslmode, uselibpqcompat: "true" });
     return `postgres:///${encodeURI(dbname)}?${query}`;
   });
 }
 
 function defaultSslMode({ ssl, sslrootcert, sslcert }: Record<string, string>): string {
-  if (sslrootcert === "system" || ssl === "true" || ssl === "1") return "verify-full";
-  if (ssl === "no-verify") return "require";
-  return sslrootcert || sslcert ? "prefer" : "allow";
+  if (ssl === "no-verify") return ssl;
+  return sslrootcert || sslcert || ssl === "true" || ssl === "1" ? "verify-full" : "allow";
 }
 
 function settingsIn(url: string): Record<string, string> {
