@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { get } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import { bin, inProject, type Sample } from "./measure.ts";
 
@@ -26,12 +28,12 @@ export function watchSave(chapter: string, added: string, shown: string): Promis
       const address = once(watch.stdout, "data");
       await passEnds();
       const url = /http:\S+/.exec(String(await address))?.[0] ?? "";
-      await (await fetch(url)).text();
+      await download(url);
       await delay(PAUSE_MS);
       const start = performance.now();
       writeFileSync(join(dir, "chapters", "1.md"), `${chapter}\n${added}\n`);
       await passEnds();
-      const page = await (await fetch(url)).text();
+      const page = await download(url);
       const seconds = (performance.now() - start) / 1000;
       if (!page.includes(shown)) throw new Error("watch served the old page.");
       return { seconds };
@@ -40,4 +42,10 @@ export function watchSave(chapter: string, added: string, shown: string): Promis
       await ended;
     }
   });
+}
+
+/** With an agent of its own: `fetch` can be set to send even loopback requests to HTTP_PROXY. */
+async function download(url: string): Promise<string> {
+  const [response] = await once(get(url, { agent: false }), "response");
+  return text(response);
 }
