@@ -10,6 +10,7 @@ import { type RenderedChapter, renderChapter } from "./render/render-chapter.ts"
 import { type Inputs, trackInto } from "./results/inputs.ts";
 import { type ChapterResults, chapterResults } from "./results/results.ts";
 import { sideBySide } from "./side-by-side.ts";
+import { toolLimitSeconds } from "./time-limit.ts";
 
 export interface FinishedChapter {
   module: ChapterModule;
@@ -35,7 +36,8 @@ export async function finishChapter(
   const { chaptersDir, budget } = options;
   const inputs: Inputs = new Map();
   const track = trackInto(inputs, options.onInput);
-  const draft = new Draft(module.chapter, chaptersDir, track, budget);
+  const maxSeconds = toolLimitSeconds(options.timeoutSeconds);
+  const draft = new Draft(module.chapter, chaptersDir, track, budget, maxSeconds);
   // Vega takes as long to load as a short chapter takes to run. A wrong guess costs only time.
   if (module.code.includes("chart(")) charts.start();
 

@@ -3,6 +3,7 @@ import type { ChildProcess } from "node:child_process";
 import { API } from "typescript/async";
 import { packageDir } from "../package-info.ts";
 import { ChapterError } from "../problem.ts";
+import { toolLimitSeconds } from "../time-limit.ts";
 
 export interface CheckerOptions {
   chaptersDir: string;
@@ -17,8 +18,6 @@ interface Client {
   close(): Promise<void>;
 }
 
-/** A short --timeout is meant for the chapters' own code. */
-const minLimitSeconds = 30;
 const writeFailedCode = -32099;
 
 /** Settles when `use` does, or the checker dies, or time is up, or the signal comes. */
@@ -31,7 +30,7 @@ export async function withTypeChecker(
   await client.connect();
   const checker = client.process;
   const over = new AbortController();
-  const seconds = Math.max(timeoutSeconds, minLimitSeconds);
+  const seconds = toolLimitSeconds(timeoutSeconds);
   const stopped = new Promise<never>((_, reject) => {
     const fail = (message: string): void =>
       reject(new ChapterError({ at: { path: chaptersDir }, message }));

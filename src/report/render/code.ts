@@ -17,7 +17,7 @@ export async function codeBlock(code: string, language: string, draft: Draft): P
   return tag(
     "pre",
     { tabindex: 0, "data-wide": isWide },
-    tag("code", {}, await highlight(code, language)),
+    tag("code", {}, await highlight(code, language, draft.maxSeconds)),
   );
 }
 

@@ -15,6 +15,8 @@ export class Draft {
   /** Names a file that the page depends on. */
   readonly track: (path: string) => void;
   readonly budget: PageBudget;
+  /** How long one chart or listing may take to draw. */
+  readonly maxSeconds: number;
   readonly ids: Map<string, () => Place> = new Map();
   /** The scripts and styles that only this chapter may need, by a name that keeps each one single. */
   readonly assets: Map<string, Assets> = new Map();
@@ -30,11 +32,13 @@ export class Draft {
     chaptersDir: string,
     track: (path: string) => void,
     budget: PageBudget,
+    maxSeconds: number,
   ) {
     this.chapter = chapter;
     this.chaptersDir = chaptersDir;
     this.track = track;
     this.budget = budget;
+    this.maxSeconds = maxSeconds;
   }
 
   /** A marker for HTML that comes later. No text can imitate it: text never keeps a NUL. */

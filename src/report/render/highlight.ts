@@ -10,9 +10,13 @@ const shiki = threadFor<Listing>(new URL("./tokenize.ts", import.meta.url), "tok
 setFlagsFromString("--liftoff-only");
 
 /** The HTML inside a `<code>`. A language that Shiki does not know is shown plain. */
-export async function highlight(code: string, language: string): Promise<string> {
+export async function highlight(
+  code: string,
+  language: string,
+  maxSeconds: number,
+): Promise<string> {
   if (language === "" || code.length > maxHighlightedLength || code.includes("\r")) {
     return escapeHtml(code);
   }
-  return shiki.run({ code, language });
+  return shiki.run({ code, language }, maxSeconds);
 }

@@ -107,7 +107,7 @@ const drawings = new WeakMap<object, ReturnType<typeof charts.run>>();
 
 async function drawChart({ at }: Item, { spec }: ChartOutput, draft: Draft): Promise<string> {
   draft.renderers.add("vega").add("vega-lite");
-  const drawing = drawings.get(spec) ?? charts.run(spec);
+  const drawing = drawings.get(spec) ?? charts.run(spec, draft.maxSeconds);
   drawings.set(spec, drawing);
   return drawing.catch((error) => fail(at(), `In this chart: ${messageOf(error)}`));
 }

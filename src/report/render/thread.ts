@@ -6,7 +6,7 @@ import { baseOptions, esbuild } from "../compile/esbuild.ts";
 import { installedPackages } from "../compile/plugins.ts";
 import { prebuiltVega } from "./prebuilt-vega.ts";
 
-export type Work<Input> = (input: Input) => Promise<string>;
+export type Work<Input> = (input: Input, maxSeconds: number) => Promise<string>;
 
 export interface Thread<Input> {
   /** Loads the module ahead of its first use. A failure shows at that use. */
@@ -15,24 +15,23 @@ export interface Thread<Input> {
 }
 
 /** A thread for the function that a module exports under this name. It starts when first needed. */
-export function threadFor<Input>(module: URL, name: string, maxSeconds = 120): Thread<Input> {
+export function threadFor<Input>(module: URL, name: string): Thread<Input> {
   let started: Promise<Work<Input>> | undefined;
   const work = (): Promise<Work<Input>> => {
-    started ??= startThread(fileURLToPath(module), name, maxSeconds, () => {
+    started ??= startThread(fileURLToPath(module), name, () => {
       started = undefined;
     });
     return started;
   };
   return {
     start: () => void work().catch(() => {}),
-    run: async (input) => (await work())(input),
+    run: async (input, maxSeconds) => (await work())(input, maxSeconds),
   };
 }
 
 async function startThread<Input>(
   path: string,
   name: string,
-  maxSeconds: number,
   onEnd: () => void,
 ): Promise<Work<Input>> {
   // Bundled, so that the thread needs no TypeScript loader, which triples the cost of each import.
@@ -52,7 +51,7 @@ async function startThread<Input>(
   });
   const source = encodeURIComponent(outputFiles[0]?.text ?? "");
   const worker = new Worker(new URL(`data:text/javascript,${source}`), { execArgv: [] });
-  const remote = createBirpc<{ work: Work<Input> }>(
+  const remote = createBirpc<{ work(input: Input): Promise<string> }>(
     {},
     {
       post: (message) => worker.postMessage(message),
@@ -69,20 +68,24 @@ async function startThread<Input>(
   worker.on("error", end);
   worker.on("exit", (code) => end(new Error(`Its thread ended with code ${code}.`)));
   let waiting = 0;
+  let limit: NodeJS.Timeout | undefined;
   // Work is done in turn, so the time of each piece starts when the one before it has ended.
-  const limit = setTimeout(() => {
-    if (waiting > 0) end(new Error(`Drawing this took more than the limit of ${maxSeconds} s.`));
-  }, maxSeconds * 1000).unref();
+  function restartClock(maxSeconds: number): void {
+    clearTimeout(limit);
+    if (waiting === 0) return;
+    const message = `Drawing this took more than the limit of ${maxSeconds} s. Raise it with --timeout.`;
+    limit = setTimeout(() => end(new Error(message)), maxSeconds * 1000);
+  }
   // It keeps the process alive only while it owes an answer.
   worker.unref();
-  return (input) => {
+  return (input, maxSeconds) => {
     if (waiting++ === 0) {
       worker.ref();
-      limit.refresh();
+      restartClock(maxSeconds);
     }
     return remote.work(input).finally(() => {
-      limit.refresh();
       if (--waiting === 0) worker.unref();
+      restartClock(maxSeconds);
     });
   };
 }
