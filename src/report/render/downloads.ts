@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { basename, extname, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { unescape as decode } from "node:querystring";
-import { decodeText, readBytes } from "../../notebook/read-file.ts";
+import { readBytes } from "../../notebook/read-file.ts";
 import { isInside, portablePath } from "../paths.ts";
 import { escapeHtml } from "./html.ts";
 import { leavesPage } from "./links.ts";
@@ -12,22 +12,6 @@ interface Folder {
   track(path: string): void;
   budget: PageBudget;
 }
-
-/** Git changes the line ends of these from one system to the next, and the page must not follow. */
-const textTypes: Record<string, string> = {
-  ".csv": "text/csv",
-  ".js": "text/plain",
-  ".json": "application/json",
-  ".jsonl": "text/plain",
-  ".sql": "text/plain",
-  ".svg": "image/svg+xml",
-  ".ts": "text/plain",
-  ".tsv": "text/tab-separated-values",
-  ".txt": "text/plain",
-  ".xml": "text/plain",
-  ".yaml": "text/plain",
-  ".yml": "text/plain",
-};
 
 /** If a link names a file beside the chapter, the attributes that make it a download of that file. */
 export function downloadAttributes(
@@ -48,9 +32,7 @@ export function downloadAttributes(
   if (statSync(`${path}-wal`, { throwIfNoEntry: false })?.size) {
     throw new Error(`The download would lack the rows in "${name}-wal". Close the database first.`);
   }
-  const bytes = readBytes(path, name);
-  const type = textTypes[extname(name).toLowerCase()];
-  const content = Buffer.from((type && decodeText(bytes)) || bytes);
-  const url = budget.dataUrl(type ?? "application/octet-stream", content);
+  // The reader's browser saves the file under its own name, so it needs no type.
+  const url = budget.dataUrl("application/octet-stream", readBytes(path, name));
   return ` href="${url}" download="${escapeHtml(basename(path))}"`;
 }

@@ -4,7 +4,7 @@ import { fail, type Place } from "../problem.ts";
 import type { Chapter } from "../read/chapter.ts";
 import type { Results } from "../results/results.ts";
 import { escapeHtml, tag } from "./html.ts";
-import { Numbers } from "./numbers.ts";
+import { type FigureOrder, Numbers } from "./numbers.ts";
 import { type Standing, standingOf } from "./outline.ts";
 import { sectionLink } from "./sections.ts";
 
@@ -32,7 +32,12 @@ export class Links {
   /** Whether some chapters did not run, so that an unknown id may be one of theirs. */
   readonly #isPartial: boolean;
 
-  constructor(chapters: Chapter[], drafts: Targets[], results: Results) {
+  constructor(
+    chapters: Chapter[],
+    drafts: Targets[],
+    results: Results,
+    order: FigureOrder = new Map(),
+  ) {
     this.#chapters = new Map(chapters.map((chapter) => [chapter.name, chapter]));
     this.#isPartial = drafts.length < chapters.length;
     const owners = new Map<string, string>();
@@ -48,8 +53,8 @@ export class Links {
       this.#slugs.set(chapter, new Map(chapter.headings.map(({ slug, id }) => [slug, id])));
     }
     for (const { ids, chapter } of drafts) for (const [id, at] of ids) declare(id, at, chapter);
-    const itemLines = new Map(drafts.map((draft) => [draft.chapter, draft.itemLines]));
-    this.numbers = new Numbers(chapters, results, itemLines);
+    const lines = drafts.map(({ chapter, itemLines }) => [chapter.name, itemLines] as const);
+    this.numbers = new Numbers(chapters, results, new Map([...order, ...lines]));
   }
 
   /** Such as "Table 3", for an item with a label or a caption. */

@@ -8,6 +8,7 @@ import { renderClaimsIndex, renderManifest } from "./back-matter.ts";
 import { renderContents } from "./contents.ts";
 import { escapeHtml, tag } from "./html.ts";
 import { Links, pageIds } from "./links.ts";
+import type { FigureOrder } from "./numbers.ts";
 import type { RenderedChapter } from "./render-chapter.ts";
 import { renderRerun } from "./rerun.ts";
 
@@ -18,6 +19,8 @@ export interface Report {
   results: Results;
   manifest: Manifest;
   assets: Assets;
+  /** For the chapters that did not run: where a published page has their figures. */
+  order?: FigureOrder;
 }
 
 export const embeddedIds = {
@@ -29,7 +32,7 @@ export const embeddedIds = {
 export function renderPage(report: Report, liveScript?: string): string {
   const { chapters, rendered, results, manifest } = report;
   const drafts = rendered.map(({ draft }) => draft);
-  const links = new Links(chapters, drafts, results);
+  const links = new Links(chapters, drafts, results, report.order);
   const assets = [report.assets, ...new Map(drafts.flatMap((draft) => [...draft.assets])).values()];
   const scripts = [
     ...assets.flatMap(({ script }) => script || []),

@@ -51,13 +51,12 @@ test("an image with a label is numbered among the figures", async () => {
   expect(textAt(html, "id", "ch-a")).toContain("Figure 1, Figure 2, Figure 3");
 });
 
-test("a linked file is in the page and the manifest, whatever its line ends", async () => {
-  const built = (csv) =>
-    project({ "1-a.md": "[rows](data/a%20b.csv)", "data/a b.csv": csv }).build();
-  const { html, manifest } = await built("n\n1\n");
-  expect(html).toContain(`<a href="data:text/csv;base64,${btoa("n\n1\n")}" download="a b.csv">`);
+test("a link to a file beside the chapter is a download of its very bytes", async () => {
+  const csv = Buffer.from("\ufeffn\r\n1\r\n");
+  const report = project({ "1-a.md": "[rows](data/a%20b.csv)", "data/a b.csv": csv });
+  const { html, manifest } = await report.build();
+  expect(html).toContain(`;base64,${csv.toString("base64")}" download="a b.csv">`);
   expect(manifest.inputs).toHaveProperty(["chapters/data/a b.csv"]);
-  expect((await built("\ufeffn\r\n1\r\n")).html).toBe(html);
 });
 
 test.each([

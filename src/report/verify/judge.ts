@@ -5,7 +5,12 @@ import { sha256 } from "../results/hash.ts";
 import { jsonText } from "../results/json-text.ts";
 import type { Results } from "../results/results.ts";
 import { type Changes, compareManifests, hasOtherSources } from "./changes.ts";
-import { firstDifference, firstDifferenceInChapter } from "./page-text.ts";
+import {
+  firstDifference,
+  firstDifferenceInChapter,
+  orderOfFigures,
+  withDownloadsHashed,
+} from "./page-text.ts";
 import { type Published, withPlainLineEnds } from "./published.ts";
 import { compareShown } from "./shown-items.ts";
 import { withStatedVersions } from "./stated-versions.ts";
@@ -41,9 +46,15 @@ export function judge(published: Published, report: Report, only?: string): Veri
   if (beside) wrong.push(...compareBeside(published, beside));
   if (page !== undefined && manifest) {
     const stated = withStatedVersions(report.manifest, manifest);
-    const ours = withPlainLineEnds(renderPage({ ...report, manifest: stated }));
-    const edit = only ? firstDifferenceInChapter(page, ours, only) : firstDifference(page, ours);
-    if (edit) wrong.push(...except(wrong, compareShown(page, ours, rerun)));
+    const theirs = withDownloadsHashed(page);
+    const order = only ? orderOfFigures(theirs) : undefined;
+    const ours = withDownloadsHashed(
+      withPlainLineEnds(renderPage({ ...report, manifest: stated, order })),
+    );
+    const edit = only
+      ? firstDifferenceInChapter(theirs, ours, only)
+      : firstDifference(theirs, ours);
+    if (edit) wrong.push(...except(wrong, compareShown(theirs, ours, rerun)));
     if (wrong.length === 0) wrong.push(...compareHash(published));
     if (edit && wrong.length === 0) {
       const outcome = hasOtherSources(changes) ? "other sources" : "differs";

@@ -1,5 +1,7 @@
+import { hashContent } from "../../notebook/hash-content.ts";
+import type { FigureOrder } from "../render/numbers.ts";
 import type { Difference } from "../results/compare.ts";
-import { attribute, findNode, parsePage, withFilesHashed } from "./dom.ts";
+import { attribute, findNode, parsePage, walk, withFilesHashed } from "./dom.ts";
 
 const contextBefore = 60;
 const contextAfter = 140;
@@ -45,4 +47,24 @@ function chapterText(html: string, name: string): { text: string; line?: number 
     text: place ? page.slice(place.startOffset, place.endOffset) : "",
     line: place?.startLine,
   };
+}
+
+/** A download is compared as its input is hashed, because Git changes a text file's line ends. */
+export function withDownloadsHashed(page: string): string {
+  return page.replace(
+    /(?<= href="data:application\/octet-stream;base64,)[A-Za-z0-9+/]*={0,2}(?=" download=")/g,
+    (content) => hashContent(Buffer.from(content, "base64")),
+  );
+}
+
+export function orderOfFigures(page: string): FigureOrder {
+  const chapters: FigureOrder = new Map();
+  walk(parsePage(withFilesHashed(page)), new Map<string, number>(), (node, order) => {
+    const chapter = attribute(node, "data-chapter");
+    if (chapter !== undefined) return chapters.set(chapter, new Map()).get(chapter);
+    const isImage = node.nodeName === "figure" && attribute(node, "class") === "image";
+    const key = attribute(node, isImage ? "id" : "data-item");
+    return key === undefined ? order : order.set(key, node.sourceCodeLocation?.startOffset ?? 0);
+  });
+  return chapters;
 }

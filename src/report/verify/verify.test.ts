@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
-import { cell, fakeCase, project } from "../testing/project.ts";
+import { cell, fakeCase, notebook, project } from "../testing/project.ts";
 
 // Published by the first release. Never rebuild it: every later release must still read it.
 const formatOne = fileURLToPath(new URL("./testing/format-1", import.meta.url));
@@ -132,6 +132,21 @@ describe("--only", () => {
     expect(Object.keys(verdict.rerun)).toEqual(["2-more.md"]);
   });
 
+  test("numbers the images and the drawings of another chapter as the page does", async () => {
+    const svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"></svg>';
+    const image = (name) => `![An image](p.svg){#fig-${name}}\n`;
+    const drawn = notebook(`figure('${svg}', { caption: "No label" });`);
+    const report = project({
+      "1-a.md": [image("a"), drawn, image("b"), cell(`figure('${svg}', { label: "fig-c" });`)].join(
+        "\n",
+      ),
+      "2-b.md": "@fig-a, @fig-b and @fig-c",
+      "p.svg": svg,
+    });
+    expect((await report.build()).html).toContain('class="reference">Figure 3<');
+    expect(await report.verify({ only: "2" })).toMatchObject({ outcome: "one chapter" });
+  });
+
   test("still catches an edit in it, and suggests a name", async () => {
     const { differences } = await verifyEdited([[">Table 1</a>", ">Table 9</a>"]], {
       only: "more",
@@ -183,4 +198,14 @@ test("results that the author has only moved are no difference", async () => {
   await report.build();
   report.write("chapters/1-a.md", "# A\n\n`{ts} 2 + 2` and `{ts} 1 + 1`\n");
   expect(await report.verify()).toMatchObject({ outcome: "other sources" });
+});
+
+test("a download may have other line ends than the local file, but no other rows", async () => {
+  const report = project({ "1-a.md": "[rows](rows.csv)", "rows.csv": "\ufeffn\r\n1\r\n" });
+  const { html } = await report.build();
+  report.write("chapters/rows.csv", "n\n1\n");
+  expect(await report.verify()).toMatchObject({ outcome: "verified" });
+  const edited = html.replace(/(?<=octet-stream;base64,)[^"]+/, btoa("n\n2\n"));
+  report.write("build/index.html", edited);
+  expect(await report.verify()).toMatchObject({ outcome: "differs" });
 });

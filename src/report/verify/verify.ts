@@ -57,5 +57,6 @@ function chooseChapter(wanted: string, files: ChapterFile[]): string {
   });
   const found = exact ?? (near.length === 1 ? near[0] : undefined);
   if (found) return found;
-  throw new UsageError(`--only: "${wanted}" does not name one chapter.${didYouMean(stem, names)}`);
+  const hint = didYouMean(`${stem}.md`, names);
+  throw new UsageError(`--only: "${wanted}" does not name one chapter.${hint}`);
 }
