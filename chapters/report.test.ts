@@ -43,7 +43,7 @@ test("without the receiver's receipt check, the build fails at the claim's line"
 
 describeWithServer("the PostgreSQL chapter", (server) => {
   test("gives the published results on a server, and names that engine", async () => {
-    const words = ["verify", "--only", "06-postgresql.md", "--postgres-url", server.url];
+    const words = ["verify", "--only", "15-postgresql.md", "--postgres-url", server.url];
     const { code, stdout, stderr } = await runCommand(words, root);
     expect(stdout + stderr).toMatch(/\d+\.\d+ \(server\)/);
     expect(stdout + stderr).not.toContain("s3cret");
