@@ -21,6 +21,12 @@ test.each([
   ["a^[one^[two]]", "1:7: A ^[…] footnote cannot hold another."],
   ["Text <!-- private\n\nnote --> more.", "1:6: This comment would be published"],
   ["$$\nx <!-- private -->\n$$", "1:1: In this formula: This comment would be published"],
+  [
+    "[1]: https://a.example\n\n[x][1]\n\n[1]: https://b.example",
+    "5:1: This link's name is defined above",
+  ],
+  ['It starts with <?xml version="1.0"?>.', "1:16: This would not be shown."],
+  ["It starts with <!DOCTYPE html>.", "1:16: This would not be shown."],
 ])("refuses %j", async (source, message) => {
   expect(await project(source).failure()).toContain(`1-a.md:${message}`);
 });
@@ -52,4 +58,18 @@ test("publishes no comment", async () => {
   expect(html).toContain('"/* kept */"');
   expect(textAt(html, "class", "drawing")).toBe("kept");
   expect(atob(attributesIn(html, "src")[0].split(",")[1])).toBe(svg.replace("<!-- secret -->", ""));
+});
+
+test("comments as link definitions, a repeated address and a pasted SVG file are fine", async () => {
+  const { html } = await project(`[//]: # (one)
+[//]: <> (two)
+[a]: https://a.example
+[a]: https://a.example
+
+See [a].
+
+<?xml version="1.0"?>
+<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"></svg>
+`).build();
+  expect(html).toContain('href="https://a.example"');
 });

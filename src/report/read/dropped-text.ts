@@ -9,9 +9,14 @@ const comments = /<!--.*?-->/g;
 export function refuseDroppedText(markdown: MarkdownIt): void {
   markdown.core.ruler.after("block", "dropped-text", (state: StateCore): void => {
     const lines = state.src.split("\n");
-    state.tokens.push(...firstUnreadLine(state, lines), ...firstLongRow(state, lines));
+    state.tokens.push(
+      ...firstUnreadLine(state, lines),
+      ...firstLongRow(state, lines),
+      ...firstRedefinedLink(state, lines),
+    );
   });
   markdown.inline.ruler.after("html_inline", "broken-comment", markBrokenComment);
+  markdown.inline.ruler.before("html_inline", "declaration", markDeclaration);
 }
 
 /** The parser gives up without a word, as it does where blocks nest too deeply. */
@@ -41,6 +46,34 @@ function firstLongRow(state: StateCore, lines: string[]): Token[] {
     return [mistakeAt(state, map[0], message)];
   }
   return [];
+}
+
+/** The first definition wins, so the links that were meant for the second would lead elsewhere. */
+function firstRedefinedLink(state: StateCore, lines: string[]): Token[] {
+  const addresses = new Map<unknown, string | undefined>();
+  for (const { type, map, meta } of state.tokens) {
+    if (type !== "reference_definition" || !map) continue;
+    const address = /\]:\s*(\S+)/.exec(lines.slice(...map).join("\n"))?.[1];
+    // People write comments as `[//]: # (text)`.
+    if (address === "#" || address === "<>") continue;
+    if ((addresses.get(meta?.label) ?? address) !== address) {
+      const message =
+        "This link's name is defined above, with another address. Give it a new name.";
+      return [mistakeAt(state, map[0], message)];
+    }
+    addresses.set(meta?.label, address);
+  }
+  return [];
+}
+
+/** Markdown passes `<?xml …?>` and `<!doctype html>` on as HTML, and a browser shows neither. */
+function markDeclaration(state: StateInline, silent: boolean): boolean {
+  const declaration = /<\?.*?\?>|<![a-z][^>]*>/isy;
+  declaration.lastIndex = state.pos;
+  if (silent || !declaration.test(state.src)) return false;
+  state.push(mistake, "", 0).content = "This would not be shown. As text, it needs backticks.";
+  state.pos = declaration.lastIndex;
+  return true;
 }
 
 /** Inside a paragraph, a blank line or a table's bar cuts a comment, and both halves become text. */
