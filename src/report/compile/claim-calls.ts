@@ -26,8 +26,8 @@ export function findClaimCalls(program: Program): ClaimCall[] {
     const isSpread = last?.type === "SpreadElement";
     if (!last || (call.arguments.length !== 3 && !isSpread)) return;
     const name = nameOf(call.callee);
-    // A helper may pass `claim` on. Its sentence tells it from, say, a worker's claim of a job.
-    const isPassedOn = name === "claim" && isSentence(first);
+    // A helper or an import() may pass `claim` on. Its sentence tells it from, say, a worker's claim of a job.
+    const isPassedOn = /(^|\.)claim$/.test(name) && isSentence(first);
     if (!names.has(name) && !isPassedOn) return;
     const route = routeTo([...ancestors, call]);
     calls.push({ call, lastArgument: isSpread ? last.argument : last, route });

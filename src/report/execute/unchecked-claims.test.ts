@@ -25,6 +25,11 @@ test.each([
     `4:21: ${neverMade}`,
   ],
   [
+    "comes from an import(), in an empty loop",
+    'const book = await import("lost-reply/notebook");\nfor (const n of []) book.claim("N is 1", n, 1);',
+    `4:21: ${neverMade}`,
+  ],
+  [
     "is in a function that one branch skips and an event never calls",
     'function f() { claim("N is 1", 2, 1); }\nif (!process.pid) f();\nprocess.on("dnoe", f);',
     `3:16: ${neverMade}`,
