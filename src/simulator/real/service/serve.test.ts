@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { scratchDir } from "../../testing/host.ts";
+import { scratchDir, useHost } from "../../testing/host.ts";
 import { withService } from "./serve.ts";
 import { countRows, lookup, reservation, send } from "./testing/requests.ts";
 
@@ -48,6 +48,12 @@ describe("a receipt", () => {
 });
 
 describe("the service", () => {
+  it("keeps its file with a build's runs, under a name that is the same each time", async () => {
+    const { runsDir } = useHost();
+    const file = await withService({}, async (service) => service.file);
+    expect(file).toBe(join(runsDir, "service", "warehouse.sqlite"));
+  });
+
   it("leaves neither its port nor its temporary file, also after a failure", async () => {
     const seen = {};
     const failing = withService({}, async (service) => {

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
-import { temporaryFolder } from "../../../common/processes/janitor.ts";
 import { tablesOf } from "../../language/observer.ts";
+import { makeCaseDir } from "../../live/cases/case-dir.ts";
 import { sqliteDatabase } from "../../live/stores/sqlite.ts";
 import { withStore } from "../../live/stores/store.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
@@ -17,7 +17,7 @@ const MAX_RECEIPT_SECONDS = 10 * 365 * 24 * 60 * 60;
 export interface ServiceOptions {
   /** By default, any free one. */
   readonly port?: number;
-  /** A SQLite file to create, or to go on with. By default, a temporary one. */
+  /** A SQLite file to create, or to go on with. By default a new one, which a build keeps in `runs/`. */
   readonly db?: string;
   /** False for the control, which applies every request. */
   readonly dedup?: boolean;
@@ -69,6 +69,6 @@ export async function withService<T>(
     });
   };
   if (db !== undefined) return serveFrom(resolve(db));
-  const folder = temporaryFolder();
-  return serveFrom(join(folder.path, "warehouse.sqlite")).finally(folder.remove);
+  const folder = makeCaseDir("service");
+  return serveFrom(join(folder.path, "warehouse.sqlite")).finally(folder.release);
 }
