@@ -5,7 +5,7 @@ import { Complaints } from "./checks/complaints.ts";
 import { markUses } from "./checks/mark-uses.ts";
 import type { Spec } from "./checks/spec-names.ts";
 import { watchRows } from "./checks/watch-rows.ts";
-import type { CompiledMark } from "./compiled.ts";
+import { type CompiledMark, marksIn } from "./compiled.ts";
 import { isPath, sceneMarks } from "./scene.ts";
 import { measureText } from "./theme.ts";
 
@@ -19,6 +19,8 @@ internals.textMetrics.width = measureText;
 
 /** So many could hardly fit the limit on size, and writing them out is the slow part. */
 const maxMarks = 200_000;
+/** Far more would not only end this thread: Node would abort the whole process. */
+const maxSequenceRows = 10_000_000;
 export const tooLargeAdvice: string = "Aggregate or sample the data.";
 
 /** Lays a chart out, and throws if a row was lost or misplaced on the way. */
@@ -32,6 +34,7 @@ export async function runView(spec: Spec, config: Config): Promise<vega.View> {
     logger,
   }).spec;
   checkColourRanges(compiled as CompiledMark);
+  checkSequences(compiled as CompiledMark);
   const dataUses = watchRows(compiled as CompiledMark, spec);
   const view = new vega.View(vega.parse(compiled), {
     renderer: "none",
@@ -55,4 +58,18 @@ export async function runView(spec: Spec, config: Config): Promise<vega.View> {
     );
   }
   return view;
+}
+
+function checkSequences(compiled: CompiledMark): void {
+  const steps = marksIn(compiled).flatMap(({ data = [] }) =>
+    data.flatMap((set) => set.transform ?? []),
+  );
+  for (const { type, start, stop, step = 1 } of steps) {
+    if (type === "sequence" && (Number(stop) - Number(start)) / Number(step) > maxSequenceRows) {
+      const limit = maxSequenceRows.toLocaleString("en");
+      throw new Error(
+        `Its sequence has more rows than the limit of ${limit}. Use a larger "step".`,
+      );
+    }
+  }
 }

@@ -123,6 +123,11 @@ test.each([
     bars({}, {}, { data: { values: [{ k: "a", ms: 1 }, null] } }),
     /values\[1\]/,
   ],
+  [
+    "an endless sequence",
+    bars({}, {}, { data: { sequence: { start: 0, stop: 1, step: 1e-9, as: "ms" } } }),
+    /sequence has more rows/,
+  ],
   ["a missing date", days({}), /\{"n":2\} has no "day"/],
   [
     "a date in another format",
