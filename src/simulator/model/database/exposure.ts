@@ -9,7 +9,7 @@ import { type Attempt, type Situation, takesLocks } from "./read-committed.ts";
 const changes = (table: string): string => `changes committed rows of ${table}`;
 
 /** Such a statement can end otherwise after a wait than if it had begun when the wait was over. */
-const scans = (table: string): string => `locks rows of ${table} by a search, or replaces them`;
+const scans = (table: string): string => `picks rows of ${table} to lock, or replaces them`;
 
 /** The habits of a protocol, any one of which makes the moment after this attempt worth a stop. */
 export function exposureOf(operation: RowOperation, situation: Situation, done: Attempt): string[] {
@@ -35,8 +35,12 @@ export function noteHabits(
   const { schema, own } = situation;
   const table = schema.name;
   if (table === effects.name && operation.op !== "append") habits.note(READS_EFFECTS);
-  const isSearch = onlyRowOf(operation, schema) === undefined && operation.op !== "append";
-  if (isSearch && takesLocks(operation)) habits.note(scans(table));
+  if ("where" in operation && takesLocks(operation)) {
+    const name = onlyRowOf(operation, schema);
+    // Had it waited for a row that it now passes over, it would keep the lock on that row.
+    const passesOver = name && !done.wait && !(name in done.locks) && isCommitted(name, situation);
+    if (name === undefined || passesOver) habits.note(scans(table));
+  }
   const held = Object.keys(own.locks);
   for (const name of done.wanted) {
     // It does not wait for a row that it holds.

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { protocolNames, resolveProtocol } from "../../protocols/catalog.ts";
 import { designs } from "../../testing/designs/index.ts";
 import { plainSearch } from "../../testing/plain-search.ts";
-import { bodyOf, protocolOf, randomTransactions } from "../../testing/transactions.ts";
+import { bodyOf, items, protocolOf, randomTransactions } from "../../testing/transactions.ts";
 import { Machine } from "../machine/machine.ts";
 import { isAtRest, rowsOf } from "../machine/state.ts";
 import { boundsFrom } from "./bounds.ts";
@@ -68,6 +68,23 @@ test("nor of random transactions", () => {
   });
   fc.assert(property, { seed: 5, numRuns: 200, endOnFailure: true });
 }, 120_000);
+
+// The second waits for the first, finds that row 1 no longer matches, and keeps its lock on it.
+const keptLock = [
+  () => items.update({ id: 1 }, { value: 30 }),
+  function* () {
+    const won = yield* items.update({ id: 1, value: 10 }, { value: 11 });
+    return won || (yield* items.update({ id: 2 }, { value: 21 }));
+  },
+  function* () {
+    yield* items.update({ id: 2 }, { value: 22 });
+    yield* items.update({ id: 1 }, { value: 12 });
+  },
+];
+
+test("nor a deadlock on a row that a statement has locked in vain", () => {
+  expectSameOutcomes(protocolOf(keptLock), { faults: [], workers: 1 });
+});
 
 test("the ids of effects are tried in every order for a property that can see them", async () => {
   const sometimes = { "2 comes first": ({ warehouse }) => warehouse.effects[0]?.id === 2 };
