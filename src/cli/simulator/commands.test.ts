@@ -100,6 +100,18 @@ test("a mistake in the reader's module is told at its line", async () => {
 });
 
 test.each([
+  ["const started = Date.now();", "Date.now(), which reads the real clock"],
+  ['import { randomUUID } from "node:crypto"; const id = randomUUID();', "randomUUID(), which"],
+])("a module is refused for what it draws as it loads: %s", async (line, message) => {
+  const dir = scratchDir();
+  writeFileSync(join(dir, "mine.ts"), `${line}\n${documentedProtocol()}`);
+  const { code, stderr } = await lostReply("explore mine.ts", dir);
+  expect(code).toBe(2);
+  expect(stderr).toMatch(/^mine\.ts:1:/);
+  expect(stderr).toContain(message);
+});
+
+test.each([
   ["run mark-frist", 'Did you mean "mark-first"?'],
   ["run mark-first --cut 1,x", '"x" is not a whole number'],
   [

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { messageOf } from "../../common/message-of.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import { type Protocol, resolveProtocol } from "../../simulator/index.ts";
+import { loadDeterministically } from "../../simulator/language/determinism.ts";
 import { bundleOf } from "../../simulator/real/processes/program.ts";
 
 /** Hands over the protocol that a command line names: a built-in one, or a module of the reader's. */
@@ -18,8 +19,8 @@ export async function withProtocol(
   }
   try {
     process.setSourceMapsEnabled(true);
-    const { exported } = await import(pathToFileURL(await bundleOf(resolve(path))).href);
-    await use(protocolIn(exported, path, name), path);
+    const { load } = await import(pathToFileURL(await bundleOf(resolve(path))).href);
+    await use(protocolIn(await loadDeterministically(load), path, name), path);
   } catch (error) {
     throw pointingInto(path, error);
   }

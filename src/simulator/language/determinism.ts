@@ -20,30 +20,64 @@ const datesOnly = new Proxy(Date, {
 
 type Substitute = readonly [owner: Record<string, unknown>, name: string, substitute: unknown];
 
-function refusing(path: string, problem: string): Substitute[] {
-  const [global = "", name = ""] = path.split(".");
-  const owner = Reflect.get(globalThis, global);
-  return owner ? [[owner, name, () => refuse(`${path}()`, problem)]] : [];
+/** A browser lacks some of these functions. */
+function refusing(problem: string, paths: string[], root: object = globalThis): Substitute[] {
+  return paths.flatMap((path): Substitute[] => {
+    const names = path.split(".");
+    const name = names.pop() as string;
+    const owner = names.reduce((outer, inner) => Reflect.get(outer, inner) ?? {}, root);
+    const real = Reflect.get(owner, name);
+    const apply = (): never => refuse(`${path}()`, problem);
+    return real ? [[owner as Substitute[0], name, new Proxy(real, { apply })]] : [];
+  });
 }
 
-const SUBSTITUTES: readonly Substitute[] = [
-  ...["Date.now", "performance.now", "process.uptime"].flatMap((path) => refusing(path, CLOCK)),
-  ...["Math.random", "crypto.randomUUID", "crypto.getRandomValues"].flatMap((path) =>
-    refusing(path, CHANCE),
-  ),
+/** The sources that hardly change between two runs, or are too common to leave to a vaguer error. */
+const WHILE_RUNNING: readonly Substitute[] = [
+  ...refusing(CLOCK, ["Date.now", "performance.now", "process.uptime"]),
+  ...refusing(CLOCK, ["process.hrtime", "process.hrtime.bigint"]),
+  ...refusing(CHANCE, ["Math.random", "crypto.randomUUID", "crypto.getRandomValues"]),
   [globalThis, "Date", datesOnly],
 ];
 
+/** Gives the function that puts the real ones back. */
+function install(substitutes: readonly Substitute[]): () => void {
+  const originals = substitutes.map(([owner, name]) => owner[name]);
+  for (const [owner, name, substitute] of substitutes) owner[name] = substitute;
+  offence = undefined;
+  return () => {
+    for (const [index, [owner, name]] of substitutes.entries()) owner[name] = originals[index];
+  };
+}
+
 /** Runs a piece of a protocol. It is refused even if it catches the error. */
 export function deterministically<T>(work: () => T): T {
-  const originals = SUBSTITUTES.map(([owner, name]) => owner[name]);
-  for (const [owner, name, substitute] of SUBSTITUTES) owner[name] = substitute;
-  offence = undefined;
+  const restore = install(WHILE_RUNNING);
   try {
     const value = work();
     if (offence) throw offence;
     return value;
   } finally {
-    for (const [index, [owner, name]] of SUBSTITUTES.entries()) owner[name] = originals[index];
+    restore();
+  }
+}
+
+/**
+ * The same for loading a protocol's module, in Node. What it drew there would be the same after
+ * every simulated crash, and another after a real one. Nothing else may run in the meantime.
+ */
+export async function loadDeterministically<T>(load: () => Promise<T>): Promise<T> {
+  const { syncBuiltinESMExports } = process.getBuiltinModule("node:module");
+  const crypto = process.getBuiltinModule("node:crypto");
+  const draws = ["randomUUID", "randomBytes", "randomInt", "randomFillSync"];
+  const restore = install([...WHILE_RUNNING, ...refusing(CHANCE, draws, crypto)]);
+  syncBuiltinESMExports();
+  try {
+    const value = await load();
+    if (offence) throw offence;
+    return value;
+  } finally {
+    restore();
+    syncBuiltinESMExports();
   }
 }

@@ -29,9 +29,14 @@ export async function httpPrograms(): Promise<HttpPrograms> {
   return { relay, warehouse: await programOf(new URL("./warehouse-process.ts", import.meta.url)) };
 }
 
-/** The path of a reader's module for this process, whose simulator it shares. It has `exported`. */
+/** The path of a reader's module for this process, whose simulator it shares. Its `load` runs it. */
 export function bundleOf(module: string): Promise<string> {
-  return bundle(`export * as exported from ${JSON.stringify(module)};`, "protocol", module, true);
+  return bundle(
+    `export const load = () => import(${JSON.stringify(module)});`,
+    "protocol",
+    module,
+    true,
+  );
 }
 
 async function bundle(
