@@ -1,3 +1,4 @@
+import { UsageError } from "../../common/usage-error.ts";
 import {
   boundaries,
   type CaseResult,
@@ -44,11 +45,14 @@ async function atEachBoundary(runCase: (cuts: number[]) => Promise<Case>): Promi
     try {
       cases.push(await runCase([boundary]));
     } catch (error) {
-      const isLastChance = boundary === boundaries.at(-1) && cases.length === 0;
-      if (!(error instanceof BoundaryNotReached) || isLastChance) throw error;
+      if (!(error instanceof BoundaryNotReached)) throw error;
     }
   }
-  return cases;
+  if (cases.length > 0) return cases;
+  throw new UsageError(
+    "The first pass never reaches a boundary, so run has nowhere to stop it. Add " +
+      "yield* boundary(0) where it should stop, or use explore, which needs none.",
+  );
 }
 
 function printOne(result: Case): void {
