@@ -29,6 +29,11 @@ export function statusTable(sender: Sender): TableSchema | undefined {
   return sender.tables.find(({ columns }) => "intent" in columns && "status" in columns);
 }
 
+/** The status that claims success. */
+export function doneOf(sender: Sender): string {
+  return sender.done ?? "done";
+}
+
 /** What the orchestrator has recorded about each intent, or null where it has recorded nothing. */
 export function statusesOf(
   sender: Sender,

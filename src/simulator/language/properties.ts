@@ -1,7 +1,7 @@
 // What "correct" means. The explorer, run, replay, the playground and the soak all ask here.
 import { UsageError } from "../../common/usage-error.ts";
 import { canonicalJson, copyOf, type Intent } from "./messages.ts";
-import { countEffects, effectsIn, intentsOf, statusesOf } from "./observer.ts";
+import { countEffects, doneOf, effectsIn, intentsOf, statusesOf } from "./observer.ts";
 import type { AllRows, NamedProperties, Protocol } from "./protocol.ts";
 
 /** The default properties, each named after its violation. */
@@ -43,7 +43,7 @@ export function violationsOfIntent(
 ): ViolationName[] {
   const found: ViolationName[] = effects >= 2 ? ["duplicate"] : [];
   if (!atRest) return found;
-  if (status !== (sender.done ?? "done")) found.push("unresolved");
+  if (status !== doneOf(sender)) found.push("unresolved");
   else if (effects === 0) found.push("lost");
   return found;
 }

@@ -35,6 +35,15 @@ function* loopForever() {
   for (;;) yield* boundary(0);
 }
 
+function* rollBackByThrowing() {
+  try {
+    yield* transaction("t", function* () {
+      yield* outbox.select({});
+      throw new Error("Out of stock");
+    });
+  } catch {}
+}
+
 const inTransaction = (body) => () => transaction("t", body);
 
 const queue = { ...base, sender: queueSender };
@@ -92,6 +101,8 @@ const mistakes = [
   ["performance.now(), which", using(() => performance.now())],
   ["Math.random(), which draws a random value. Use yield* freshId()", using(() => Math.random())],
   ["crypto.randomUUID(), which", using(() => crypto.randomUUID())],
+  ["process.hrtime.bigint(), which", using(() => process.hrtime.bigint())],
+  ["is no way to roll back", withSteps(rollBackByThrowing)],
   ["needs record(intent)", { ...base, intents: [defaultIntent] }],
   ["Two intents have the id", { ...queue, intents: [defaultIntent, defaultIntent] }],
   ['no earlier intent "x"', { ...queue, intents: [{ ...defaultIntent, after: "x" }] }],
@@ -128,6 +139,23 @@ test("it refuses a receiver that remembers keys in a variable, however late it w
   }
   const protocol = { ...base, receiver: { ...base.receiver, reserve: remembering } };
   await expect(explore(protocol, { faults: [], workers: 1 })).rejects.toThrow("outlives its pass");
+});
+
+test("it does not clear an expiry that was never started", async () => {
+  const forget = () => void transaction("forget", () => effects.select({}));
+  const protocol = { ...base, receiver: { ...base.receiver, on: { "receipt-expiry": forget } } };
+  await expect(explore(protocol)).rejects.toThrow("receipt-expiry takes no step");
+});
+
+test("nor a sender whose word for success it was not told", async () => {
+  function* markSent(job) {
+    yield* transaction("record", () => recordIntent(job));
+    yield* transaction("mark", () => outbox.update({}, { status: "sent" }));
+  }
+  const protocol = { ...withSteps(markSent), properties: { without: ["unresolved"] } };
+  await expect(explore(protocol, { faults: [] })).rejects.toThrow('"lost" could never be found');
+  const told = { ...protocol, sender: { ...protocol.sender, done: "sent" } };
+  expect((await explore(told, { faults: [] })).violations).toHaveProperty("lost");
 });
 
 test("a protocol may work with dates, and the real clock is back afterwards", async () => {

@@ -74,12 +74,16 @@ async function transact(
   hooks: DriverHooks,
 ): Promise<void> {
   const statements: Statement[] = [];
+  const nextNeed = (result?: unknown): Need | { readonly kind: "return" } => {
+    const next = resume(result);
+    return next.done ? { kind: "return" } : next.value;
+  };
   await hooks.store.transaction(async (execute) => {
-    let need = resume().value as Need;
+    let need = nextNeed();
     while (need?.kind === "statement") {
       const result = await execute(need.operation);
       statements.push({ operation: need.operation, result });
-      need = resume(result).value as Need;
+      need = nextNeed(result);
     }
     if (need?.kind !== "commit") throw misplaced(need);
     await hooks.beforeCommit?.({ name, statements, committed: false });

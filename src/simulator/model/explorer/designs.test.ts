@@ -31,7 +31,9 @@ test("a second worker that starts late takes the path of recovery, with no fault
 test("a verdict names the shorter pauses that it tried", async () => {
   const { broken, bounds } = designs["receipts that die before old requests are refused"];
   const { assumptions } = await explore(broken, bounds);
-  expect(assumptions).toContain("The longest pause is 365 days. Also tried: 501 s.");
+  expect(assumptions).toContain(
+    "The longest pause is 365 days. Of the shorter ones, only 501 s was tried.",
+  );
 });
 
 describeWithServer("the faulty designs", (server) => {

@@ -1,3 +1,5 @@
+import { UsageError } from "../../../common/usage-error.ts";
+import { doneOf, statusesOf } from "../../language/observer.ts";
 import { propertyNamesOf, reachedIn, violationsIn } from "../../language/properties.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { READS_CLOCK, READS_WORKER } from "../database/habits.ts";
@@ -36,16 +38,15 @@ export function* exploring(
   const machine = new Machine(protocol);
   let lengths: readonly number[] | undefined;
   const pauses = (): readonly number[] => {
-    lengths ??= bounds.faults.includes("pause") && bounds.budget > 0 ? pauseLengths(protocol) : [];
+    const mayPause = bounds.faults.includes("pause") && bounds.budget > 0;
+    lengths ??= mayPause ? pauseLengths(protocol, bounds.workers) : [];
     return lengths;
   };
   const searched = yield* visitAll(machine, bounds, pauses);
   machine.histories.checkAll();
   const violations = judge(machine, searched);
   const stopped = searched.stop?.reason;
-  if (stopped && Object.keys(violations).length === 0) {
-    throw new SearchLimitError(`${stopped} It had found no violation, and has no verdict.`);
-  }
+  if (Object.keys(violations).length === 0) checkIsCleared(machine, searched);
   return {
     protocol: protocol.name,
     bounds,
@@ -114,6 +115,24 @@ function judge(machine: Machine, { visits, stop }: Searched): Verdict["violation
   }
   return Object.fromEntries(
     checked.filter((name) => found.has(name)).map((name) => [name, found.get(name)]),
+  );
+}
+
+/** To find nothing is not yet to pass: the search must have ended, and been able to find something. */
+function checkIsCleared({ protocol, intents }: Machine, { visits, stop }: Searched): void {
+  if (stop) {
+    throw new SearchLimitError(
+      `${stop.reason} It had found no violation, and has no verdict. Try fewer workers or faults.`,
+    );
+  }
+  const { sender } = protocol;
+  const claimsSuccess = ({ state }: StateVisit): boolean =>
+    isAtRest(state) &&
+    statusesOf(sender, state.orchestrator.rows, intents).includes(doneOf(sender));
+  if (!propertyNamesOf(protocol).includes("lost") || visits.some(claimsSuccess)) return;
+  throw new UsageError(
+    `No run ends with the status "${doneOf(sender)}", so "lost" could never be found. Set the ` +
+      'sender\'s done to the status that claims success, or add "lost" to properties.without.',
   );
 }
 

@@ -2,90 +2,72 @@
 // that is a year old, and take one that is just older than its receipts.
 import type { Protocol } from "../../language/protocol.ts";
 import { Machine } from "../machine/machine.ts";
-import { possibleSteps } from "../machine/possible-steps.ts";
-import type { State } from "../machine/state.ts";
-import { isWholeStep, type Step } from "../machine/steps.ts";
-import { take } from "../machine/transition.ts";
+import { futureShape, sampleStates } from "./sample-runs.ts";
 
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
-const SAMPLE_STEPS = 24;
-const MOST_LIMITS = 6;
+/** Each length makes the search larger. A protocol that counts the hours has a limit at every one. */
+const MOST_LIMITS = 8;
+/** Its powers are no whole minutes, hours or days, so a time of day differs from one to the next. */
+const PROBE_FACTOR = 7;
 
 export function longestPauseOf({ sender }: Protocol): number {
   return sender.longestPauseSeconds ?? YEAR_SECONDS;
 }
 
 /**
- * The longest pause, and a shorter one just past each of the protocol's time limits but the last.
- * A limit shows as a length at which the rest of a sample run changes, and is found by bisection.
+ * The longest pause, and a shorter one just past each of the protocol's time limits. A limit shows
+ * as a length at which the rest of a sample run changes.
  */
-export function pauseLengths(protocol: Protocol): number[] {
+export function pauseLengths(protocol: Protocol, workers: number): number[] {
   const longest = longestPauseOf(protocol);
   if (longest === 0) return [];
   const machine = new Machine(protocol);
-  const lengths = new Set<number>();
-  for (const state of sampleStates(machine)) {
+  const probes = new Set([0, longest]);
+  for (let seconds = 1; seconds < longest; seconds *= PROBE_FACTOR) probes.add(seconds);
+  const limits = new Set<number>();
+  for (const state of sampleStates(machine, workers)) {
     const shapeAfter = (seconds: number): string =>
-      shapeOfRun(machine, { ...state, clock: state.clock + seconds });
-    const limits = changesOf(shapeAfter, [0, shapeAfter(0)], [longest, shapeAfter(longest)]);
-    for (const limit of limits.slice(0, -1)) lengths.add(limit);
+      futureShape(machine, { ...state, clock: state.clock + seconds });
+    for (const limit of changesOf(shapeAfter, probes)) {
+      limits.add(limit);
+      // Most samples have the same limits, which then need no second search.
+      probes.add(limit - 1).add(limit);
+    }
   }
-  return [...[...lengths].slice(0, MOST_LIMITS).sort((a, b) => a - b), longest];
+  // The longest pause stands for the last limit.
+  return [...spreadOut(ascending(limits).slice(0, -1)), longest];
 }
 
-type Sample = readonly [seconds: number, shape: string];
-
-function changesOf(
-  shapeAfter: (seconds: number) => string,
-  low: Sample,
-  high: Sample,
-  most = MOST_LIMITS + 1,
-): number[] {
-  if (low[1] === high[1] || most <= 0) return [];
-  if (high[0] - low[0] === 1) return [high[0]];
-  const seconds = Math.floor((low[0] + high[0]) / 2);
-  const middle: Sample = [seconds, shapeAfter(seconds)];
-  const earlier = changesOf(shapeAfter, low, middle, most);
-  return [...earlier, ...changesOf(shapeAfter, middle, high, most - earlier.length)];
-}
-
-/** The states of a run without faults, and those just after each retry that a fault in it causes. */
-function sampleStates(machine: Machine): State[] {
-  const plain = ordinaryRun(machine, machine.start(1)).map(({ state }) => state);
-  const causesRetry = ({ action }: Step): boolean => ["crash", "receiver-crash"].includes(action);
-  return plain.flatMap((state) => [
-    state,
-    ...possibleSteps(machine, state)
-      .filter(causesRetry)
-      .flatMap((step) => ordinaryRun(machine, take(machine, state, step).state).slice(0, 3))
-      .map((moved) => moved.state),
-  ]);
-}
-
-function ordinaryRun(machine: Machine, start: State): ReturnType<typeof take>[] {
-  const run = [{ state: start, events: [], calls: [] } as ReturnType<typeof take>];
-  for (let state = start; run.length < SAMPLE_STEPS; ) {
-    const step = possibleSteps(machine, state, false).find(isWholeStep);
-    if (!step) break;
-    const moved = take(machine, state, step);
-    run.push(moved);
-    state = moved.state;
+/** The shortest lengths at which the shape changes. It is looked for where two probes differ. */
+function changesOf(shapeAfter: (seconds: number) => string, probes: Set<number>): number[] {
+  const changes: number[] = [];
+  let [low, shape] = [0, shapeAfter(0)];
+  for (const probe of ascending(probes).slice(1)) {
+    const shapeAtProbe = shapeAfter(probe);
+    while (shape !== shapeAtProbe) {
+      if (changes.length > MOST_LIMITS) return changes;
+      low = firstWhere((seconds) => shapeAfter(seconds) !== shape, low, probe);
+      shape = shapeAfter(low);
+      changes.push(low);
+    }
+    low = probe;
   }
-  return run;
+  return changes;
 }
 
-/** What a run does, without the values, which hold the time and so differ after every pause. */
-function shapeOfRun(machine: Machine, start: State): string {
-  const shapes = ordinaryRun(machine, start).map(({ events, calls }) => [
-    events.map((event) => (event.kind === "reply" ? event.body.status : event.kind)),
-    calls.map(
-      (call) =>
-        call.kind === "statement" && [call.operation.op, call.operation.table, sizeOf(call.result)],
-    ),
-  ]);
-  return JSON.stringify(shapes);
+/** By bisection. The test fails at `low` and passes at `high`. */
+function firstWhere(test: (seconds: number) => boolean, low: number, high: number): number {
+  if (high - low <= 1) return high;
+  const middle = Math.floor((low + high) / 2);
+  return test(middle) ? firstWhere(test, low, middle) : firstWhere(test, middle, high);
 }
 
-function sizeOf(result: unknown): number {
-  return Array.isArray(result) ? result.length : Number(Boolean(result));
+/** Of too many limits, some from the whole range: the first few may all have one cause. */
+function spreadOut(limits: readonly number[]): number[] {
+  const stride = Math.ceil(limits.length / MOST_LIMITS);
+  return limits.filter((_, index) => index % stride === 0);
+}
+
+function ascending(numbers: Iterable<number>): number[] {
+  return [...numbers].sort((a, b) => a - b);
 }

@@ -56,16 +56,24 @@ export function assumptionsOf(
     undeclared.length > 0 &&
       `Not tried, since the protocol does not declare them: ${undeclared.join(", ")}.`,
     hooks.length > 0 && `Its functions under on run at once, and never fail: ${hooks.join(", ")}.`,
-    describePauses(pauses),
+    pauses ? describePauses(pauses) : "The protocol never reads the clock, so no pause can matter.",
+    pauses !== undefined && describeRetryDelay(sender.retryDelaySeconds),
   ].filter((sentence) => sentence !== false);
 }
 
-function describePauses(pauses: readonly number[] | undefined): string {
-  if (!pauses) return "The protocol never reads the clock, so no pause can matter.";
+function describePauses(pauses: readonly number[]): string {
   const longest = pauses.at(-1);
-  if (longest === undefined) return "Nothing pauses: the clock moves only by the retry delay.";
-  const shorter = pauses.length > 1 ? ` Also tried: ${pauses.slice(0, -1).join(", ")} s.` : "";
-  return `The longest pause is ${describeSeconds(longest)}.${shorter}`;
+  if (longest === undefined) return "Nothing pauses.";
+  const shorter = pauses.slice(0, -1).join(", ");
+  const others = shorter ? `Of the shorter ones, only ${shorter} s` : "No shorter one";
+  const verb = pauses.length > 2 ? "were" : "was";
+  return `The longest pause is ${describeSeconds(longest)}. ${others} ${verb} tried.`;
+}
+
+function describeRetryDelay(seconds: number | undefined): string {
+  return seconds
+    ? `Otherwise the clock moves only by ${describeSeconds(seconds)} before each retry.`
+    : "Otherwise the clock stands still, even between retries: retryDelaySeconds is 0.";
 }
 
 /** Everything about a verdict but its violations. */

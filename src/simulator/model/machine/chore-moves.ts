@@ -1,22 +1,30 @@
 // A protocol's `on` functions. One that meets no lock is over within the step that began it.
+import { UsageError } from "../../../common/usage-error.ts";
 import type { Side } from "../../language/protocol.ts";
 import { misplaced } from "../../language/rules.ts";
 import type { Steps } from "../../language/steps.ts";
 import { NO_DRAFT } from "../database/draft.ts";
+import type { Point } from "./history.ts";
 import type { Move } from "./move.ts";
 import { lookAhead, type Thread } from "./state.ts";
-import type { ExpiryStep } from "./steps.ts";
+import { type ExpiryStep, faultOf } from "./steps.ts";
 import { choreNumbered } from "./threads.ts";
 import { runTransaction } from "./transaction-moves.ts";
 
 type Start = () => Steps<unknown>;
 
-export function expire(move: Move, { action }: ExpiryStep): void {
+export function expire(move: Move, step: ExpiryStep): void {
   const { sender, receiver } = move.machine.protocol;
-  const [side, start]: [Side, Start | undefined] = action.startsWith("lease")
+  const [side, start]: [Side, Start | undefined] = step.action.startsWith("lease")
     ? ["orchestrator", sender.on?.["lease-expiry"]]
     : ["warehouse", receiver.on?.["receipt-expiry"]];
-  (action.endsWith("begins") ? beginChore : runChore)(move, side, side, start as Start);
+  // Declared and idle, it would count as tried.
+  if (firstPoint(move, side, start as Start).pending.kind === "return") {
+    throw new UsageError(
+      `The function for ${faultOf(step)} takes no step. Return its transaction(…), or yield* it.`,
+    );
+  }
+  (step.action.endsWith("begins") ? beginChore : runChore)(move, side, side, start as Start);
 }
 
 /** Equal names must mean equal generators. */
@@ -38,10 +46,15 @@ export function carryOnChore(move: Move, chore: number, thread: Thread, reads?: 
     : state.chores.map((each) => (each.number === chore ? { ...each, ...thread } : each));
 }
 
-function beginChore({ machine, state }: Move, side: Side, name: string, start: Start): number {
-  const point = machine.histories.root(name, function* () {
+function firstPoint({ machine }: Move, name: string, start: Start): Point {
+  return machine.histories.root(name, function* () {
     yield* start() ?? [];
   });
+}
+
+function beginChore(move: Move, side: Side, name: string, start: Start): number {
+  const { state } = move;
+  const point = firstPoint(move, name, start);
   const number = ++state.choresBegun;
   state.chores = [...state.chores, { point, draft: NO_DRAFT, number, side }];
   return number;

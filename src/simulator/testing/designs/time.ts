@@ -1,4 +1,11 @@
-import { applyOnce, now, outboxSender, receipts, transaction } from "../../portable.ts";
+import {
+  applyEffect,
+  applyOnce,
+  now,
+  outboxSender,
+  receipts,
+  transaction,
+} from "../../portable.ts";
 import {
   APPLIED,
   applyUnlessKnown,
@@ -18,6 +25,37 @@ export const time = {
         const day = Math.floor((yield* now()) / 86_400);
         return isRepaired ? key : `${key} ${day}`;
       }),
+  ],
+  // A year is a whole number of days, so the longest pause ends at the same hour.
+  "a key that holds the hour of the day": [
+    "duplicate",
+    { faults: ["pause", "lost-reply"] },
+    (isRepaired) =>
+      sendingWith(function* (_, { key }) {
+        const hour = Math.floor((yield* now()) / 3600) % 24;
+        return isRepaired ? key : `${key} ${hour}`;
+      }),
+  ],
+  "a sweeper that forgets before old requests are refused": [
+    "duplicate",
+    { faults: ["lost-reply", "pause", "receipt-expiry"], budget: 3 },
+    (isRepaired) => ({
+      ...receiving(
+        function* (request) {
+          const isNew = yield* transaction("note", () => keys.insert({ key: request.key, at: 0 }));
+          if ((yield* now()) > 600) return { status: "expired" };
+          if (isNew) yield* transaction("apply", () => applyEffect(request));
+          return APPLIED;
+        },
+        {
+          *"receipt-expiry"() {
+            const below = (yield* now()) - (isRepaired ? 600 : 500);
+            yield* transaction("sweep", () => keys.delete({ at: { below } }));
+          },
+        },
+      ),
+      properties: { without: ["unresolved"] },
+    }),
   ],
   "receipts that live for a minute": [
     "duplicate",

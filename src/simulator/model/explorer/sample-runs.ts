@@ -1,0 +1,77 @@
+// A few typical runs of a protocol, in which to look for its time limits.
+import type { Machine } from "../machine/machine.ts";
+import { possibleSteps } from "../machine/possible-steps.ts";
+import type { State } from "../machine/state.ts";
+import { keyOf } from "../machine/state-key.ts";
+import { isFault, isWholeStep, type Step } from "../machine/steps.ts";
+import { type Moved, stateAfter, take } from "../machine/transition.ts";
+
+const RUN_STEPS = 24;
+const STEPS_AFTER_A_FAULT = 3;
+
+/** The states of a run without faults, and those just after each fault that could happen in it. */
+export function sampleStates(machine: Machine, workers: number): State[] {
+  const statesFrom = (start: State, steps: number): State[] => [
+    start,
+    ...ordinaryRun(machine, start, steps).map(({ state }) => state),
+  ];
+  const plain = statesFrom(machine.start(1), RUN_STEPS);
+  const faulty = plain.flatMap((state) =>
+    possibleSteps(machine, state)
+      .filter(isFault)
+      .flatMap((step) => statesFrom(stateAfter(machine, state, [step]), STEPS_AFTER_A_FAULT)),
+  );
+  // A worker may wait for a lease only if it is another's.
+  const joined = workers > 1 ? plain.map((state) => withNewWorker(machine, state)) : [];
+  const all = [...plain, ...faulty, ...joined];
+  return [...new Map(all.map((state) => [keyOf(machine, state), state])).values()];
+}
+
+/** The first worker stands still from here on, and a second one starts. */
+function withNewWorker(machine: Machine, state: State): State {
+  const workers = ["finished", machine.betweenPasses(state.orchestrator)] as const;
+  return { ...state, workers, flights: [] };
+}
+
+/**
+ * What happens from here on, with no fault and after each expiry. It leaves out the values, which
+ * hold the time and so differ after every pause.
+ */
+export function futureShape(machine: Machine, state: State): string {
+  const expiries = possibleSteps(machine, state).filter(isExpiry);
+  const moves = [
+    ...expiries.map((step) => take(machine, state, step)),
+    ...ordinaryRun(machine, state, RUN_STEPS),
+  ];
+  return moves.flatMap(shapeOf).join();
+}
+
+function isExpiry({ action }: Step): boolean {
+  return action.endsWith("-expiry");
+}
+
+function ordinaryRun(machine: Machine, start: State, steps: number): Moved[] {
+  const run: Moved[] = [];
+  while (run.length < steps) {
+    const state = run.at(-1)?.state ?? start;
+    const step = possibleSteps(machine, state, false).find(isWholeStep);
+    if (!step) break;
+    run.push(take(machine, state, step));
+  }
+  return run;
+}
+
+function shapeOf({ events, calls }: Moved): string[] {
+  return [
+    ...events.map((event) => (event.kind === "reply" ? event.body.status : event.kind)),
+    ...calls.map((call) =>
+      call.kind === "statement"
+        ? `${call.operation.op} ${call.operation.table} ${sizeOf(call.result)}`
+        : call.kind,
+    ),
+  ];
+}
+
+function sizeOf(result: unknown): number {
+  return Array.isArray(result) ? result.length : Number(Boolean(result));
+}
