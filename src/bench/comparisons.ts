@@ -81,7 +81,7 @@ export const comparisons: readonly Comparison[] = [
     against: baseline,
     times: 0.25,
   },
-  { name: "The matrix, in a running process", work: matrix, against: baseline, times: 1 },
+  { name: "The matrix, in a running process", work: matrix, against: baseline, times: 0.5 },
   // These two have the most states of the built-in protocols.
   ...["outbox-effect-first", "outbox-fresh-key"].map((protocol) => ({
     name: `explore ${protocol}`,
