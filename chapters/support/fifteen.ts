@@ -1,8 +1,21 @@
 import { table } from "lost-reply/notebook";
-import { boundaries, type CaseResult, type RunOptions, run } from "lost-reply/simulator";
-import { code, effectsCell } from "./show.ts";
+import { boundaries, type CaseResult, gradeOf, type RunOptions, run } from "lost-reply/simulator";
 
-export const threeProtocols: readonly string[] = ["mark-first", "outbox-no-dedup", "outbox-dedup"];
+export const plainNames: Readonly<Record<string, string>> = {
+  "mark-first": "Mark first",
+  "outbox-no-dedup": "Outbox alone",
+  "outbox-dedup": "Outbox + receipts",
+};
+export const threeProtocols: readonly string[] = Object.keys(plainNames);
+
+/** The five boundaries, in words. */
+const MOMENTS = [
+  "Before it saves anything",
+  "After saving, before sending",
+  "After the warehouse reserves",
+  "After the reply arrives",
+  "After it has finished",
+];
 
 export type Cases = Readonly<Record<string, readonly CaseResult[]>>;
 
@@ -26,17 +39,19 @@ export interface CaseTableOptions {
   readonly label: string;
   readonly caption: string;
   readonly fold?: string;
-  /** Headings for the rows, in place of the protocols' names. */
-  readonly names?: readonly string[];
 }
 
-export function showCases(cases: Cases, { names, ...placement }: CaseTableOptions): void {
-  const rows = Object.entries(effectsOf(cases)).map(
-    ([protocol, effects], index) =>
-      new Map([
-        ["Crash at boundary", names?.[index] ?? code(protocol)],
-        ...effects.map((count, boundary) => [String(boundary), effectsCell(count)] as const),
-      ]),
-  );
+/** A row for each boundary, so that its words have room on a phone too. */
+export function showCases(cases: Cases, placement: CaseTableOptions): void {
+  const rows = MOMENTS.map((moment, boundary) => ({
+    "The sender crashes": `${boundary}. ${moment}`,
+    ...Object.fromEntries(
+      Object.entries(effectsOf(cases)).map(([protocol, row]) => {
+        const effects = row[boundary] ?? Number.NaN;
+        const { word, tone } = gradeOf(effects);
+        return [plainNames[protocol], { text: `${effects} ${word}`, tone }];
+      }),
+    ),
+  }));
   table(rows, { ...placement, rowHeaders: true });
 }
