@@ -17,7 +17,7 @@ const claims = defineTable(
   { key: ["tenant", "key"] },
 );
 
-function claimingReceiver(lifetime?: number): Receiver {
+function claimingReceiver(lifetime = 0, checksRow = false): Receiver {
   // #region claimThenWork
   function* claimThenWork(request: Request): Handler {
     const id = idOf(request);
@@ -34,7 +34,11 @@ function claimingReceiver(lifetime?: number): Receiver {
     if (earlier?.status === status) return { status };
     if (earlier) return { status: "deduplicated" };
     return yield* transaction("effect", function* () {
-      yield* claims.update(id, { status: "completed" });
+      const open = { ...id, status };
+      const isOpen = yield* claims.update(open, {
+        status: "completed",
+      });
+      if (checksRow && !isOpen) return { status };
       return { status: "applied", result: yield* applyEffect(request) };
     });
   }
@@ -53,5 +57,18 @@ export function claimFor(lifetime: number, delay: number): Protocol {
     name: `claim-${lifetime}s-retry-${delay}s`,
     sender: { ...outboxSender, retryDelaySeconds: delay },
     receiver: claimingReceiver(lifetime),
+  };
+}
+
+/** The same, but it applies the effect only if its update changed a row. */
+export function checkedClaimFor(
+  lifetime: number,
+  delay: number,
+): Protocol {
+  const { name, sender } = claimFor(lifetime, delay);
+  return {
+    name: `${name}-checked`,
+    sender,
+    receiver: claimingReceiver(lifetime, true),
   };
 }

@@ -1,7 +1,7 @@
 // In modules, not in cells, because the playground runs them in the page as well.
 import type { Protocol } from "lost-reply/simulator";
 import { doneOn } from "./accepted.ts";
-import { claimFor, claimForever } from "./claims.ts";
+import { checkedClaimFor, claimFor, claimForever } from "./claims.ts";
 import { withDeadline } from "./deadline.ts";
 import { epochCheckedOnce } from "./epoch-race.ts";
 import { queues } from "./queue/index.ts";
@@ -38,6 +38,10 @@ export const expiringClaim: Protocol = claimFor(
   seconds.claim,
   seconds.retryDelay,
 );
+export const checkedClaim: Protocol = checkedClaimFor(
+  seconds.claim,
+  seconds.retryDelay,
+);
 export {
   claimForever,
   epochCheckedOnce,
@@ -56,6 +60,7 @@ export const experiments: readonly Protocol[] = [
   doneOnCompleted,
   claimForever,
   expiringClaim,
+  checkedClaim,
   sendOnceBlind,
   sendOnceThenLook,
   ...Object.values(queues).flatMap(({ broken, repaired }) => [

@@ -1,110 +1,91 @@
-// Every protocol against every single fault, as one table whose cells lead to their diagrams.
+// Every protocol against each family of faults, as one table whose cells lead to their diagrams.
 import { type RichCell, table } from "lost-reply/notebook";
-import { type ExploreOptions, protocolNames } from "lost-reply/simulator";
+import { type ExploreOptions, isFault, protocolNames } from "lost-reply/simulator";
 import { examine, type Finding, showFailure, verdictCell } from "./counterexamples.ts";
 import { code } from "./show.ts";
 
-const FAULTS = [
-  "crash",
-  "lost-request",
-  "lost-reply",
-  "late-request",
-  "error-reply",
-  "repeated-request",
-  "receiver-crash",
-  "failed-transaction",
-  "receipt-expiry",
-];
+const CRASHES = ["crash", "receiver-crash", "failed-transaction"];
+const NETWORK = ["lost-request", "lost-reply", "late-request", "error-reply", "repeated-request"];
 
-const COLUMNS: [name: string, bounds: ExploreOptions][] = [
-  ...FAULTS.map((fault): [string, ExploreOptions] => [
-    fault,
-    { faults: [fault], budget: 2, workers: 1 },
-  ]),
-  ["two-workers", { faults: [], workers: 2 }],
-];
+const alone = (faults: string[]): ExploreOptions => ({ faults, budget: 2, workers: 1 });
+const TWO_WORKERS: ExploreOptions = { faults: [], workers: 2 };
 
-/** The cells that the chapter tells as stories. The appendix draws the rest. */
-const STORIES = {
-  receiptApart: "fig-outbox-receipt-first-receiver-crash",
-  earlyLookup: "fig-reconcile-no-dedup-late-request",
-  closedEpoch: "fig-outbox-epoch-receipt-expiry",
-  freshKey: "fig-outbox-fresh-key-lost-reply",
+/** Four columns are as many as a phone can show. */
+const COLUMNS: Readonly<Record<string, ExploreOptions>> = {
+  Crashes: alone(CRASHES),
+  "Network faults": alone(NETWORK),
+  "Two workers, no fault": TWO_WORKERS,
+  "Lost reply and receipt expiry": alone(["lost-reply", "receipt-expiry"]),
 };
 
-export interface MatrixCell extends Finding {
-  readonly column: string;
+/** The chapter draws these protocols under these faults. The appendix draws the rest. */
+const STORIES = {
+  receiptApart: ["outbox-receipt-first", "receiver-crash"],
+  earlyLookup: ["reconcile-no-dedup", "late-request"],
+  closedEpoch: ["outbox-epoch", "receipt-expiry"],
+  freshKey: ["outbox-fresh-key", "lost-reply"],
+} as const;
+
+/** Each protocol's verdicts, in the order of the columns. */
+export type Matrix = Record<string, Finding[]>;
+
+export async function exploreMatrix(): Promise<Matrix> {
+  const matrix: Matrix = {};
+  for (const protocol of protocolNames) {
+    const row: Finding[] = [];
+    for (const bounds of Object.values(COLUMNS)) row.push(await examine(protocol, bounds));
+    matrix[protocol] = row;
+  }
+  return matrix;
 }
 
-export class Matrix {
-  private constructor(readonly cells: readonly MatrixCell[]) {}
-
-  static async explore(): Promise<Matrix> {
-    const cells: MatrixCell[] = [];
-    for (const protocol of protocolNames) {
-      for (const [column, bounds] of COLUMNS)
-        cells.push({ column, ...(await examine(protocol, bounds)) });
-    }
-    return new Matrix(cells);
-  }
-
-  get failing(): MatrixCell[] {
-    return this.cells.filter(({ failures }) => failures.length > 0);
-  }
-
-  /** Each protocol's row in the table's own shorthand. */
-  rows(): Record<string, string> {
-    return Object.fromEntries(
-      protocolNames.map((name) => [name, this.row(name).map(shorthand).join(" ")]),
-    );
-  }
-
-  showTable(label: string, caption: string): void {
-    const rows = protocolNames.map((name) => ({
-      Protocol: code(name),
-      ...Object.fromEntries(this.row(name).map((cell) => [heading(cell), tableCell(cell)])),
-    }));
-    table(rows, { label, caption, rowHeaders: true });
-  }
-
-  showStory(story: keyof typeof STORIES, caption: string): void {
-    const label = STORIES[story];
-    const cell = this.failing.find((candidate) => labelOf(candidate) === label);
-    if (!cell) throw new Error(`The matrix has no failing cell for ${label}.`);
-    showFailure(cell, { label, caption });
-  }
-
-  showTheRest(): void {
-    for (const cell of this.failing) {
-      const label = labelOf(cell);
-      if (Object.values(STORIES).includes(label)) continue;
-      const fold = `${cell.protocol}, ${heading(cell)}`;
-      showFailure(cell, { label, fold, caption: `${fold}: ${cell.summary}.` });
-    }
-  }
-
-  private row(protocol: string): MatrixCell[] {
-    return this.cells.filter((cell) => cell.protocol === protocol);
-  }
+export function showMatrix(matrix: Matrix, label: string, caption: string): void {
+  const headings = Object.keys(COLUMNS);
+  const rows = Object.entries(matrix).map(([protocol, row]) => ({
+    Protocol: code(protocol),
+    ...Object.fromEntries(row.map((finding, index) => [headings[index], tableCell(finding)])),
+  }));
+  table(rows, { label, caption, rowHeaders: true });
 }
 
-function heading({ column }: MatrixCell): string {
-  return column.replace("-", " ");
+export function wordsOf({ failures }: Finding): string {
+  return failures.map(({ violation }) => violation).join(" or ") || "none";
 }
 
-function labelOf({ protocol, column }: MatrixCell): string {
-  return `fig-${protocol}-${column}`;
+export async function showStory(story: keyof typeof STORIES, caption: string): Promise<void> {
+  const [protocol, fault] = STORIES[story];
+  showFailure(await examine(protocol, alone([fault])), {
+    label: labelOf(protocol, fault),
+    caption,
+  });
 }
 
-function shorthand({ failures }: Finding): string {
-  return (
-    failures.map(({ violation, faults }) => violation.charAt(0).toUpperCase() + faults).join("") ||
-    "·"
-  );
+/** Draws what each single kind of fault does to a protocol. Gives the kinds that break it. */
+export async function showEachFault(protocol: string): Promise<string[]> {
+  const breaking: string[] = [];
+  for (const cause of [...CRASHES, ...NETWORK, "receipt-expiry", "two-workers"]) {
+    const finding = await examine(protocol, cause === "two-workers" ? TWO_WORKERS : alone([cause]));
+    if (finding.failures.length === 0) continue;
+    breaking.push(cause);
+    if (Object.values(STORIES).some((it) => it[0] === protocol && it[1] === cause)) continue;
+    const fold = `${protocol}, ${cause.replace("-", " ")}`;
+    const caption = `${fold}: ${finding.summary}.`;
+    showFailure(finding, { label: labelOf(protocol, cause), fold, caption });
+  }
+  return breaking;
 }
 
-function tableCell(cell: MatrixCell): RichCell {
-  const title = `${cell.protocol}, ${heading(cell)}: ${cell.summary}`;
-  if (cell.failures.length === 0) return { text: shorthand(cell) };
-  return { ...verdictCell(cell), text: shorthand(cell), href: `#${labelOf(cell)}`, title };
+function labelOf(protocol: string, cause: string): string {
+  return `fig-${protocol}-${cause}`;
+}
+
+/** A failure with one cause has a diagram on the page. One with two opens in the playground. */
+function tableCell(finding: Finding): RichCell {
+  const cell = { ...verdictCell(finding), text: wordsOf(finding) };
+  const faults = finding.failures[0]?.schedule.steps.filter(isFault);
+  if (!faults) return cell;
+  const title = `${finding.protocol}: ${finding.summary}`;
+  if (faults.length > 1) return { ...cell, title };
+  const cause = faults[0]?.action.replace("crash-before-commit", "crash") ?? "two-workers";
+  return { ...cell, title, href: `#${labelOf(finding.protocol, cause)}` };
 }

@@ -1,9 +1,11 @@
 // Words that the story and the diagram share.
 import { count } from "../../common/count.ts";
 import type { Reply } from "../language/messages.ts";
-import type { EventOf, StatementEvent } from "./trace.ts";
+import type { EventOf, StatementEvent, TransactionEvent } from "./trace.ts";
 
-export function describeStatement({ operation, result, waits }: StatementEvent): string {
+type Described = Pick<StatementEvent, "operation" | "result" | "waits">;
+
+export function describeStatement({ operation, result, waits }: Described): string {
   const { table } = operation;
   if (waits) return `waits for a lock in ${table}`;
   const number = Array.isArray(result)
@@ -25,6 +27,14 @@ export function describeStatement({ operation, result, waits }: StatementEvent):
     default:
       return `${operation.op}s ${rows} in ${table}`;
   }
+}
+
+/** What a handler deleted, such as an old receipt. The transaction's name seldom says so. */
+export function describeDeletions({ request, committed, statements }: TransactionEvent): string[] {
+  if (request === undefined || !committed) return [];
+  return statements
+    .filter(({ operation, result }) => operation.op === "delete" && result !== 0)
+    .map(describeStatement);
 }
 
 export function describeReply({ status, items }: Reply): string {

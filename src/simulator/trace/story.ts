@@ -1,5 +1,11 @@
 import { senderName } from "../language/rules.ts";
-import { describeCounts, describeReply, describeStatement, describeWait } from "./phrases.ts";
+import {
+  describeCounts,
+  describeDeletions,
+  describeReply,
+  describeStatement,
+  describeWait,
+} from "./phrases.ts";
 import {
   changedRows,
   type EventOf,
@@ -77,8 +83,9 @@ function transactionSentence(event: TransactionEvent, who: string): string {
     return `${who} is in a deadlock, and the database rolls back ${name}.`;
   if (event.failure) return `${who} runs ${name}, which fails and is rolled back.`;
   if (!event.committed) return `${who} rolls back ${name}.`;
+  const deletions = describeDeletions(event).join(" and ");
   return changedRows(event)
-    ? `${who} commits ${name}.`
+    ? `${who} commits ${name}${deletions && `, which ${deletions}`}.`
     : `${who} runs ${name}, which changes nothing.`;
 }
 

@@ -1,4 +1,4 @@
-import { describeStatement } from "../phrases.ts";
+import { describeDeletions, describeStatement } from "../phrases.ts";
 import {
   changedRows,
   type EventOf,
@@ -13,6 +13,9 @@ const CRASH_GAP = 12;
 
 /** Draws what happens on one lifeline: commits, crashes, timeouts and the like. */
 export class ActorRows {
+  /** The statements of handlers that have a row of their own already. */
+  private readonly drawnParts = new Set<string>();
+
   constructor(
     private readonly canvas: Canvas,
     private readonly lanes: Lanes,
@@ -34,6 +37,7 @@ export class ActorRows {
 
   warehouseTransaction(event: TransactionEvent & { side: "warehouse" }, labelX: number): void {
     const { canvas, lanes } = this;
+    this.deletions(event, labelX);
     const y = lanes.nextRow();
     const changed = event.committed && changedRows(event);
     const note = event.committed ? (changed ? "" : ": no change") : rollBackNote(event);
@@ -52,6 +56,7 @@ export class ActorRows {
     if (lane !== undefined) this.note(lane, intent + text);
     else if (event.request === undefined) this.aside(isStatement ? `${event.name}: ${text}` : text);
     else {
+      this.drawnParts.add(`${event.request} ${text}`);
       const y = lanes.nextRow();
       canvas.ring(lanes.warehouseX, y, 3.5);
       canvas.text(labelX, y, this.handlerLabel(event, text), { anchor: "end", muted: true });
@@ -115,6 +120,15 @@ export class ActorRows {
       anchor: "middle",
       bold: true,
     });
+  }
+
+  private deletions(event: TransactionEvent, labelX: number): void {
+    for (const text of describeDeletions(event)) {
+      if (this.drawnParts.has(`${event.request} ${text}`)) continue;
+      const y = this.lanes.nextRow();
+      this.canvas.ring(this.lanes.warehouseX, y, 3.5);
+      this.canvas.text(labelX, y, this.handlerLabel(event, text), { anchor: "end", bold: true });
+    }
   }
 
   private handlerLabel({ request }: TransactionOwner, text: string): string {

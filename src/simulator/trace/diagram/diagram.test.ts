@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
+import { transaction } from "../../language/index.ts";
 import { run } from "../../live/cases/run.ts";
 import { submit } from "../../live/cases/submit.ts";
 import { replay } from "../../live/replay.ts";
 import { scheduleWith } from "../../model/machine/schedule-with.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
+import { applyOnce } from "../../protocols/receivers.ts";
 import { sqlOf } from "../sql-listing.ts";
 import { story } from "../story.ts";
 import { eventsOf } from "../trace.ts";
@@ -81,4 +83,19 @@ test.each([
   const { trace } = await replay("outbox-dedup", schedule, { store: "memory" });
   expect(textsOf(diagram(trace))).toContain(drawn);
   expect(story(trace).join(" ")).toContain(told);
+});
+
+test("a row that a handler deletes is drawn and told, but only when there is one", async () => {
+  const { receiver, sender } = resolveProtocol("outbox-dedup");
+  const [receipts] = receiver.tables;
+  function* reserve(request) {
+    return yield* transaction("reserve", function* () {
+      yield* receipts.delete({});
+      return yield* applyOnce(request);
+    });
+  }
+  const trace = await traceOf({ name: "forgetful", sender, receiver: { ...receiver, reserve } }, 2);
+  const deletes = (text) => text.includes("deletes");
+  expect(textsOf(diagram(trace)).filter(deletes)).toEqual(["#2 deletes 1 row in receipts"]);
+  expect(story(trace).filter(deletes)).toHaveLength(1);
 });
