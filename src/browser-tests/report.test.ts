@@ -5,10 +5,12 @@ import { describeInChromium } from "./testing/chromium.ts";
 import { pageSuite } from "./testing/page-suite.ts";
 import { playgroundLinksSuite } from "./testing/playground-links-suite.ts";
 import { playgroundSuite } from "./testing/playground-suite.ts";
+import { releasedIdsSuite } from "./testing/released-ids-suite.ts";
 
 describeInChromium("the report", (open) => {
   const report = builtReport();
   describe("page", () => pageSuite(open, report));
+  describe("published links", () => releasedIdsSuite(open, report));
   describe("playground", () => playgroundSuite(open, report));
   describe("playground links", () => playgroundLinksSuite(open, report));
 });

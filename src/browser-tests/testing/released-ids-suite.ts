@@ -9,7 +9,10 @@ export function releasedIdsSuite(open, report) {
   test("every released id is still in the page", async () => {
     const ids = readFileSync(list, "utf8").trim().split(/\s+/);
     const { page } = await open(report.url);
-    const missing = await page.evaluate((all) => all.filter((id) => !document.getElementById(id)), ids);
+    const missing = await page.evaluate(
+      (all) => all.filter((id) => !document.getElementById(id)),
+      ids,
+    );
     expect(missing).toEqual([]);
   });
 }
