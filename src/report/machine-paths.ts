@@ -56,21 +56,28 @@ export function pathHider(names: PathNames): <T>(value: T) => T {
       .flatMap(([path, name]) => spellingsOf(path).map((text) => [text, name] as const))
       .reverse(),
   );
-  const choices = [...spellings.keys()]
-    .sort((a, b) => b.length - a.length)
-    .map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const pattern = new RegExp(
-    String.raw`(?<!(?<!\\)[\p{L}\p{N}_.])(?:${choices.join("|")})(?![\p{L}\p{N}_-]|\.\w)`,
-    "gu",
-  );
+  const texts = [...spellings.keys()].sort((a, b) => b.length - a.length);
+  let pattern: RegExp | undefined;
+  function hideInText(text: string): string {
+    if (!texts.some((each) => text.includes(each))) return text;
+    pattern ??= wholePaths(texts);
+    return text.replace(pattern, (found) => spellings.get(found) ?? found);
+  }
   function hide(value: unknown): unknown {
-    if (typeof value === "string")
-      return value.replace(pattern, (found) => spellings.get(found) ?? found);
+    if (typeof value === "string") return hideInText(value);
     if (typeof value !== "object" || value === null) return value;
     if (Array.isArray(value)) return value.map(hide);
     return Object.fromEntries(Object.entries(value).map((entry) => entry.map(hide)));
   }
   return <T>(value: T) => hide(value) as T;
+}
+
+/** Matches these paths where they are not the middle of a longer path or name. */
+function wholePaths(paths: string[]): RegExp {
+  const choices = paths.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  // In a quoted string, the letter of "\n" may come just before.
+  const before = String.raw`(?<!(?<!\\)[\p{L}\p{N}_.])`;
+  return new RegExp(String.raw`${before}(?:${choices})(?![\p{L}\p{N}_-]|\.\w)`, "gu");
 }
 
 /** As it is, as a URL, and inside a quoted string. */
