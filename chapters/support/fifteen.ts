@@ -44,7 +44,7 @@ export interface CaseTableOptions {
 /** A row for each boundary, so that its words have room on a phone too. */
 export function showCases(cases: Cases, placement: CaseTableOptions): void {
   const rows = MOMENTS.map((moment, boundary) => ({
-    "The sender crashes": `${boundary}. ${moment}`,
+    "Moment of the crash": `${boundary}. ${moment}`,
     ...Object.fromEntries(
       Object.entries(effectsOf(cases)).map(([protocol, row]) => {
         const effects = row[boundary] ?? Number.NaN;
