@@ -2,7 +2,6 @@
 import { type RichCell, table } from "lost-reply/notebook";
 import { type ExploreOptions, isFault, protocolNames } from "lost-reply/simulator";
 import { examine, type Finding, showFailure, verdictCell } from "./counterexamples.ts";
-import { code } from "./show.ts";
 
 const CRASHES = ["crash", "receiver-crash", "failed-transaction"];
 const NETWORK = ["lost-request", "lost-reply", "late-request", "error-reply", "repeated-request"];
@@ -42,14 +41,14 @@ export async function exploreMatrix(): Promise<Matrix> {
 export function showMatrix(matrix: Matrix, label: string, caption: string): void {
   const headings = Object.keys(COLUMNS);
   const rows = Object.entries(matrix).map(([protocol, row]) => ({
-    Protocol: code(protocol),
+    Protocol: protocol,
     ...Object.fromEntries(row.map((finding, index) => [headings[index], tableCell(finding)])),
   }));
   table(rows, { label, caption, rowHeaders: true });
 }
 
 export function wordsOf({ failures }: Finding): string {
-  return failures.map(({ violation }) => violation).join(" or ") || "none";
+  return failures.map(({ violation }) => violation).join(", ") || "none";
 }
 
 export async function showStory(story: keyof typeof STORIES, caption: string): Promise<void> {

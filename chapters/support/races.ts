@@ -27,22 +27,16 @@ export function turnsOf({ statements }: RaceResult): Turn[] {
 
 /** A's statements and B's side by side. Time runs down. */
 export function showRace(race: RaceResult, options: { caption: string; fold?: string }): void {
-  const rows: { worker: string; lines: string[] }[] = [];
-  const add = (worker: string, line: string): void => {
-    if (rows.at(-1)?.worker !== worker) rows.push({ worker, lines: [] });
-    rows.at(-1)?.lines.push(line);
-  };
-  let waiting: Turn | undefined;
-  for (const turn of turnsOf(race)) {
-    const note = turn.waits ? "waits for A" : turn.result;
-    add(turn.worker, `${turn.sql};${note && `\n-- ${note}`}`);
-    if (waiting) add(waiting.worker, `-- wait over: ${waiting.result}`);
-    waiting = turn.waits ? turn : undefined;
-  }
-  const cell = (name: string, { worker, lines }: (typeof rows)[number]) =>
-    worker === name ? code(lines.join("\n")) : "";
-  table(
-    rows.map((row) => ({ "Worker A": cell("A", row), "Worker B": cell("B", row) })),
-    options,
-  );
+  const turns = turnsOf(race);
+  const rows = turns.flatMap(({ worker, sql, result, waits }, index) => {
+    const note = waits ? "waits for A" : result;
+    const row = rowOf(worker, `${sql};${note && `\n-- ${note}`}`);
+    const before = turns[index - 1];
+    return before?.waits ? [row, rowOf(before.worker, `-- after the wait: ${before.result}`)] : row;
+  });
+  table(rows, options);
+}
+
+function rowOf(worker: Turn["worker"], text: string): object {
+  return { "Worker A": "", "Worker B": "", [`Worker ${worker}`]: code(text) };
 }
