@@ -1,5 +1,5 @@
 // How the chapters put runs on the page, so that all of them do it alike.
-import { type FigureOptions, figure, type RichCell } from "lost-reply/notebook";
+import { type FigureOptions, type RichCell, widget } from "lost-reply/notebook";
 import {
   type DiagramOptions,
   diagram,
@@ -17,8 +17,17 @@ import {
 
 export interface TraceOptions extends FigureOptions, DiagramOptions {}
 
-export function showTrace(trace: Trace, { boundaries, ending, ...options }: TraceOptions): void {
-  figure(diagram(trace, { boundaries, ending }), { steps: story(trace), ...options });
+/** A diagram that the reader can step through. With a playground link, they can take it over. */
+export function showTrace(trace: Trace, options: TraceOptions): void {
+  const { boundaries, ending, links = [], ...placement } = options;
+  const toPlayground = links.find(({ href }) => href.startsWith("#fig-playground:"));
+  widget("./playground.ts", {
+    steps: story(trace),
+    ...placement,
+    links: links.filter((link) => link !== toPlayground),
+    fallback: diagram(trace, { boundaries, ending }),
+    props: JSON.parse(JSON.stringify({ trace, boundaries, ending, link: toPlayground?.href })),
+  });
 }
 
 export function openInPlayground(
@@ -28,7 +37,7 @@ export function openInPlayground(
   return { links: [{ text: "Open in the playground", href: playgroundLink(protocol, schedule) }] };
 }
 
-/** Replays a schedule on SQLite files, and draws it with a link to the playground. */
+/** Replays a schedule on SQLite files, and draws it for the reader to take over. */
 export async function showSchedule(
   protocol: ProtocolChoice,
   schedule: Schedule,

@@ -27,6 +27,7 @@ describeInChromium("the manual's own playground", (open) => {
     const line = playground.group("The warehouse’s code").locator("[aria-current]");
     expect(await playground.protocol.inputValue()).toBe("mine");
     expect(await line.textContent()).toContain('transaction("effect"');
+    expect(await line.locator(".s").textContent()).toContain("effect");
     expect(await playground.group("The sender’s code").count()).toBe(0);
     expect(errors).toEqual([]);
   });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { internalLinks } from "./checks.ts";
+import { internalLinks, openDisclosures } from "./checks.ts";
 import { goToHash, playgroundIn } from "./playground-page.ts";
 
 export function playgroundLinksSuite(open, report) {
@@ -34,9 +34,10 @@ export function playgroundLinksSuite(open, report) {
   test("a link brings the reader to the playground, also on a second click", async () => {
     const { page } = await open(report.url);
     const playground = playgroundIn(page);
-    await page.getByText("although it both asks first").click();
+    await openDisclosures(page);
+    const link = page.locator('a[href^="#fig-playground:"]', { hasText: "duplicate" }).first();
     for (const _ of ["first", "second"]) {
-      await page.getByRole("link", { name: "Open this solution in the playground" }).click();
+      await link.click();
       await expect.poll(playground.isAtTop, { timeout: 30_000 }).toBe(true);
       await expect.poll(playground.hasFocus, { timeout: 30_000 }).toBe(true);
       expect(await playground.verdict()).toBe("N = 2 duplicate");
@@ -50,7 +51,7 @@ export function playgroundLinksSuite(open, report) {
     for (const [rest, message] of [
       ["1:outbox-dedup:1:t1r1", "Step 2 of the schedule (reply of request 1) does not fit"],
       ["1:%3Cb%3Ebold%3C%2Fb%3E:1:t1", 'There is no protocol "<b>bold</b>".'],
-      ["2:outbox-dedup", "needs a newer edition"],
+      ["3:outbox-dedup", "needs a newer edition"],
       ["nonsense", "It is damaged."],
     ]) {
       await goToHash(page, `#fig-playground:${rest}`);

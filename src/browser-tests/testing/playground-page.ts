@@ -1,6 +1,23 @@
-/** The playground of a page, as its reader meets it. */
-export function playgroundIn(page) {
-  const root = page.getByRole("group", { name: "Playground", exact: true });
+export const LAPTOP = { width: 1366, height: 768 };
+export const PHONE = { width: 390, height: 664 };
+
+/** Whether no scrolling box cuts off its top or its foot. */
+export function isUncut(locator) {
+  return locator.evaluate((element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    const box = element.closest(".pg-scroll, .pg-moves")?.getBoundingClientRect();
+    return bottom > top && (!box || (top >= box.top - 1 && bottom <= box.bottom + 1));
+  });
+}
+
+export async function isInWindow(locator) {
+  const { y, height } = await locator.boundingBox();
+  return y >= 0 && y + height <= locator.page().viewportSize().height + 1 && isUncut(locator);
+}
+
+/** The playground in a figure, as its reader meets it. */
+export function playgroundIn(page, id = "fig-playground") {
+  const root = page.locator(`#${id}`).getByRole("group", { name: "Playground", exact: true });
   const group = (name) => root.getByRole("group", { name, exact: true });
   const button = (name) => root.getByRole("button", { name }).first();
   return {

@@ -12,7 +12,7 @@ export function playgroundSuite(open, report) {
     const { page, errors, requests } = await open(`${report.url}#fig-playground`);
     const playground = playgroundIn(page);
     const tabTo = async (text) => {
-      for (let tabs = 0; tabs < 12 && !(await focusedText(page)).startsWith(text); tabs++) {
+      for (let tabs = 0; tabs < 16 && !(await focusedText(page)).startsWith(text); tabs++) {
         await page.keyboard.press("Tab");
       }
       expect(await focusedText(page)).toContain(text);
@@ -41,7 +41,7 @@ export function playgroundSuite(open, report) {
 
   test("rows, listing and diagram follow a move, and the controls stay put", async () => {
     const { playground } = await openAt("outbox-dedup:1:t1s1h1r1");
-    const rows = playground.group("The orchestrator’s database");
+    const rows = playground.group("The sender’s database");
     const line = playground.group("The sender’s code").locator("[aria-current]");
     const trace = playground.group("Sequence diagram");
     const places = async () => {

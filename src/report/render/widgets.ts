@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { FigureOutput } from "../../notebook/outputs.ts";
+import { isRecord, type Json } from "../../notebook/values/encode.ts";
 import {
   bundledFiles,
   esbuild,
@@ -11,7 +12,8 @@ import {
 import { ChapterError, type Place } from "../problem.ts";
 import { type Assets, assetsOf, browserOptions } from "./assets.ts";
 import type { Draft } from "./draft.ts";
-import { tag } from "./html.ts";
+import { highlight } from "./highlight.ts";
+import { escapeHtml } from "./html.ts";
 
 const mountPath = fileURLToPath(new URL("./browser/mount-widgets.ts", import.meta.url));
 
@@ -24,7 +26,26 @@ export async function placeWidget(
 ): Promise<string> {
   const name = posix.normalize(module);
   if (!draft.assets.has(name)) draft.assets.set(name, await bundleWidget(module, name, at, draft));
-  return tag("div", { "data-widget": name, "data-props": JSON.stringify(props) }, fallback);
+  // JSON is full of double quotes. Between single ones, they need not grow sixfold.
+  const json = escapeHtml(JSON.stringify(await withColours(props, draft)))
+    .replaceAll("&quot;", '"')
+    .replaceAll("'", "&#39;");
+  return `<div data-widget="${escapeHtml(name)}" data-props='${json}'>${fallback}</div>`;
+}
+
+/** Turns each `{ $highlight: language, text }` into HTML, so that no widget needs a highlighter. */
+async function withColours(value: Json, draft: Draft): Promise<Json> {
+  if (Array.isArray(value)) return Promise.all(value.map((item) => withColours(item, draft)));
+  if (!isRecord(value)) return value;
+  if (typeof value.$highlight === "string" && typeof value.text === "string") {
+    draft.renderers.add("shiki");
+    return highlight(value.text, value.$highlight, draft.maxSeconds);
+  }
+  const entries = Object.entries(value).map(async ([key, inner]) => [
+    key,
+    await withColours(inner, draft),
+  ]);
+  return Object.fromEntries(await Promise.all(entries));
 }
 
 async function bundleWidget(

@@ -25,11 +25,23 @@ import type { Play } from "./play.ts";
 
 const WAITS: readonly Step[] = [30, 120].map((seconds) => ({ action: "wait", seconds }));
 
+const COMMON_FAULTS: readonly Step["action"][] = [
+  "crash",
+  "lost-request",
+  "lost-reply",
+  "late-request",
+  "receiver-crash",
+  "lease-expiry",
+  "receipt-expiry",
+];
+
 export interface Choice {
   readonly step: Step;
   readonly label: string;
   /** A part is less than a whole step, such as one statement. */
   readonly kind: "step" | "part" | "fault" | "time";
+  /** Most runs do without it, so its button can stay folded away. */
+  readonly isRare: boolean;
 }
 
 export function choicesIn(play: Play): Choice[] {
@@ -41,6 +53,7 @@ export function choicesIn(play: Play): Choice[] {
     step,
     label: labelOf(play, state, step),
     kind: kindOf(step),
+    isRare: !isWholeStep(step) && !COMMON_FAULTS.includes(step.action),
   }));
 }
 
@@ -74,8 +87,7 @@ function actorLabel(play: Play, state: State, step: ActorStep): string {
   const pending = pendingOf(play, state, step) as Pending;
   const isOpen = isInTransaction((threadOf(play.machine, state, step) as Thread).point);
   const subject = who.replace(/^(?:the )?(.)/, (_, first: string) => first.toUpperCase());
-  const isLate = "request" in step && flightNumbered(state, step.request).waiter === undefined;
-  const request = "request" in step ? `${isLate ? "late request" : "request"} ${step.request}` : "";
+  const request = "request" in step ? requestName(play, state, step.request) : "";
   const forRequest = request && ` for ${request}`;
   const transaction = pending.kind === "begin" ? `“${pending.name}”${forRequest}` : undefined;
   switch (step.action) {
@@ -116,6 +128,12 @@ function actorLabel(play: Play, state: State, step: ActorStep): string {
     case "receiver-crash":
       return `Kill the handler of ${request}`;
   }
+}
+
+function requestName({ machine }: Play, state: State, request: number): string {
+  const { waiter, body } = flightNumbered(state, request);
+  const intent = machine.intents.length > 1 ? ` of ${body.intent}` : "";
+  return `${waiter === undefined ? "late " : ""}request ${request}${intent}`;
 }
 
 function requestIn({ machine }: Play, pending: Pending): string {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MAX_STEPS, MAX_WORKERS, scheduleOf } from "../model/machine/schedule.ts";
 import { ACTIONS_BY_FIELD, EXPIRY_ACTIONS } from "../model/machine/steps.ts";
-import { MAX_LINK_LENGTH, playgroundLink, readLink } from "./link.ts";
+import { MAX_LINK_LENGTH, playgroundLink, readLink, writeLink } from "./link.ts";
 
 const id = "fig-playground";
 
@@ -29,6 +29,14 @@ test("a link of format 1 keeps its meaning", () => {
   );
   expect(readLink(link, id)).toEqual({ protocolName: "outbox-dedup", schedule });
   expect(playgroundLink("outbox-dedup", schedule)).toBe(link);
+});
+
+test("a link of format 2 keeps the steps ahead, and is written only if there are some", () => {
+  const link = "#fig-playground:2:outbox-dedup:1:t1s1h1:1";
+  const linked = readLink(link, id);
+  expect([linked.position, linked.schedule.steps.length]).toEqual([1, 3]);
+  expect(writeLink(linked, id)).toBe(link);
+  expect(writeLink({ ...linked, position: 3 }, id)).toBe("#fig-playground:1:outbox-dedup:1:t1s1h1");
 });
 
 test("any name and schedule survive a link, which a URL and Markdown leave alone", () => {
@@ -67,7 +75,10 @@ test.each([
   ["1:a:1:1t", "damaged"],
   ["1:a:1:t1%20", "damaged"],
   ["1:%E0:1:t1", "name of its protocol is damaged"],
-  ["2:anything", "needs a newer edition"],
+  ["3:anything", "needs a newer edition"],
+  ["2:a:1:t1", "damaged"],
+  ["2:a:1:t1:2", "damaged"],
+  ["1:a:1:t1:0", "damaged"],
   ["1:a:9:t1", "from 1 to 8"],
   ["1:a:1:t1y1", "step 2 has the unknown letter y"],
   ["1:a:1:t1s", "Step 2 of the schedule: worker must be"],

@@ -3,7 +3,8 @@ import { UsageError } from "../../common/usage-error.ts";
 import { fieldsOf, MAX_STEPS, parseSchedule, type Schedule } from "../model/machine/schedule.ts";
 import type { Step } from "../model/machine/steps.ts";
 
-const FORMAT = 1;
+/** Format 2 adds the reader's place. A link without steps ahead is still written as format 1. */
+const FORMAT = 2;
 export const MAX_LINK_LENGTH: number = 20 * MAX_STEPS;
 
 const LETTERS: Readonly<Record<Step["action"], string>> = {
@@ -40,6 +41,8 @@ const ACTIONS = new Map(Object.entries(LETTERS).map(([action, letter]) => [lette
 export interface Linked {
   readonly protocolName: string;
   readonly schedule: Schedule;
+  /** How many steps have been taken, if not all. */
+  readonly position?: number;
 }
 
 /** The address, within the page, that opens a schedule in the playground labelled `id`. */
@@ -48,9 +51,14 @@ export function playgroundLink(
   schedule: Schedule,
   id = "fig-playground",
 ): string {
+  return writeLink({ protocolName, schedule }, id);
+}
+
+export function writeLink({ protocolName, schedule, position }: Linked, id: string): string {
   const { workers, steps } = parseSchedule(schedule);
-  const parts = [id, FORMAT, encodeName(protocolName), workers, steps.map(encodeStep).join("")];
-  return `#${parts.join(":")}`;
+  const run = [encodeName(protocolName), workers, steps.map(encodeStep).join("")];
+  const hasStepsAhead = position !== undefined && position < steps.length;
+  return `#${(hasStepsAhead ? [id, 2, ...run, position] : [id, 1, ...run]).join(":")}`;
 }
 
 /** Gives nothing for an address that is not meant for this playground, and throws for a bad one. */
@@ -64,15 +72,19 @@ export function readLink(hash: string, id: string): Linked | undefined {
   if (/^\d{1,6}$/.test(format) && Number(format) > FORMAT) {
     throw new UsageError(`It has format ${format}, which needs a newer edition of this report.`);
   }
-  const [name = "", workers = "", steps = ""] = parts;
-  const isWhole = format === String(FORMAT) && parts.length === 3 && /^\d+$/.test(workers);
-  if (!isWhole || !/^([a-z][RCO]?\d*)*$/.test(steps)) {
+  const [name = "", workers = "", steps = "", position] = parts;
+  const written = steps.match(/[a-z][RCO]?\d*/g) ?? [];
+  const hasPlace = /^\d+$/.test(position ?? "") && Number(position) <= written.length;
+  const isWhole =
+    format === "2" ? parts.length === 4 && hasPlace : format === "1" && parts.length === 3;
+  if (!isWhole || !/^\d+$/.test(workers) || written.join("") !== steps) {
     throw new UsageError(`It is damaged. A link looks like ${prefix}1:outbox-dedup:1:t1s1h1.`);
   }
-  const decoded = (steps.match(/[a-z][RCO]?\d*/g) ?? []).map(decodeStep);
+  const decoded = written.map(decodeStep);
   return {
     protocolName: decodeName(name),
     schedule: parseSchedule({ format: 1, workers: Number(workers), steps: decoded }),
+    ...(hasPlace && { position: Number(position) }),
   };
 }
 

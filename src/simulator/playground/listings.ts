@@ -8,6 +8,8 @@ type Parts = Readonly<Record<"pass" | "record" | "reserve" | (string & {}), read
 export interface Listings {
   /** Source text by function name. Protocols share most of it. */
   readonly sources: Readonly<Record<string, string>>;
+  /** The same with colours: a request for them here, and HTML once the page is built. */
+  readonly coloured?: Readonly<Record<string, string | { $highlight: string; text: string }>>;
   /** By protocol name, the functions that make up each part: none where no source was given. */
   readonly parts: Readonly<Record<string, Parts>>;
 }
@@ -34,8 +36,10 @@ export function playgroundListings(
     return [name, Object.fromEntries(named) as Parts] as const;
   });
   const used = new Set(parts.flatMap(([, names]) => Object.values(names).flat()));
+  const kept = [...texts].filter(([name]) => used.has(name));
   return {
-    sources: Object.fromEntries([...texts].filter(([name]) => used.has(name))),
+    sources: Object.fromEntries(kept),
+    coloured: Object.fromEntries(kept.map(([name, text]) => [name, { $highlight: "ts", text }])),
     parts: Object.fromEntries(parts),
   };
 }

@@ -4,6 +4,7 @@ import type { Pending } from "../model/machine/history.ts";
 import { isReply, replyIn } from "../model/machine/request-moves.ts";
 import { flightAwaitedBy } from "../model/machine/state.ts";
 import { nameOf, pendingOf } from "./actors.ts";
+import { halvesOf } from "./catalogue.ts";
 import type { Listings } from "./listings.ts";
 import type { Play } from "./play.ts";
 
@@ -16,6 +17,8 @@ export interface Place {
 
 export interface MarkedListing {
   readonly text: string;
+  /** The same lines with colours, if the page has them. */
+  readonly html?: string;
   readonly places: readonly Place[];
 }
 
@@ -36,7 +39,7 @@ export function senderListing(play: Play, listings: Listings): MarkedListing {
     const doing = awaited ? `waits for request ${awaited.number}` : nextDeed(pending);
     return { who, doing, line: lineAmong(texts, "worker" in actor ? 0 : 1, pending) };
   });
-  return { text: texts.filter(Boolean).join("\n\n"), places };
+  return { ...codeOf(play, listings, parts), places };
 }
 
 /** The handlers of the requests in flight, or else the receiver's first. */
@@ -53,11 +56,29 @@ export function warehouseListing(play: Play, listings: Listings): MarkedListing 
       line: lineAmong(texts, shown.indexOf(body.kind), pending),
     };
   });
-  return { text: texts.filter(Boolean).join("\n\n"), places };
+  return { ...codeOf(play, listings, shown), places };
 }
 
-function textOf({ protocol }: Play, { parts, sources }: Listings, part: string): string {
-  return (parts[protocol.name]?.[part] ?? []).map((name) => sources[name]).join("\n\n");
+function namesIn({ protocol }: Play, { parts }: Listings, part: string): readonly string[] {
+  const { sender, receiver } = halvesOf(protocol);
+  return parts[part === "pass" || part === "record" ? sender : receiver]?.[part] ?? [];
+}
+
+function textOf(play: Play, listings: Listings, part: string): string {
+  return codeOf(play, listings, [part]).text;
+}
+
+function codeOf(
+  play: Play,
+  listings: Listings,
+  parts: readonly string[],
+): Omit<MarkedListing, "places"> {
+  const names = parts.flatMap((part) => namesIn(play, listings, part));
+  const coloured = names.map((name) => listings.coloured?.[name]);
+  return {
+    text: names.map((name) => listings.sources[name]).join("\n\n"),
+    html: coloured.every((html) => typeof html === "string") ? coloured.join("\n\n") : undefined,
+  };
 }
 
 /** The line in one of several texts, counted from the top of the first. */

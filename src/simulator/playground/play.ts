@@ -52,6 +52,11 @@ export class Play {
     return scheduleOf(steps, this.workers);
   }
 
+  /** With the steps ahead. */
+  get wholeSchedule(): Schedule {
+    return this.at(this.turns.length).schedule;
+  }
+
   get trace(): Trace {
     const events = this.turns.slice(0, this.position).flatMap((turn) => turn.events);
     return traceOf(this.protocol, this.workers, events);

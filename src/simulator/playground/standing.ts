@@ -28,8 +28,9 @@ export function standingOf(play: Play): Standing {
   const [first] = violationsIn(protocol, rowsOf(state), atRest);
   const word = first ?? (!atRest && isKnownToBeStuck(play) ? "stuck" : undefined);
   if (word) return { counts, word, tone: toneOf(word), meaning: meaningOf(protocol, word) };
+  const meaning = "This one run violates nothing. Another order of steps may.";
   return atRest
-    ? { counts, word: "right", tone: "green", meaning: "The run is over, and it violates nothing." }
+    ? { counts, word: "right", tone: "green", meaning }
     : { counts, word: "in progress", tone: "muted", meaning: "" };
 }
 

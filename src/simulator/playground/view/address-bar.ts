@@ -1,10 +1,10 @@
 // The playground and the page's address, in both directions.
-import { playgroundLink } from "../link.ts";
+import { writeLink } from "../link.ts";
 import type { Play } from "../play.ts";
 import { button, create, type Panel } from "./dom.ts";
 
-function addressOf(play: Play, id: string): string {
-  return new URL(playgroundLink(play.protocol.name, play.schedule, id), location.href).href;
+export function hashOf({ protocol, wholeSchedule, position }: Play, id: string): string {
+  return writeLink({ protocolName: protocol.name, schedule: wholeSchedule, position }, id);
 }
 
 export function shareLink(id: string): Panel {
@@ -22,28 +22,33 @@ export function shareLink(id: string): Panel {
   return {
     element: create("div", { class: "pg-share" }, button("Copy link", copy), field, note),
     show(play) {
-      field.value = addressOf(play, id);
+      field.value = new URL(hashOf(play, id), location.href).href;
       note.replaceChildren();
     },
   };
 }
 
 /** Replaces the address, so that Back leaves the playground at once. */
-export function writeAddress(play: Play, id: string): void {
+export function writeAddress(hash: string): void {
   try {
-    history.replaceState(history.state, "", addressOf(play, id));
+    history.replaceState(history.state, "", new URL(hash, location.href));
   } catch {
     // Sandboxed previews refuse this, and Safari rations it. The link field still has the address.
   }
 }
 
-export function onAddress(open: (hash: string) => void): void {
-  window.addEventListener("hashchange", () => open(location.hash));
+/** Calls `open` whenever the address holds a run for the figure labelled `id`. */
+export function onAddress(id: string, open: (hash: string) => void): void {
+  const follow = (): void => {
+    if (id && location.hash.startsWith(`#${id}:`)) open(location.hash);
+  };
+  window.addEventListener("hashchange", follow);
   // A link to the present address changes nothing, so no event would bring the reader here.
   document.addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a") : null;
     const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (link?.href === location.href && !opensElsewhere) open(location.hash);
+    if (link?.href === location.href && !opensElsewhere) follow();
   });
-  open(location.hash);
+  // Once all widgets are mounted: a later one may bring the listings.
+  queueMicrotask(follow);
 }

@@ -11,6 +11,10 @@ export interface Controls {
   current(): Play;
   /** Shows the Play that `next` gives, or else its error. Without `news`, tells of its last step. */
   change(next: (play: Play) => Play, news?: string): void;
+  /** The same for a Play that replaces the present run, which `undo` can then bring back. */
+  restart(next: (play: Play) => Play, news?: string): void;
+  canUndo(): boolean;
+  undo(): void;
 }
 
 /** Strings become text nodes, so nothing that a link or a row holds is ever read as markup. */
@@ -25,10 +29,10 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function button(label: string, onPress: () => void): HTMLButtonElement {
+export function button(label: string, onPress: (event: MouseEvent) => void): HTMLButtonElement {
   const element = create("button", { type: "button" }, label);
-  element.addEventListener("click", () => {
-    if (element.getAttribute("aria-disabled") !== "true") onPress();
+  element.addEventListener("click", (event) => {
+    if (element.getAttribute("aria-disabled") !== "true") onPress(event);
   });
   return element;
 }
@@ -51,9 +55,9 @@ export function scroller(label: string): HTMLElement {
 }
 
 /** Scrolls the box alone, where `scrollIntoView` would move the page too. */
-export function reveal(box: HTMLElement, inner: HTMLElement | null): void {
+export function reveal(box: HTMLElement, inner: Element | null | undefined, margin = 4): void {
   if (!inner) return;
-  const top = inner.offsetTop - box.scrollTop;
-  if (top >= 0 && top + inner.offsetHeight <= box.clientHeight) return;
-  box.scrollTop = inner.offsetTop - box.clientHeight / 3;
+  const [own, outer] = [inner.getBoundingClientRect(), box.getBoundingClientRect()];
+  const below = Math.max(0, own.bottom + margin - outer.bottom);
+  box.scrollTop += Math.min(below, own.top - margin - outer.top);
 }

@@ -9,7 +9,7 @@ import type { Verdict } from "../../model/explorer/verdict.ts";
 import type { Schedule } from "../../model/machine/schedule.ts";
 import { faultNames } from "../../model/machine/steps.ts";
 import { type Finding, findFailure } from "../find-failure.ts";
-import type { Play } from "../play.ts";
+import { Play } from "../play.ts";
 import { button, type Controls, create, group, type Panel } from "./dom.ts";
 
 /** Lower than the explorer's own limit: a phone has to hold them all. */
@@ -17,7 +17,7 @@ const MAX_STATES = 200_000;
 const BUDGETS = ["0", "1", "2", "3"];
 const FIND = "Find a failure for me";
 
-export function finder(controls: Controls, stepThrough: (schedule: Schedule) => void): Panel {
+export function finder(controls: Controls, stepThrough: (found: Play) => void): Panel {
   const bounds = boundsForm();
   const summary = create("div", { class: "pg-finding", role: "status" });
   // Outside the live region, which would read out every count.
@@ -31,7 +31,9 @@ export function finder(controls: Controls, stepThrough: (schedule: Schedule) => 
     start.replaceChildren(FIND);
     progress.replaceChildren();
     summary.replaceChildren(text);
-    failures.replaceChildren(...(verdict ? failureButtons(verdict, stepThrough) : []));
+    const load = (schedule: Schedule): void =>
+      stepThrough(Play.of(controls.current().protocol, schedule));
+    failures.replaceChildren(...(verdict ? failureButtons(verdict, load) : []));
   };
 
   const search = async (): Promise<void> => {
@@ -49,9 +51,10 @@ export function finder(controls: Controls, stepThrough: (schedule: Schedule) => 
   };
 
   const start = button(FIND, () => (running ? running.abort() : void search()));
+  start.className = "pg-primary";
   const row = create("div", { class: "pg-row" }, start, progress);
   return {
-    element: group("finder", "The explorer", row, summary, failures, bounds.element),
+    element: group("finder", "The explorer", row, failures, summary, bounds.element),
     show(play) {
       // A finding is about one protocol with one number of workers.
       const next = `${workersFor(play)} ${play.protocol.name}`;

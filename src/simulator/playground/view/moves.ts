@@ -1,12 +1,14 @@
 import type { Step } from "../../model/machine/steps.ts";
 import { type Choice, choicesIn } from "../choices.ts";
 import type { Play } from "../play.ts";
-import { button, type Controls, create, group, type Panel } from "./dom.ts";
+import { button, type Controls, create, group, type Panel, reveal } from "./dom.ts";
 
 /** The buttons for what can happen next: ordinary steps, and faults apart from them. */
 export function moves(controls: Controls): Panel {
   const steps = create("div", { class: "pg-choices" });
-  const parts = create("div", { class: "pg-choices" });
+  const rare = create("div", { class: "pg-choices" });
+  const summary = create("summary");
+  const more = create("details", { class: "pg-more" }, summary, rare);
   const time = create("div", { class: "pg-time" });
   const faults = create("div", { class: "pg-choices" });
   const end = create("div", { class: "pg-empty", tabindex: "-1" }, "The run is over.");
@@ -23,32 +25,41 @@ export function moves(controls: Controls): Panel {
       buttons.find(([each]) => each.kind === "step" && workerBehind(play, each.step) === worker) ??
       buttons.find(([choice]) => choice.kind === "step") ??
       [];
-    (next ?? end).focus();
+    (next ?? end).focus({ preventScroll: true });
+    element.scrollTop = 0;
+    reveal(element, next);
   };
 
-  const fill = (box: HTMLElement, kind: Choice["kind"], ...otherwise: Node[]): void => {
-    const own = buttons.filter(([choice]) => choice.kind === kind).map(([, element]) => element);
-    box.replaceChildren(...(own.length > 0 ? own : otherwise));
-  };
-
+  const element = create(
+    "div",
+    { class: "pg-moves" },
+    group("steps", "Ordinary steps", steps, time),
+    group("faults", "Faults", faults),
+    more,
+  );
   return {
-    element: create(
-      "div",
-      { class: "pg-moves" },
-      group("steps", "Ordinary steps", steps, parts, time),
-      group("faults", "Faults", faults),
-    ),
+    element,
     show(play) {
       buttons = choicesIn(play).map((choice) => {
-        const element = button(choice.label, () => take(choice));
-        if (play.isNext(choice.step)) element.append(" ", create("small", {}, "next"));
-        return [choice, element];
+        // The second half of a double click would press whatever has taken this button's place.
+        const press = button(choice.label, ({ detail }) => detail === 2 || take(choice));
+        press.dataset.kind = choice.kind;
+        if (play.isNext(choice.step)) press.append(" ", create("small", {}, "next"));
+        return [choice, press];
       });
-      fill(steps, "step", end);
-      fill(parts, "part");
-      fill(time, "time");
-      fill(faults, "fault", create("div", { class: "pg-empty" }, "None is possible."));
+      const boxOf = ({ kind, isRare, step }: Choice): HTMLElement => {
+        if (isRare && !play.isNext(step)) return rare;
+        return { step: steps, part: steps, time, fault: faults }[kind];
+      };
+      for (const box of [steps, time, faults, rare]) box.replaceChildren();
+      for (const [choice, press] of buttons) boxOf(choice).append(press);
+      if (!steps.hasChildNodes()) steps.append(end);
+      if (!faults.hasChildNodes())
+        faults.append(create("div", { class: "pg-empty" }, "None here."));
       if (time.hasChildNodes()) time.append(`Clock: ${play.state.clock} s`);
+      more.hidden = !rare.hasChildNodes();
+      summary.replaceChildren(`More faults and smaller steps (${rare.childElementCount})`);
+      reveal(element, buttons.find(([{ step }]) => play.isNext(step))?.[1]);
     },
   };
 }

@@ -1,6 +1,5 @@
 import { count } from "../../../common/count.ts";
-import type { Protocol } from "../../language/protocol.ts";
-import { MAX_WORKERS, scheduleOf } from "../../model/machine/schedule.ts";
+import { MAX_WORKERS } from "../../model/machine/schedule.ts";
 import { Play } from "../play.ts";
 import { button, type Controls, create, type Panel, setEnabled } from "./dom.ts";
 
@@ -8,42 +7,28 @@ export interface Toolbar extends Panel {
   focusForward(): void;
 }
 
-export function toolbar(protocols: ReadonlyMap<string, Protocol>, controls: Controls): Toolbar {
+export function toolbar(controls: Controls): Toolbar {
   const { change, current } = controls;
-  const options = [...protocols.keys()].map((name) => create("option", { value: name }, name));
-  const select = create("select", {}, ...options);
-  select.addEventListener("change", () => {
-    const protocol = protocols.get(select.value) as Protocol;
-    change(({ workers }) => Play.of(protocol, scheduleOf([], workers)), "A new run begins.");
-  });
-
-  const addWorkers = (more: number): void => {
-    const workers = current().workers + more;
-    change((play) => play.withWorkers(workers), `The run has ${count(workers, "worker")}.`);
+  const workerButton = (text: string, name: string, more: number): HTMLButtonElement => {
+    const element = button(text, () => {
+      const workers = current().workers + more;
+      change((play) => play.withWorkers(workers), `The run has ${count(workers, "worker")}.`);
+    });
+    element.ariaLabel = element.title = name;
+    return element;
   };
-  const add = button("Add a worker", () => addWorkers(1));
-  const remove = button("Remove a worker", () => addWorkers(-1));
-  const undo = button("Undo", () =>
-    change((play) => play.at(play.position - 1), `Step ${current().position} is undone.`),
-  );
+  const add = workerButton("+ Worker", "Add a worker", 1);
+  const remove = workerButton("− Worker", "Remove a worker", -1);
+  const undo = button("Undo", controls.undo);
   const forward = button("Forward", () => change((play) => play.at(play.position + 1)));
-  const reset = button("Reset", () =>
-    change((play) => Play.of(play.protocol), "A new run begins."),
-  );
+  const reset = button("Reset", () => controls.restart((play) => Play.of(play.protocol)));
 
   return {
-    element: create(
-      "div",
-      { class: "pg-toolbar" },
-      create("label", {}, "Protocol ", select),
-      create("div", {}, add, remove),
-      create("div", {}, undo, forward, reset),
-    ),
+    element: create("div", { class: "pg-toolbar" }, undo, forward, reset, add, remove),
     show(play) {
-      select.value = play.protocol.name;
       setEnabled(add, play.workers < MAX_WORKERS);
       setEnabled(remove, play.workers > 1 && play.lastWorkerIsUnused);
-      setEnabled(undo, play.lastTurn !== undefined);
+      setEnabled(undo, controls.canUndo());
       setEnabled(forward, play.nextTurn !== undefined);
     },
     focusForward: () => forward.focus({ preventScroll: true }),

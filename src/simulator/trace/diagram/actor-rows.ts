@@ -1,3 +1,4 @@
+import { deletesByAge } from "../expiry.ts";
 import { describeDeletions, describeStatement } from "../phrases.ts";
 import {
   changedRows,
@@ -44,6 +45,21 @@ export class ActorRows {
     canvas.square(lanes.warehouseX, y, changed);
     canvas.text(labelX, y, this.handlerLabel(event, event.name + note), { anchor: "end" });
     this.notes.drawCounts(event, canvas, lanes);
+  }
+
+  /** A transaction that runs because time has passed. */
+  expiry(event: TransactionEvent, labelX: number): void {
+    const outcome = changedRows(event) ? "" : ": no change";
+    const text = `expiry: ${event.name}${event.committed ? outcome : rollBackNote(event)}`;
+    if (event.side === "warehouse") {
+      this.warehouseExpiry(text, labelX);
+      return;
+    }
+    // The next label says only what has changed since this transaction.
+    this.notes.statusAfter(event);
+    const y = this.lanes.nextRow();
+    this.canvas.hourglass(this.lanes.workerX(1), y);
+    this.lanes.label(1, y, text, { bold: true });
   }
 
   /** A part of a step: a statement whose transaction stays open, or a reading of the clock. */
@@ -125,10 +141,20 @@ export class ActorRows {
   private deletions(event: TransactionEvent, labelX: number): void {
     for (const text of describeDeletions(event)) {
       if (this.drawnParts.has(`${event.request} ${text}`)) continue;
+      if (deletesByAge(event)) {
+        this.warehouseExpiry(`expiry: ${text}`, labelX);
+        continue;
+      }
       const y = this.lanes.nextRow();
       this.canvas.ring(this.lanes.warehouseX, y, 3.5);
       this.canvas.text(labelX, y, this.handlerLabel(event, text), { anchor: "end", bold: true });
     }
+  }
+
+  private warehouseExpiry(text: string, labelX: number): void {
+    const y = this.lanes.nextRow();
+    this.canvas.hourglass(this.lanes.warehouseX, y);
+    this.canvas.text(labelX, y, this.lanes.fitted(text), { anchor: "end", bold: true });
   }
 
   private handlerLabel({ request }: TransactionOwner, text: string): string {

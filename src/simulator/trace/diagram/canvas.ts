@@ -28,6 +28,9 @@ export function labelWidth(text: string): number {
 }
 
 export class Canvas {
+  /** Text has a halo in the colour of the paper, which would show on a tint. */
+  isOnBand = false;
+  private readonly bands: string[] = [];
   private readonly lifelines: string[] = [];
   private readonly gaps: string[] = [];
   private readonly lines: string[] = [];
@@ -65,6 +68,17 @@ export class Canvas {
     this.marks.push(`<rect x="${x - 12}" y="${y - 2}" width="24" height="5"/>`);
   }
 
+  hourglass(x: number, y: number): void {
+    const paint = `fill="${COLOURS.orange}" stroke="currentColor" stroke-linejoin="round"`;
+    this.marks.push(`<path d="M${x - 6} ${y - 8}h12l-12 16h12z" ${paint}/>`);
+  }
+
+  /** A tint behind everything else, across the whole drawing. */
+  band(top: number, height: number, width: number, colour: Colour): void {
+    const paint = `fill="${COLOURS[colour]}" fill-opacity=".14"`;
+    this.bands.push(`<rect y="${top}" width="${width}" height="${height}" rx="4" ${paint}/>`);
+  }
+
   ring(x: number, y: number, radius: number): void {
     const paint = `fill="${COLOURS.paper}" stroke="currentColor"`;
     this.marks.push(`<circle cx="${x}" cy="${y}" r="${radius}" ${paint}/>`);
@@ -82,6 +96,7 @@ export class Canvas {
   /** `y` is the middle of the line of text. */
   text(x: number, y: number, text: string, { anchor, muted, bold }: TextStyle = {}): void {
     const style =
+      (this.isOnBand ? ' stroke="none"' : "") +
       (anchor ? ` text-anchor="${anchor}"` : "") +
       (muted ? ` fill="${COLOURS.muted}"` : "") +
       (bold ? ' font-weight="600"' : "");
@@ -95,6 +110,7 @@ export class Canvas {
       `<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="${escapeXml(label)}"`,
       ` viewBox="0 0 ${width} ${height}" width="${Math.round(width * 1.2)}" fill="currentColor"`,
       ` font-size="${FONT_SIZE}" style="font-family:var(--font-sans,sans-serif)${least}">`,
+      this.bands.join(""),
       `<path d="${this.lifelines.join("")}" stroke="${COLOURS.muted}"/>`,
       `<path d="${this.gaps.join("")}" stroke="${COLOURS.paper}" stroke-width="3"/>`,
       `<g fill="none" stroke="currentColor" stroke-width="1.4">${this.lines.join("")}</g>`,

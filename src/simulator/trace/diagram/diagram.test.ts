@@ -99,3 +99,42 @@ test("a row that a handler deletes is drawn and told, but only when there is one
   expect(textsOf(diagram(trace)).filter(deletes)).toEqual(["#2 deletes 1 row in receipts"]);
   expect(story(trace).filter(deletes)).toHaveLength(1);
 });
+
+/** The texts that lie on the tinted band. */
+function shadedIn(svg) {
+  const [, top, height] = svg.match(/<rect y="([\d.]+)" width="\d+" height="([\d.]+)"/).map(Number);
+  return [...svg.matchAll(/<text x="[^"]*" y="([\d.]+)"[^>]*>([^<]*)/g)]
+    .filter(([, y]) => y > top && y < top + height)
+    .map((match) => match[2]);
+}
+
+test.each([
+  ["outbox-no-dedup", 2, ["#2 effect", "N = 2"], "the second effect"],
+  ["mark-first", 1, ["mark if new → done"], "done is recorded, with no effect"],
+  [
+    "outbox-dedup",
+    2,
+    ["#2 receipt and effect: no change", "N = 1"],
+    "the warehouse does not act again",
+  ],
+  ["outbox-dedup", 1, ["receipt and effect", "N = 1"], "the only effect"],
+])("%s at boundary %i shades its deciding step", async (name, boundary, shaded, words) => {
+  const trace = await traceOf(name, boundary);
+  expect(shadedIn(diagram(trace))).toEqual(shaded);
+  expect(textsOf(diagram(trace)).at(-1)).toBe(`Shaded: ${words}`);
+  expect(diagram(trace, { ending: false })).not.toContain("Shaded");
+});
+
+test("an expiry is drawn, as a transaction of its own or inside a handler's", async () => {
+  const steps = [{ action: "lost-reply", request: 1 }, { action: "receipt-expiry" }];
+  const { trace } = await replay("outbox-dedup", scheduleWith("outbox-dedup", steps));
+  expect(textsOf(diagram(trace))).toContain("expiry: delete receipts");
+
+  const byAge = (result) => {
+    const operation = { op: "delete", table: "receipts", where: { stored: { below: 5 } } };
+    const handled = eventsOf(trace, "transaction").find(({ request }) => request);
+    return { ...trace, events: [{ ...handled, statements: [{ operation, result }] }] };
+  };
+  expect(textsOf(diagram(byAge(1)))).toContain("expiry: deletes 1 row in receipts");
+  expect(diagram(byAge(0))).not.toContain("expiry");
+});

@@ -1,13 +1,17 @@
+import { isExpiry } from "../expiry.ts";
+import { gradeOf, toneOf } from "../outcomes.ts";
 import { describeWait } from "../phrases.ts";
 import { eventsOf, type Trace, type TraceEvent } from "../trace.ts";
 import { ActorRows } from "./actor-rows.ts";
 import { Canvas } from "./canvas.ts";
+import { decidingStep } from "./deciding-step.ts";
 import { IntentNotes } from "./intent-notes.ts";
 import { Lanes } from "./lanes.ts";
-import { MessageRows } from "./message-rows.ts";
+import { ARROW_ROW_HEIGHT, MessageRows } from "./message-rows.ts";
 
 /** Roomy enough for each of the few closing words. */
 const RESULT_WIDTH_PER_LETTER = 6.6;
+const HALF_ROW = 12;
 
 export interface DiagramOptions {
   /** Marks each boundary that a pass reached. */
@@ -16,8 +20,18 @@ export interface DiagramOptions {
   readonly ending?: string | false;
 }
 
+export interface Drawing {
+  readonly svg: string;
+  /** For each event of the trace, how far down the drawing has got once it is drawn. */
+  readonly bottoms: readonly number[];
+}
+
 /** A trace as a sequence diagram in SVG. `story` gives its text equivalent. */
-export function diagram(trace: Trace, { boundaries, ending }: DiagramOptions = {}): string {
+export function diagram(trace: Trace, options: DiagramOptions = {}): string {
+  return drawingOf(trace, options).svg;
+}
+
+export function drawingOf(trace: Trace, { boundaries, ending }: DiagramOptions): Drawing {
   const canvas = new Canvas();
   const notes = new IntentNotes(trace.intents);
   const hasCallers = trace.events.some((event) => "caller" in event);
@@ -26,26 +40,58 @@ export function diagram(trace: Trace, { boundaries, ending }: DiagramOptions = {
   const detail = notes.areSeveral ? "intent" : new Set(keys).size > 1 ? "key" : undefined;
   const messages = new MessageRows(canvas, lanes, detail);
   const actors = new ActorRows(canvas, lanes, notes, keys.length > 1);
+  const outcome = outcomeOf(trace, ending);
+  const deciding = outcome ? decidingStep(trace, outcome) : undefined;
   const events = trace.events.filter((event) => boundaries || event.kind !== "boundary");
-  for (const [index, event] of events.entries()) {
-    // After a timeout or an error, trying again needs no row of its own.
-    const isImplied =
-      event.kind === "finish" &&
-      event.outcome === "try again" &&
-      ["timeout", "error-reply"].includes(events[index - 1]?.kind ?? "");
-    if (!isImplied) draw(event, events[index + 1], actors, messages);
-  }
-  const bottom = lanes.nextRow(12);
+  const bottoms = trace.events.map((event) => {
+    const [index, top] = [events.indexOf(event), lanes.y + HALF_ROW];
+    canvas.isOnBand = event === deciding?.event;
+    if (event.kind === "transaction" && isExpiry(events, index)) {
+      actors.expiry(event, messages.warehouseLabelX());
+    } else if (index >= 0 && !isImplied(event, events[index - 1])) {
+      draw(event, events[index + 1], actors, messages);
+    }
+    const bottom = lanes.y + HALF_ROW;
+    // A request that is lost at once was drawn with its sending.
+    const height = bottom - top || ARROW_ROW_HEIGHT;
+    if (canvas.isOnBand) canvas.band(bottom - height, height, lanes.width, toneFor(outcome));
+    canvas.isOnBand = false;
+    return bottom;
+  });
+  const bottom = lanes.nextRow(HALF_ROW);
   messages.finish();
   lanes.stopAll(bottom);
 
   const label = `Sequence diagram of ${trace.protocol}`;
-  if (ending === false) return canvas.toSvg(lanes.width, bottom + 2, label);
+  if (ending === false) return { bottoms, svg: canvas.toSvg(lanes.width, bottom + 2, label) };
   const { text: result, tone } = notes.closing(ending);
   const shown = lanes.fitted(result, 0);
   const width = Math.min(Math.round(shown.length * RESULT_WIDTH_PER_LETTER) + 24, lanes.width - 2);
   canvas.chip(lanes.width / 2, bottom + 16, width, tone, shown);
-  return canvas.toSvg(lanes.width, bottom + 28, `${label}. ${result}.`);
+  if (deciding) {
+    const style = { anchor: "middle", muted: true } as const;
+    canvas.text(lanes.width / 2, bottom + 39, `Shaded: ${deciding.words}`, style);
+  }
+  const height = bottom + (deciding ? 49 : 28);
+  return { bottoms, svg: canvas.toSvg(lanes.width, height, `${label}. ${result}.`) };
+}
+
+/** "right", or a violation. A run that is not over has none, nor have several intents by N alone. */
+export function outcomeOf(trace: Trace, ending: DiagramOptions["ending"]): string | undefined {
+  if (ending !== undefined || (trace.intents?.length ?? 0) > 1) return ending || undefined;
+  const last = eventsOf(trace, "transaction").findLast((event) => event.side === "warehouse");
+  return gradeOf(last?.effects ?? 0).word;
+}
+
+export function toneFor(outcome: string | undefined): ReturnType<typeof toneOf> | "muted" {
+  if (outcome === undefined) return "muted";
+  return outcome === "right" ? gradeOf(1).tone : toneOf(outcome);
+}
+
+/** After a timeout or an error, trying again needs no row of its own. */
+function isImplied(event: TraceEvent, previous: TraceEvent | undefined): boolean {
+  const triesAgain = event.kind === "finish" && event.outcome === "try again";
+  return triesAgain && ["timeout", "error-reply"].includes(previous?.kind ?? "");
 }
 
 function draw(

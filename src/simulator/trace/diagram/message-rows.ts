@@ -4,7 +4,7 @@ import type { Canvas } from "./canvas.ts";
 import { LABEL_GAP, type Lanes } from "./lanes.ts";
 
 /** An arrow carries its label above it. */
-const ARROW_ROW_HEIGHT = 30;
+export const ARROW_ROW_HEIGHT = 30;
 const WAITING_GAP = 7;
 
 /** Draws requests and replies. */

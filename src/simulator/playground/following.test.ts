@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import { boundaries, run } from "../live/cases/run.ts";
+import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
+import { drawingOf } from "../trace/diagram/diagram.ts";
+import { playAt, playFollowing } from "./following.ts";
+import { frameEnds, standingAt } from "./frames.ts";
+import { rowsAlong, tablesIn } from "./rows-along.ts";
+import { playOf } from "./testing/steps.ts";
+
+const rowsOf = ({ state }) => ({
+  orchestrator: state.orchestrator.rows,
+  warehouse: state.warehouse.rows,
+});
+
+test.each(protocolNames)(
+  "a run of %s is rebuilt, and can be taken over at every step",
+  async (name) => {
+    const protocol = resolveProtocol(name);
+    for (const boundary of boundaries) {
+      const { trace, rows } = await run(name, boundary, { store: "memory" });
+      const along = rowsAlong(trace, tablesIn(trace, protocol));
+      expect(along.at(-1)).toEqual(rows);
+      const play = playFollowing(protocol, trace);
+      expect(play, `boundary ${boundary}`).toBeDefined();
+      for (const end of frameEnds(trace, drawingOf(trace, {}).bottoms)) {
+        // The model takes a crash and the transaction that answers it as one step.
+        if (trace.events[end]?.kind === "transaction" && protocol.sender.on?.crash) continue;
+        expect(rowsOf(playAt(play, trace, end)), `${boundary}, event ${end}`).toEqual(along[end]);
+      }
+    }
+  },
+);
+
+test("a trace that the model cannot give has no play", () => {
+  const { trace } = playOf("outbox-no-dedup", "t1s1h1p1t1s1h2");
+  expect(playFollowing(resolveProtocol("outbox-dedup"), trace)).toBeUndefined();
+});
+
+test("rows are rebuilt without the protocol too, and ids keep their gaps", () => {
+  const play = playOf("outbox-dedup", "t1s1mR1mR1x1t1s1h2r2t1");
+  const rows = rowsAlong(play.trace, tablesIn(play.trace, undefined)).at(-1);
+  expect(rows).toEqual(rowsOf(play));
+  expect(rows.warehouse.effects.map(({ id }) => id)).toEqual([2]);
+});
+
+test("rows that cannot be rebuilt are refused", () => {
+  const { trace } = playOf("outbox-dedup", "t1s1h1r1t1");
+  const withoutItsStart = { ...trace, events: trace.events.slice(2) };
+  expect(() => rowsAlong(withoutItsStart, tablesIn(trace, undefined))).toThrow("outbox");
+});
+
+test("N = 1 is not called right before the trace ends", () => {
+  const { trace } = playOf("outbox-dedup", "t1s1h1r1t1");
+  const { length } = trace.events;
+  expect(standingAt(trace, length - 2, {})).toMatchObject({ counts: "N = 1", word: "in progress" });
+  expect(standingAt(trace, length, {}).word).toBe("right");
+  expect(standingAt(trace, length, { ending: false }).word).toBe("in progress");
+});

@@ -1,0 +1,46 @@
+// A finished trace, cut into the steps that a reader goes through.
+import { type DiagramOptions, outcomeOf, toneFor } from "../trace/diagram/diagram.ts";
+import { describeCounts } from "../trace/phrases.ts";
+import { story } from "../trace/story.ts";
+import { eventsOf, type Trace, type TraceEvent } from "../trace/trace.ts";
+import type { Standing } from "./standing.ts";
+
+/** How many events have happened at the start, and after each step. Each step adds a drawn row. */
+export function frameEnds({ events }: Trace, bottoms: readonly number[]): number[] {
+  const starts = events.flatMap((_, index) => {
+    const isDrawn = (bottoms[index] ?? 0) > (bottoms[index - 1] ?? Infinity);
+    return isDrawn ? [index] : [];
+  });
+  return [0, ...starts.filter((index) => hasNews(events.slice(0, index))), events.length];
+}
+
+function hasNews(events: readonly TraceEvent[]): boolean {
+  return events.some(({ kind }) => kind !== "pass" && kind !== "boundary");
+}
+
+export function cut(trace: Trace, from: number, to: number): Trace {
+  return { ...trace, events: trace.events.slice(from, to) };
+}
+
+export function newsOf(step: Trace): string {
+  const [boundary] = eventsOf(step, "boundary");
+  const otherwise = boundary
+    ? `The pass reaches boundary ${boundary.boundary}.`
+    : "A new pass begins.";
+  return story(step).join(" ") || otherwise;
+}
+
+/** N after this many events. The verdict waits for the end, unless there is a duplicate already. */
+export function standingAt(trace: Trace, length: number, { ending }: DiagramOptions): Standing {
+  const past = eventsOf(cut(trace, 0, length), "transaction");
+  const last = past.findLast((event) => event.side === "warehouse");
+  const intents = (trace.intents ?? [""]).map((id) => ({
+    id,
+    effects: last?.counts ? (last.counts[id] ?? 0) : (last?.effects ?? 0),
+  }));
+  const isOver = length === trace.events.length && ending !== false;
+  const early = intents.some(({ effects }) => effects > 1) ? "duplicate" : undefined;
+  const outcome = (isOver ? outcomeOf(trace, ending) : undefined) ?? early;
+  const word = outcome ?? (isOver ? "at the end" : "in progress");
+  return { counts: describeCounts(intents), word, tone: toneFor(outcome), meaning: "" };
+}

@@ -1,0 +1,31 @@
+import type { Side } from "../language/protocol.ts";
+import { senderName } from "../language/rules.ts";
+import type { StatementEvent, Trace, TransactionOwner } from "../trace/trace.ts";
+
+export interface OpenTransaction {
+  readonly state: "open" | "waiting";
+  readonly text: string;
+}
+
+/** The transactions on one database that have begun, and have not ended, when the trace ends. */
+export function openTransactions(trace: Trace, side: Side): OpenTransaction[] {
+  const open = new Map<string, StatementEvent>();
+  for (const event of trace.events) {
+    if (!("side" in event) || event.side !== side) continue;
+    const name = `“${event.name}” of ${ownerName(event, trace)}`;
+    if (event.kind === "statement") open.set(name, event);
+    else open.delete(name);
+  }
+  return [...open].map(([name, { waits, operation }]) =>
+    // With no other transaction left, the lock is free.
+    waits && open.size > 1
+      ? { state: "waiting", text: `${name} waits for a lock in ${operation.table}.` }
+      : { state: "open", text: `${name} has not committed.` },
+  );
+}
+
+function ownerName({ worker, request, caller }: TransactionOwner, trace: Trace): string {
+  if (request) return `request ${request}`;
+  if (caller) return `the caller of ${trace.intents?.[caller - 1]}`;
+  return worker ? senderName(worker, trace.workers) : "the clean-up";
+}

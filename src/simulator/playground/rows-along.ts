@@ -1,0 +1,62 @@
+// Both databases at every point of a trace, rebuilt from the statements that it records.
+import { UsageError } from "../../common/usage-error.ts";
+import { tablesOf } from "../language/observer.ts";
+import type { AllRows, Protocol, Side } from "../language/protocol.ts";
+import type { Rows, TableSchema } from "../language/rows.ts";
+import { applyOperation, initialRows, sorted } from "../model/database/memory-rows.ts";
+import { eventsOf, type Statement, type Trace } from "../trace/trace.ts";
+
+export type AllTables = Readonly<Record<Side, readonly TableSchema[]>>;
+
+/** The protocol's tables. Without the protocol, those that the statements mention. */
+export function tablesIn(trace: Trace, protocol: Protocol | undefined): AllTables {
+  const of = (side: Side): readonly TableSchema[] =>
+    protocol ? tablesOf(protocol, side) : mentionedTables(trace, side);
+  return { orchestrator: of("orchestrator"), warehouse: of("warehouse") };
+}
+
+function mentionedTables(trace: Trace, side: Side): TableSchema[] {
+  const operations = eventsOf(trace, "transaction")
+    .filter((event) => event.side === side)
+    .flatMap(({ statements }) => statements.map(({ operation }) => operation));
+  return [...new Set(operations.map(({ table }) => table))].map((name) => {
+    const own = operations.filter(({ table }) => table === name);
+    const written = own.flatMap((it) => (it.op === "insert" ? Object.keys(it.row) : []));
+    const updated = own.flatMap((it) => (it.op === "update" ? Object.keys(it.changes) : []));
+    // Columns that nothing updates tell the rows apart as well as the real key does.
+    const steady = [...new Set(written)].filter((column) => !updated.includes(column));
+    const key = own.find((it) => it.op === "put")?.key ?? steady;
+    return { name, columns: {}, key, initialRows: [] };
+  });
+}
+
+/** The committed rows before the first event, and then after each. */
+export function rowsAlong({ events }: Trace, tables: AllTables): AllRows[] {
+  let rows: AllRows = {
+    orchestrator: initialRows(tables.orchestrator),
+    warehouse: initialRows(tables.warehouse),
+  };
+  const along = [rows];
+  for (const event of events) {
+    if (event.kind === "transaction" && event.committed) {
+      const { side, statements } = event;
+      const after = statements.reduce((now, each) => redo(tables[side], now, each), rows[side]);
+      rows = { ...rows, [side]: after };
+    }
+    along.push(rows);
+  }
+  return along;
+}
+
+function redo(tables: readonly TableSchema[], rows: Rows, { operation, result }: Statement): Rows {
+  if (operation.op === "get" || operation.op === "select" || !result) return rows;
+  if (operation.op === "append") {
+    // Ids have gaps, and are not committed in order.
+    const log = tables.find(({ name }) => name === operation.table) as TableSchema;
+    const row = { id: result as number, ...operation.row };
+    return { ...rows, [log.name]: sorted(log, [...(rows[log.name] ?? []), row]) };
+  }
+  const redone = applyOperation(tables, rows, operation);
+  if (redone.result === result) return redone.rows;
+  throw new UsageError(`The rows of ${operation.table} cannot be rebuilt from this trace.`);
+}

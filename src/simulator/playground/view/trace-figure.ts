@@ -1,0 +1,108 @@
+// A trace in the text. It is a still picture until the reader steps through it, or takes it over.
+import { messageOf } from "../../../common/message-of.ts";
+import type { Protocol } from "../../language/protocol.ts";
+import type { DiagramOptions } from "../../trace/diagram/diagram.ts";
+import type { Trace } from "../../trace/trace.ts";
+import { playAt, playFollowing } from "../following.ts";
+import { readLink } from "../link.ts";
+import { Play } from "../play.ts";
+import { onAddress, writeAddress } from "./address-bar.ts";
+import { button, create } from "./dom.ts";
+import { type Library, Playground } from "./playground.ts";
+import { type Stepper, stepper } from "./stepper.ts";
+
+export interface TraceProps extends DiagramOptions {
+  readonly trace: Trace;
+  /** From `playgroundLink`: the schedule to take over. Without it, one that gives this trace is sought. */
+  readonly link?: string;
+}
+
+export function mountTrace(
+  element: HTMLElement,
+  library: Library,
+  { trace, link = "", ...options }: TraceProps,
+  id: string,
+): void {
+  const linked = readLink(link, link.slice(1, link.indexOf(":")));
+  const protocol = library.catalogue.find(linked?.protocolName ?? trace.protocol);
+  // A page has dozens of these, so each is made only when it is asked for.
+  let steps: Stepper | undefined;
+  let playground: Playground | undefined;
+  let invitationTop: number | undefined;
+
+  function present(view: HTMLElement): void {
+    element.replaceChildren(view);
+    view.scrollIntoView({ block: "nearest" });
+  }
+
+  function stepThrough(): void {
+    invitationTop = invitation.getBoundingClientRect().top;
+    try {
+      steps ??= stepper(trace, options, protocol, exits());
+      present(steps.element);
+      steps.enter();
+    } catch (error) {
+      element.replaceChildren(
+        create("div", { class: "pg-invite", role: "alert" }, messageOf(error)),
+      );
+    }
+  }
+
+  function exits(): HTMLElement[] {
+    const play =
+      protocol && (linked ? Play.of(protocol, linked.schedule) : playFollowing(protocol, trace));
+    const leave = button("Close", close);
+    return play ? [button("Take over from here", () => takeOver(play)), leave] : [leave];
+  }
+
+  function takeOver(whole: Play): void {
+    const play = playAt(whole, trace, steps?.happened() ?? 0);
+    const news = play.nextTurn
+      ? "The run is yours. Choose any step: the one marked “next” follows the figure."
+      : "The run is yours. Undo goes back to where you can choose another step.";
+    const taken = enterPlayground(play.protocol);
+    taken.controls.restart(() => play, news);
+    taken.element.focus({ preventScroll: true });
+  }
+
+  function enterPlayground(first: Protocol): Playground {
+    playground ??= foldedPlayground(library, Play.of(first), id, close);
+    present(playground.element);
+    return playground;
+  }
+
+  /** Puts the button back where it was in the window, so the reader goes on from the same place. */
+  function close(): void {
+    element.replaceChildren(invitation);
+    if (id && location.hash.startsWith(`#${id}:`)) writeAddress(`#${id}`);
+    scrollBy(0, invitation.getBoundingClientRect().top - (invitationTop ?? innerHeight / 2));
+    start.focus({ preventScroll: true });
+  }
+
+  const start = button("Step through", stepThrough);
+  const invitation = create("div", { class: "pg-invite" }, start);
+  element.replaceChildren(invitation);
+  if (!protocol) return;
+  onAddress(id, (hash) => {
+    const taken = enterPlayground(protocol);
+    taken.show(taken.controls.current());
+    taken.open(hash);
+  });
+}
+
+/** In the middle of a chapter, only the board takes up room. */
+function foldedPlayground(
+  library: Library,
+  first: Play,
+  id: string,
+  close: () => void,
+): Playground {
+  const playground = new Playground(library, first, id);
+  const { element, extras, controls } = playground;
+  const summary = create("summary", {}, "Code, explorer and link");
+  const more = create("details", { class: "pg-folded" }, summary, extras);
+  // A listing that was hidden could not scroll to its marked line.
+  more.addEventListener("toggle", () => playground.show(controls.current()));
+  element.append(create("div", { class: "pg-foot" }, button("Close", close), more));
+  return playground;
+}

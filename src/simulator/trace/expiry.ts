@@ -1,0 +1,21 @@
+// Where a trace shows that something has expired.
+import { isRange } from "../language/rows.ts";
+import type { TraceEvent, TransactionEvent } from "./trace.ts";
+
+/** A handler that deletes rows by their age, on its way to something else. */
+export function deletesByAge({ statements }: TransactionEvent): boolean {
+  return statements.some(
+    ({ operation, result }) =>
+      operation.op === "delete" && result !== 0 && Object.values(operation.where).some(isRange),
+  );
+}
+
+/** A transaction of nobody's is an expiry, unless it answers a crash or a timeout. */
+export function isExpiry(events: readonly TraceEvent[], index: number): boolean {
+  const cause = events.slice(0, index).findLast((event) => !isNobodys(event))?.kind ?? "";
+  return isNobodys(events[index]) && !["crash", "receiver-crash", "timeout"].includes(cause);
+}
+
+function isNobodys(event: TraceEvent | undefined): boolean {
+  return event?.kind === "transaction" && !(event.worker ?? event.request ?? event.caller);
+}
