@@ -47,6 +47,7 @@ describeWithServer("the PostgreSQL chapter", (server) => {
     const { code, stdout, stderr } = await runCommand(words, root);
     expect(stdout + stderr).toMatch(/\d+\.\d+ \(server\)/);
     expect(stdout + stderr).not.toContain("s3cret");
-    expect(code).toBe(0);
+    expect(stdout + stderr).toContain("Partly checked");
+    expect(code).toBe(3);
   });
 });
