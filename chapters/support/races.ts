@@ -30,7 +30,10 @@ export function showRace(race: RaceResult, options: { caption: string; fold?: st
   const turns = turnsOf(race);
   const rows = turns.flatMap(({ worker, sql, result, waits }, index) => {
     const note = waits ? "waits for A" : result;
-    const row = rowOf(worker, `${sql};${note && `\n-- ${note}`}`);
+    const row = rowOf(
+      worker,
+      `${sql.replace(/ (?=WHERE|ON CONFLICT)/, "\n")};${note && `\n-- ${note}`}`,
+    );
     const before = turns[index - 1];
     return before?.waits ? [row, rowOf(before.worker, `-- after the wait: ${before.result}`)] : row;
   });
