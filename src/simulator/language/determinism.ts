@@ -6,6 +6,7 @@ const CLOCK = "reads the real clock. Use yield* now() instead";
 const CHANCE = "draws a random value. Use yield* freshId() instead";
 
 let offence: UsageError | undefined;
+let isInstalled = false;
 
 function refuse(name: string, problem: string): never {
   offence ??= new UsageError(`The protocol calls ${name}, which ${problem}.`);
@@ -45,20 +46,22 @@ function install(substitutes: readonly Substitute[]): () => void {
   const originals = substitutes.map(([owner, name]) => owner[name]);
   for (const [owner, name, substitute] of substitutes) owner[name] = substitute;
   offence = undefined;
+  isInstalled = true;
   return () => {
+    isInstalled = false;
     for (const [index, [owner, name]] of substitutes.entries()) owner[name] = originals[index];
   };
 }
 
 /** Runs a piece of a protocol. It is refused even if it catches the error. */
 export function deterministically<T>(work: () => T): T {
-  const restore = install(WHILE_RUNNING);
+  const restore = isInstalled ? undefined : install(WHILE_RUNNING);
   try {
     const value = work();
     if (offence) throw offence;
     return value;
   } finally {
-    restore();
+    restore?.();
   }
 }
 

@@ -1,4 +1,5 @@
 import { UsageError } from "../../../common/usage-error.ts";
+import { deterministically } from "../../language/determinism.ts";
 import { doneOf, statusesOf } from "../../language/observer.ts";
 import { propertyNamesOf, reachedIn, violationsIn } from "../../language/properties.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
@@ -23,9 +24,12 @@ export class SearchLimitError extends Error {
 /** Tries every schedule within the bounds. If it meets a limit and has found nothing, it rejects. */
 export async function explore(choice: ProtocolChoice, options?: ExploreOptions): Promise<Verdict> {
   const steps = exploring(choice, options);
-  let next = steps.next();
-  while (!next.done) next = steps.next();
-  return next.value;
+  // Once for the whole search, which is cheaper than once for each piece of the protocol.
+  return deterministically(() => {
+    let next = steps.next();
+    while (!next.done) next = steps.next();
+    return next.value;
+  });
 }
 
 /** The same search for a caller that must stay responsive: it yields the states seen so far. */

@@ -4,7 +4,7 @@ import { cached } from "../../../common/cached.ts";
 import { deterministically } from "../../language/determinism.ts";
 import { endlessPass, MAX_NEEDS_PER_PASS, misplaced } from "../../language/rules.ts";
 import type { Need } from "../../language/steps.ts";
-import { FAILURE, type Program, Run } from "./rerun.ts";
+import { FAILURE, type Given, givenFor, type Program, Run } from "./rerun.ts";
 
 export type Pending = Need | { readonly kind: "return"; readonly value: unknown };
 
@@ -12,6 +12,7 @@ export type Pending = Need | { readonly kind: "return"; readonly value: unknown 
 export interface Past {
   readonly point: Point;
   readonly result: unknown;
+  readonly given: Given;
 }
 
 interface Tree extends Program {
@@ -35,7 +36,7 @@ export class Point {
     readonly past?: Past,
   ) {
     this.text = run?.text ?? "";
-    this.pending = JSON.parse(this.text);
+    this.pending = histories.pendingOf(this.text);
     this.depth = past ? past.point.depth + 1 : 0;
   }
 
@@ -44,9 +45,12 @@ export class Point {
   }
 
   private find(result: unknown): Point {
+    const given = givenFor(result);
     // No string that a protocol is given starts with this character.
-    const key = typeof result === "object" ? `\0${JSON.stringify(result)}` : result;
-    const point = cached(this.following, key, () => this.histories.after({ point: this, result }));
+    const key = typeof given === "string" ? `\0${given}` : given;
+    const point = cached(this.following, key, () =>
+      this.histories.after({ point: this, result, given }),
+    );
     this.following.set(result, point);
     return point;
   }
@@ -55,6 +59,7 @@ export class Point {
 export class Histories {
   private readonly roots = new Map<unknown, Point>();
   private readonly points: Point[] = [];
+  private readonly pendings = new Map<string, Pending>();
 
   constructor(private readonly onNeed: (pending: Pending) => void) {}
 
@@ -69,14 +74,19 @@ export class Histories {
     });
   }
 
+  /** Equal needs are one object, so that an engine works out a statement once for all who ask. */
+  pendingOf(text: string): Pending {
+    return cached(this.pendings, text, () => JSON.parse(text));
+  }
+
   after(past: Past): Point {
-    const { point, result } = past;
+    const { point, given } = past;
     if (point.depth + 1 >= MAX_NEEDS_PER_PASS) throw endlessPass();
     const standing = point.run;
     point.run = undefined;
     const run = deterministically(() => {
       const resumed = standing ?? runTo(point);
-      resumed.give(result);
+      resumed.give(given);
       return resumed;
     });
     return this.add(point.tree, run, past);
@@ -101,7 +111,7 @@ export class Histories {
 
 function runTo({ tree, past, text }: Point): Run {
   const run = past ? runTo(past.point) : new Run(tree);
-  if (past) run.give(past.result);
+  if (past) run.give(past.given);
   run.expect(text);
   return run;
 }

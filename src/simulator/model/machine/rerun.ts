@@ -1,11 +1,17 @@
 // The only place at which the machine runs a protocol's own code.
 import { UsageError } from "../../../common/usage-error.ts";
-import { copyOf } from "../../language/messages.ts";
 import { checkIsGenerator } from "../../language/rules.ts";
 import { type Need, type Steps, TransactionFailed } from "../../language/steps.ts";
 
 /** The result that stands for a transaction which the database has rolled back. */
 export const FAILURE: unique symbol = Symbol("failure");
+
+/** A result as JSON. Each run parses its own copy, so that editing a row cannot edit the database. */
+export type Given = string | undefined | typeof FAILURE;
+
+export function givenFor(result: unknown): Given {
+  return result === FAILURE ? FAILURE : JSON.stringify(result);
+}
 
 export interface Program {
   readonly start: () => Steps<unknown>;
@@ -35,10 +41,10 @@ export class Run {
     );
   }
 
-  give(result: unknown): void {
-    this.hasFailed ||= result === FAILURE;
+  give(given: Given): void {
+    this.hasFailed ||= given === FAILURE;
     try {
-      this.text = textOf(this.resume(result));
+      this.text = textOf(this.resume(given));
     } catch (error) {
       // Code that catches the failure often throws an error of its own.
       if (!this.hasFailed || error instanceof UsageError) throw error;
@@ -46,10 +52,9 @@ export class Run {
     }
   }
 
-  private resume(result: unknown): IteratorResult<Need> {
-    if (result === FAILURE) return this.steps.throw(ROLLED_BACK);
-    // A copy, so that a protocol that edits a row it has read cannot edit the database.
-    return this.steps.next(typeof result === "object" ? copyOf(result) : result);
+  private resume(given: Given): IteratorResult<Need> {
+    if (given === FAILURE) return this.steps.throw(ROLLED_BACK);
+    return this.steps.next(given && JSON.parse(given));
   }
 }
 
