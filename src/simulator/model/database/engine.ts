@@ -35,6 +35,9 @@ export interface Execution {
   readonly wanted: readonly RowName[];
   /** The same statement while others hold locks that it wants, by the numbers of their drafts. */
   contended?: Map<string, Execution>;
+  readonly noteHabits: () => void;
+  /** The last round in which its habits were noted. */
+  notedIn?: number;
 }
 
 export class Engine {
@@ -51,11 +54,11 @@ export class Engine {
 
   execute(version: Version, own: Draft, op: RowOperation, others: readonly Draft[]): Execution {
     const known = cached(version.executions, own, () => new Map<RowOperation, Execution>());
-    const alone = cached(known, op, () => this.workOut(version, own, op, []));
+    const alone = this.noted(cached(known, op, () => this.workOut(version, own, op, [])));
     if (!others.some(({ locks }) => alone.wanted.some((row) => row in locks))) return alone;
     alone.contended ??= new Map();
     const key = others.map(({ id }) => id).join();
-    return cached(alone.contended, key, () => this.workOut(version, own, op, others));
+    return this.noted(cached(alone.contended, key, () => this.workOut(version, own, op, others)));
   }
 
   commit(version: Version, draft: Draft): Version {
@@ -76,6 +79,12 @@ export class Engine {
     return this.draftOf(waiter.locks, { ...waiter.wait, rest });
   }
 
+  private noted(execution: Execution): Execution {
+    if (execution.notedIn !== this.habits.round) execution.noteHabits();
+    execution.notedIn = this.habits.round;
+    return execution;
+  }
+
   private workOut(
     before: Version,
     own: Draft,
@@ -86,7 +95,6 @@ export class Engine {
     const lastId = before.lastIds[schema.name] ?? 0;
     const situation = { schema, committed: before.rows, lastId, own, others };
     const done = attempt(op, situation);
-    noteHabits(this.habits, op, situation, done);
     const lastIds = { ...before.lastIds, [schema.name]: lastId + 1 };
     return {
       version: op.op === "append" ? this.versionOf(before.rows, lastIds) : before,
@@ -95,6 +103,8 @@ export class Engine {
       exposure: exposureOf(op, situation, done),
       wanted: done.wanted,
       contended: undefined,
+      noteHabits: noteHabits.bind(undefined, this.habits, op, situation, done),
+      notedIn: undefined,
     };
   }
 

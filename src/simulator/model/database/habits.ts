@@ -7,6 +7,8 @@ import type { RowName } from "./draft.ts";
 export class Habits {
   /** Whether a habit has turned up after somebody relied on its absence. */
   surprised = false;
+  /** How often `forgetStatements` has been called. */
+  round = 0;
   private readonly seen = new Set<string>([ANY_PROTOCOL]);
   private readonly denied = new Set<string>();
   private readonly lockedAfter = new Map<RowName, Set<RowName>>();
@@ -20,6 +22,16 @@ export class Habits {
   note(habit: string): void {
     this.seen.add(habit);
     if (this.denied.delete(habit)) this.surprised = true;
+  }
+
+  /** Keeps only what generators have shown. An engine notes the rest again as it meets it. */
+  forgetStatements(): void {
+    this.round++;
+    this.denied.clear();
+    this.lockedAfter.clear();
+    for (const habit of this.seen) {
+      if (![ANY_PROTOCOL, READS_CLOCK, READS_WORKER].includes(habit)) this.seen.delete(habit);
+    }
   }
 
   /** No deadlock is possible until rows have been locked in orders that form a circle. */

@@ -17,6 +17,12 @@ import { assumptionsOf, type Counterexample, undeclaredIn, type Verdict } from "
 
 const MAX_SEARCH_STEPS = 300;
 
+/**
+ * Half of a small search goes into running generators and statements, and a matrix searches each
+ * protocol many times. Only built-in ones are kept: a reader may change their own between searches.
+ */
+const idleMachines = new Map<ProtocolChoice, Machine>();
+
 export class SearchLimitError extends Error {
   override name = "SearchLimitError";
 }
@@ -39,7 +45,9 @@ export function* exploring(
 ): Generator<number, Verdict> {
   const protocol = resolveProtocol(choice);
   const bounds = boundsFrom(options);
-  const machine = new Machine(protocol);
+  const machine = idleMachines.get(choice) ?? new Machine(protocol);
+  idleMachines.delete(choice);
+  machine.startAfresh();
   let lengths: readonly number[] | undefined;
   const pauses = (): readonly number[] => {
     const mayPause = bounds.faults.includes("pause") && bounds.budget > 0;
@@ -51,15 +59,13 @@ export function* exploring(
   const violations = judge(machine, searched);
   const stopped = searched.stop?.reason;
   if (Object.keys(violations).length === 0) checkIsCleared(machine, searched);
+  const readsClock = machine.habits.has(READS_CLOCK);
+  if (typeof choice === "string") idleMachines.set(choice, machine);
   return {
     protocol: protocol.name,
     bounds,
     undeclared: undeclaredIn(protocol, bounds),
-    assumptions: assumptionsOf(
-      protocol,
-      bounds,
-      machine.habits.has(READS_CLOCK) ? pauses() : undefined,
-    ),
+    assumptions: assumptionsOf(protocol, bounds, readsClock ? pauses() : undefined),
     checked: propertyNamesOf(protocol),
     states: searched.visits.length,
     ...(stopped && { stopped }),

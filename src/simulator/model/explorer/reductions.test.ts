@@ -92,6 +92,13 @@ test("the ids of effects are tried in every order for a property that can see th
   expect(Object.keys((await explore(protocol, { faults: [] })).violations)).toEqual(["duplicate"]);
 });
 
+test.each(protocolNames)("earlier searches of %s change no verdict", async (name) => {
+  const expiry = { faults: ["lost-reply", "receipt-expiry", "lease-expiry"], workers: 1 };
+  for (const bounds of [expiry, { faults: [] }, { faults: ["late-request"], workers: 1 }, expiry]) {
+    expect(await explore(name, bounds)).toEqual(await explore(resolveProtocol(name), bounds));
+  }
+});
+
 // A change to one of these numbers is a change to the model, and needs a reason.
 test.each([
   ["mark-first", {}, 174],

@@ -58,7 +58,8 @@ export class Point {
 
 export class Histories {
   private readonly roots = new Map<unknown, Point>();
-  private readonly points: Point[] = [];
+  private count = 0;
+  private unchecked: Point[] = [];
   private readonly pendings = new Map<string, Pending>();
 
   constructor(private readonly onNeed: (pending: Pending) => void) {}
@@ -92,19 +93,20 @@ export class Histories {
     return this.add(point.tree, run, past);
   }
 
-  /** Runs every history once more, to catch a protocol whose own runs have changed it. */
+  /** Runs every new history once more, to catch a protocol whose own runs have changed it. */
   checkAll(): void {
     deterministically(() => {
       // Every other point lies on the way to one of these.
-      for (const point of this.points) if (point.run) runTo(point);
+      for (const point of this.unchecked) if (point.run) runTo(point);
     });
+    this.unchecked = [];
   }
 
   private add(tree: Tree, run: Run, past?: Past): Point {
-    const point = new Point(this, tree, this.points.length + 1, run, past);
+    const point = new Point(this, tree, ++this.count, run, past);
     checkPlace(point);
     this.onNeed(point.pending);
-    this.points.push(point);
+    this.unchecked.push(point);
     return point.pending.kind === "return" ? cached(tree.ends, point.text, () => point) : point;
   }
 }

@@ -28,9 +28,16 @@ export class Machine {
     this.intents = intentsOf(protocol);
     const engineOf = (side: Side): Engine => new Engine(tablesOf(protocol, side), this.habits);
     this.engines = { orchestrator: engineOf("orchestrator"), warehouse: engineOf("warehouse") };
-    const { always, atRest, sometimes } = protocol.properties ?? {};
+    this.startAfresh();
+  }
+
+  /** So that a search stops at the same places, whichever searches have used this machine before. */
+  startAfresh(): void {
+    const { properties, sender } = this.protocol;
+    const { always, atRest, sometimes } = properties ?? {};
+    this.habits.forgetStatements();
     if (always || atRest || sometimes) this.habits.note(READS_EFFECTS);
-    if (protocol.sender.on?.crash || protocol.sender.on?.timeout) this.habits.note(READS_WORKER);
+    if (sender.on?.crash || sender.on?.timeout) this.habits.note(READS_WORKER);
   }
 
   start(workers: number): State {
