@@ -49,13 +49,16 @@ export function violationsOfIntent(
 }
 
 export function countWrongEffects(protocol: Protocol, { warehouse }: AllRows): number {
-  const wording = ({ id, tenant, parameters }: Intent): string =>
-    JSON.stringify([id, tenant, canonicalJson(parameters)]);
-  const submitted = new Set(intentsOf(protocol).map(wording));
+  if (effectsIn(warehouse).length === 0) return 0;
+  const submitted = new Set(intentsOf(protocol).map(wordingOf));
   return effectsIn(warehouse).filter(
     ({ intent, tenant, parameters }) =>
       !submitted.has(JSON.stringify([intent, tenant, parameters])),
   ).length;
+}
+
+function wordingOf({ id, tenant, parameters }: Intent): string {
+  return JSON.stringify([id, tenant, canonicalJson(parameters)]);
 }
 
 /** What these rows violate by themselves. Only a search can judge `stuck` and `sometimes`. */

@@ -93,12 +93,14 @@ export class Machine {
   private jobOf(worker: number, isAsked: boolean): Job {
     const job = this.protocol.sender.record
       ? relayJob(worker)
-      : jobFor(copyOf(this.firstIntent), worker, isAsked);
+      : jobFor(isAsked ? copyOf(this.firstIntent) : this.firstIntent, worker, isAsked);
     const name = job.worker;
-    const get = (): string => {
-      this.habits.note(READS_WORKER);
-      return name;
-    };
-    return Object.defineProperty(job, "worker", { get });
+    const { habits } = this;
+    return Object.defineProperty(job, "worker", {
+      get(): string {
+        habits.note(READS_WORKER);
+        return name;
+      },
+    });
   }
 }
