@@ -50,8 +50,7 @@ export function* exploring(
   machine.startAfresh();
   let lengths: readonly number[] | undefined;
   const pauses = (): readonly number[] => {
-    const mayPause = bounds.faults.includes("pause") && bounds.budget > 0;
-    lengths ??= mayPause ? pauseLengths(protocol, bounds.workers) : [];
+    lengths ??= pauseLengths(protocol, bounds);
     return lengths;
   };
   const searched = yield* visitAll(machine, bounds, pauses);

@@ -2,6 +2,7 @@
 // that is a year old, and take one that is just older than its receipts.
 import type { Protocol } from "../../language/protocol.ts";
 import { Machine } from "../machine/machine.ts";
+import type { Bounds } from "./bounds.ts";
 import { futureShape, sampleStates } from "./sample-runs.ts";
 
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
@@ -18,16 +19,16 @@ export function longestPauseOf({ sender }: Protocol): number {
  * The longest pause, and a shorter one just past each of the protocol's time limits. A limit shows
  * as a length at which the rest of a sample run changes.
  */
-export function pauseLengths(protocol: Protocol, workers: number): number[] {
+export function pauseLengths(protocol: Protocol, bounds: Bounds): number[] {
   const longest = longestPauseOf(protocol);
-  if (longest === 0) return [];
+  if (longest === 0 || bounds.budget === 0 || !bounds.faults.includes("pause")) return [];
   const machine = new Machine(protocol);
   const probes = new Set([0, longest]);
   for (let seconds = 1; seconds < longest; seconds *= PROBE_FACTOR) probes.add(seconds);
   const limits = new Set<number>();
-  for (const state of sampleStates(machine, workers)) {
+  for (const state of sampleStates(machine, bounds)) {
     const shapeAfter = (seconds: number): string =>
-      futureShape(machine, { ...state, clock: state.clock + seconds });
+      futureShape(machine, { ...state, clock: state.clock + seconds }, bounds);
     for (const limit of changesOf(shapeAfter, probes)) {
       limits.add(limit);
       // Most samples have the same limits, which then need no second search.

@@ -3,26 +3,27 @@ import type { Machine } from "../machine/machine.ts";
 import { possibleSteps } from "../machine/possible-steps.ts";
 import type { State } from "../machine/state.ts";
 import { keyOf } from "../machine/state-key.ts";
-import { isFault, isWholeStep, type Step } from "../machine/steps.ts";
+import { type Fault, faultOf, isWholeStep, type Step } from "../machine/steps.ts";
 import { type Moved, stateAfter, take } from "../machine/transition.ts";
+import type { Bounds } from "./bounds.ts";
 
 const RUN_STEPS = 24;
 const STEPS_AFTER_A_FAULT = 3;
 
 /** The states of a run without faults, and those just after each fault that could happen in it. */
-export function sampleStates(machine: Machine, workers: number): State[] {
+export function sampleStates(machine: Machine, bounds: Bounds): State[] {
   const statesFrom = (start: State, steps: number): State[] => [
     start,
     ...ordinaryRun(machine, start, steps).map(({ state }) => state),
   ];
   const plain = statesFrom(machine.start(1), RUN_STEPS);
   const faulty = plain.flatMap((state) =>
-    possibleSteps(machine, state)
-      .filter(isFault)
-      .flatMap((step) => statesFrom(stateAfter(machine, state, [step]), STEPS_AFTER_A_FAULT)),
+    faultsIn(machine, state, bounds).flatMap((step) =>
+      statesFrom(stateAfter(machine, state, [step]), STEPS_AFTER_A_FAULT),
+    ),
   );
   // A worker may wait for a lease only if it is another's.
-  const joined = workers > 1 ? plain.map((state) => withNewWorker(machine, state)) : [];
+  const joined = bounds.workers > 1 ? plain.map((state) => withNewWorker(machine, state)) : [];
   const all = [...plain, ...faulty, ...joined];
   return [...new Map(all.map((state) => [keyOf(machine, state), state])).values()];
 }
@@ -37,13 +38,17 @@ function withNewWorker(machine: Machine, state: State): State {
  * What happens from here on, with no fault and after each expiry. It leaves out the values, which
  * hold the time and so differ after every pause.
  */
-export function futureShape(machine: Machine, state: State): string {
-  const expiries = possibleSteps(machine, state).filter(isExpiry);
+export function futureShape(machine: Machine, state: State, bounds: Bounds): string {
+  const expiries = faultsIn(machine, state, bounds).filter(isExpiry);
   const moves = [
     ...expiries.map((step) => take(machine, state, step)),
     ...ordinaryRun(machine, state, RUN_STEPS),
   ];
   return moves.flatMap(shapeOf).join();
+}
+
+function faultsIn(machine: Machine, state: State, { faults }: Bounds): Step[] {
+  return possibleSteps(machine, state).filter((step) => faults.includes(faultOf(step) as Fault));
 }
 
 function isExpiry({ action }: Step): boolean {
