@@ -29,7 +29,16 @@ export function create<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function button(label: string, onPress: (event: MouseEvent) => void): HTMLButtonElement {
+/** It ignores the second half of a double click, which may be meant for a button that has gone. */
+export function button(label: string, onPress: () => void): HTMLButtonElement {
+  return repeatButton(label, ({ detail }) => detail === 2 || onPress());
+}
+
+/** For one that stays where it is, and that readers press quickly on purpose. */
+export function repeatButton(
+  label: string,
+  onPress: (event: MouseEvent) => void,
+): HTMLButtonElement {
   const element = create("button", { type: "button" }, label);
   element.addEventListener("click", (event) => {
     if (element.getAttribute("aria-disabled") !== "true") onPress(event);

@@ -41,8 +41,7 @@ export function moves(controls: Controls): Panel {
     element,
     show(play) {
       buttons = choicesIn(play).map((choice) => {
-        // The second half of a double click would press whatever has taken this button's place.
-        const press = button(choice.label, ({ detail }) => detail === 2 || take(choice));
+        const press = button(choice.label, () => take(choice));
         press.dataset.kind = choice.kind;
         if (play.isNext(choice.step)) press.append(" ", create("small", {}, "next"));
         return [choice, press];

@@ -5,7 +5,7 @@ import type { Trace } from "../../trace/trace.ts";
 import { cut, frameEnds, newsOf, standingAt } from "../frames.ts";
 import { rowsAlong, tablesIn } from "../rows-along.ts";
 import { Databases } from "./databases.ts";
-import { button, create, setEnabled } from "./dom.ts";
+import { create, repeatButton, setEnabled } from "./dom.ts";
 import { Sequence } from "./sequence.ts";
 import { Status } from "./status.ts";
 
@@ -36,8 +36,8 @@ export function stepper(
   const [status, sequence, databases] = [new Status(), new Sequence(), new Databases()];
   const slider = create("input", { type: "range", max: String(last), "aria-label": "Step" });
   const counter = create("span", { class: "pg-counter" });
-  const back = button("Back", () => goTo(step - 1));
-  const next = button("Next", () => goTo(step + 1));
+  const back = repeatButton("Back", () => goTo(step - 1));
+  const next = repeatButton("Next", () => goTo(step + 1));
   next.className = "pg-primary";
   slider.addEventListener("input", () => goTo(slider.valueAsNumber));
   let step = 1;

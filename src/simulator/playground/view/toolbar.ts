@@ -1,7 +1,7 @@
 import { count } from "../../../common/count.ts";
 import { MAX_WORKERS } from "../../model/machine/schedule.ts";
 import { Play } from "../play.ts";
-import { button, type Controls, create, type Panel, setEnabled } from "./dom.ts";
+import { button, type Controls, create, type Panel, repeatButton, setEnabled } from "./dom.ts";
 
 export interface Toolbar extends Panel {
   focusForward(): void;
@@ -19,8 +19,8 @@ export function toolbar(controls: Controls): Toolbar {
   };
   const add = workerButton("+ Worker", "Add a worker", 1);
   const remove = workerButton("− Worker", "Remove a worker", -1);
-  const undo = button("Undo", controls.undo);
-  const forward = button("Forward", () => change((play) => play.at(play.position + 1)));
+  const undo = repeatButton("Undo", controls.undo);
+  const forward = repeatButton("Forward", () => change((play) => play.at(play.position + 1)));
   const reset = button("Reset", () => controls.restart((play) => Play.of(play.protocol)));
 
   return {
