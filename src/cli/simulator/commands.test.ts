@@ -81,6 +81,7 @@ test("the manual's queue fails by its own property, replays in memory, and is re
   expect((await lostReply("replay stock.ts verdict.json", dir)).stdout).toMatch(
     /^last-part: N = 1 for a, 1 for b \(one part is sold at most\).*Ran in memory/s,
   );
+  expect((await lostReply("run stock.ts", dir)).stderr).toContain("never reaches a boundary");
   const read = 'stock.get({ part: "bearing" }';
   writeFileSync(join(dir, "locked.ts"), source.replace(read, `${read}, { lock: true }`));
   expect((await lostReply("explore locked.ts --budget 1", dir)).code).toBe(0);
