@@ -46,7 +46,10 @@ function candidates(trace: Trace, outcome: string): [TraceEvent | undefined, str
     }
     case "lost": {
       const records = changes.filter((event) => event.side === "orchestrator");
-      const claim = records.find(({ status }) => status === "done");
+      const counts = warehouse.at(-1)?.counts ?? {};
+      const claim = records.find(({ status, statuses = { "": status } }) =>
+        Object.entries(statuses).some(([id, now]) => now === "done" && !counts[id]),
+      );
       return [[claim, "done is recorded, with no effect"], lastChange];
     }
     case "stuck":
@@ -54,7 +57,8 @@ function candidates(trace: Trace, outcome: string): [TraceEvent | undefined, str
       const fault = trace.events.findLast(
         ({ kind }, index) => FAULTS.includes(kind) || isExpiry(trace.events, index),
       );
-      return [[fault, "the last fault"], lastChange];
+      const refusal = outcome === "stuck" ? eventsOf(trace, "reply").at(-1) : undefined;
+      return [[fault, "the last fault"], [refusal, "the last reply"], lastChange];
     }
     default:
       return [lastChange];

@@ -138,3 +138,22 @@ test("an expiry is drawn, as a transaction of its own or inside a handler's", as
   expect(textsOf(diagram(byAge(1)))).toContain("expiry: deletes 1 row in receipts");
   expect(diagram(byAge(0))).not.toContain("expiry");
 });
+
+test("of several intents, the record of the one that is lost is shaded", () => {
+  const mark = (name, statuses) => ({
+    kind: "transaction",
+    side: "orchestrator",
+    worker: 1,
+    name,
+    committed: true,
+    statements: [{ operation: { op: "update", table: "outbox" }, result: 1 }],
+    statuses,
+  });
+  const events = [
+    mark("first", { a: "done", b: "pending" }),
+    { ...mark("effect"), side: "warehouse", effects: 1, counts: { a: 0, b: 1 } },
+    mark("second", { a: "done", b: "done" }),
+  ];
+  const trace = { protocol: "queue", workers: 1, intents: ["a", "b"], events };
+  expect(shadedIn(diagram(trace, { ending: "lost" }))).toEqual(["first → a done, b pending"]);
+});
