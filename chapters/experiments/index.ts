@@ -4,6 +4,7 @@ import { doneOn } from "./accepted.ts";
 import { checkedClaimFor, claimFor, claimForever } from "./claims.ts";
 import { withDeadline } from "./deadline.ts";
 import { epochCheckedOnce } from "./epoch-race.ts";
+import { keyInRow } from "./key-in-row.ts";
 import { queues } from "./queue/index.ts";
 import { retention } from "./retention.ts";
 import { sendOnceBlind, sendOnceThenLook } from "./send-once.ts";
@@ -53,6 +54,7 @@ export {
 
 export const experiments: readonly Protocol[] = [
   epochCheckedOnce,
+  keyInRow,
   shortRetention,
   longRetention,
   enoughRetention,
