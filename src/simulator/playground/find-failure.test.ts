@@ -13,8 +13,12 @@ test("it gives the explorer's verdict", async () => {
 });
 
 test("a protocol holds only within stated bounds", async () => {
-  const { summary } = await findFailure(protocol, { faults: ["crash"], budget: 1 }, patient);
-  expect(summary).toMatch(
+  const { summary, conditions } = await findFailure(
+    protocol,
+    { faults: ["crash"], budget: 1 },
+    patient,
+  );
+  expect([summary, ...conditions].join(" ")).toMatch(
     /holds within these bounds.*2 workers, up to 1 fault from crash.*READ COMMITTED/,
   );
 });

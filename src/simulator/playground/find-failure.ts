@@ -8,6 +8,8 @@ const SLICE_MS = 12;
 
 export interface Finding {
   readonly summary: string;
+  /** The bounds and assumptions of the verdict, in sentences. */
+  readonly conditions?: readonly string[];
   /** A search that ended early has one only if it had found a violation. */
   readonly verdict?: Verdict;
 }
@@ -27,7 +29,7 @@ export async function findFailure(
   try {
     while (!signal.aborted) {
       const next = runSlice(steps);
-      if (next.done) return { summary: summaryOf(next.value), verdict: next.value };
+      if (next.done) return findingOf(next.value);
       onProgress(next.value);
       await new Promise((resolve) => setTimeout(resolve));
     }
@@ -45,9 +47,9 @@ function runSlice(steps: Generator<number, Verdict>): IteratorResult<number, Ver
   return next;
 }
 
-function summaryOf(verdict: Verdict): string {
+function findingOf(verdict: Verdict): Finding {
   const { protocol, violations } = verdict;
   const names = Object.keys(violations);
   const result = names.length > 0 ? `can fail: ${names.join(", ")}` : "holds within these bounds";
-  return [`${protocol} ${result}.`, ...describeSearch(verdict)].join(" ");
+  return { summary: `${protocol} ${result}.`, conditions: describeSearch(verdict), verdict };
 }

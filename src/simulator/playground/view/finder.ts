@@ -26,11 +26,12 @@ export function finder(controls: Controls, stepThrough: (found: Play) => void): 
   let running: AbortController | undefined;
   let subject = "";
 
-  const present = ({ summary: text, verdict }: Finding): void => {
+  const present = ({ summary: text, conditions = [], verdict }: Finding): void => {
     running = undefined;
     start.replaceChildren(FIND);
     progress.replaceChildren();
-    summary.replaceChildren(text);
+    const items = conditions.map((sentence) => create("li", {}, sentence));
+    summary.replaceChildren(text, ...(verdict ? [create("ul", {}, ...items)] : []));
     const load = (schedule: Schedule): void =>
       stepThrough(Play.of(controls.current().protocol, schedule));
     failures.replaceChildren(...(verdict ? failureButtons(verdict, load) : []));
