@@ -2,6 +2,8 @@ import { packageName } from "../package-info.ts";
 import { type Branch, branchesOn } from "./branches.ts";
 import { type Node, type Program, walk } from "./syntax-tree.ts";
 
+const notebook = `${packageName}/notebook`;
+
 /** A place in the code, with what decides whether a run gets there. */
 export interface Route {
   branches: Branch[];
@@ -17,7 +19,7 @@ export interface ClaimCall {
 
 /** The calls of the notebook's `claim` in a chapter, with the routes to them. */
 export function findClaimCalls(program: Program): ClaimCall[] {
-  const names = namesOfClaim(program);
+  const names = withAliases(importedNames(program), program);
   const routeTo = routesIn(program);
   const calls: ClaimCall[] = [];
   walk(program, (call, ancestors) => {
@@ -35,11 +37,9 @@ export function findClaimCalls(program: Program): ClaimCall[] {
   return calls;
 }
 
-function namesOfClaim({ body }: Program): Set<string> {
+function importedNames({ body }: Program): Set<string> {
   const specifiers = body.flatMap((node) =>
-    node.type === "ImportDeclaration" && node.source.value === `${packageName}/notebook`
-      ? node.specifiers
-      : [],
+    node.type === "ImportDeclaration" && node.source.value === notebook ? node.specifiers : [],
   );
   return new Set(
     specifiers.flatMap((each) => {
@@ -47,6 +47,30 @@ function namesOfClaim({ body }: Program): Set<string> {
       return nameOf(each.imported) === "claim" ? each.local.name : [];
     }),
   );
+}
+
+/** Adds the names from `const c = claim` and `const { claim: c } = notebook`. */
+function withAliases(names: Set<string>, program: Program): Set<string> {
+  walk(program, (node) => {
+    if (node.type !== "VariableDeclarator" || !node.init) return;
+    const { id, init } = node;
+    const source = init.type === "AwaitExpression" ? init.argument : init;
+    const holdsClaim = names.has(`${nameOf(source)}.claim`) || importsNotebook(source);
+    if (id.type === "Identifier" && names.has(nameOf(source))) names.add(id.name);
+    if (id.type === "Identifier" && holdsClaim) names.add(`${id.name}.claim`);
+    if (id.type !== "ObjectPattern" || !holdsClaim) return;
+    for (const each of id.properties) {
+      const isClaim = each.type === "ObjectProperty" && nameOf(each.key) === "claim";
+      if (isClaim && each.value.type === "Identifier") names.add(each.value.name);
+    }
+  });
+  return names;
+}
+
+function importsNotebook(node: Node): boolean {
+  const isImport = node.type === "CallExpression" && node.callee.type === "Import";
+  const name = isImport ? node.arguments[0] : undefined;
+  return name?.type === "StringLiteral" && name.value === notebook;
 }
 
 function nameOf(node: Node): string {

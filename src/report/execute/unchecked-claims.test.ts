@@ -25,6 +25,16 @@ test.each([
     `4:21: ${neverMade}`,
   ],
   [
+    "is given another name, in an empty loop",
+    'const c = claim, d = c;\nfor (const n of []) d("One", n, 1);',
+    `4:21: ${neverMade}`,
+  ],
+  [
+    "is taken from an import() under another name",
+    'const { claim: c } = await import("lost-reply/notebook");\nfor (const n of []) c("One", n, 1);',
+    `4:21: ${neverMade}`,
+  ],
+  [
     "comes from an import(), in an empty loop",
     'const book = await import("lost-reply/notebook");\nfor (const n of []) book.claim("N is 1", n, 1);',
     `4:21: ${neverMade}`,
