@@ -7,7 +7,7 @@ import { recordChapter } from "./execute/record-chapter.ts";
 import type { Workspace } from "./execute/workspace.ts";
 import { type FinishedChapter, finishChapter } from "./finish-chapter.ts";
 import { projectNames } from "./machine-paths.ts";
-import type { ChapterFile } from "./read/chapter.ts";
+import type { ChapterFile, Definition } from "./read/chapter.ts";
 import { readChapter } from "./read/read-chapter.ts";
 import { pageAssets } from "./render/assets.ts";
 import type { Report } from "./render/page.ts";
@@ -39,7 +39,8 @@ export interface Generated extends Report {
 
 /** The stages that take time. `watch` brings its own, which remember what no save has touched. */
 export const freshStages = {
-  read: async (file: ChapterFile): Promise<ChapterModule> => chapterModule(await readChapter(file)),
+  read: async (file: ChapterFile, definitions?: Definition[]): Promise<ChapterModule> =>
+    chapterModule(await readChapter(file, definitions)),
   checkTypes,
   record: recordChapter,
   finish: finishChapter,
@@ -60,7 +61,9 @@ export async function generate(
 
   // Read.
   const modules: ChapterModule[] = [];
-  for (const file of files) modules.push(await stages.read(file));
+  for (const file of files) {
+    modules.push(await stages.read(file, modules.at(-1)?.chapter.definitions));
+  }
   const chosen = modules.filter(({ chapter }) => chapter.name === (options.only ?? chapter).name);
 
   // Check the types while each chapter runs and is rendered.

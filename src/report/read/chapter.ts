@@ -66,6 +66,12 @@ export interface ChapterFile {
   number?: number;
 }
 
+/** A formula that defines a macro. */
+export interface Definition {
+  tex: string;
+  isBlock: boolean;
+}
+
 export interface Chapter extends ChapterFile {
   source: string;
   lines: string[];
@@ -79,6 +85,8 @@ export interface Chapter extends ChapterFile {
   steps: Step[];
   formulas: Map<Token, Formula>;
   equations: Equation[];
+  /** Those of this chapter and of all before it. */
+  definitions: Definition[];
 }
 
 export function placeIn(chapter: Pick<Chapter, "path" | "lines">, at: Position): Place {

@@ -1,8 +1,8 @@
 import type { Token } from "markdown-it";
 import { messageOf } from "../../common/message-of.ts";
 import { fail, type Place } from "../problem.ts";
-import type { Chapter, Equation, Formula, Slot, Step } from "./chapter.ts";
-import { type Typeset, typesetter } from "./typeset.ts";
+import type { Chapter, Definition, Equation, Formula, Slot, Step } from "./chapter.ts";
+import { definition, type Typeset, typesetter } from "./typeset.ts";
 import { inlineValue } from "./values.ts";
 
 const valueOrLabel = new RegExp(
@@ -13,13 +13,18 @@ const valueOrLabel = new RegExp(
 // Temml numbers and links equations with a script. So all that depends on the run or on other
 // chapters goes through it as one private-use character, which stands for a slot.
 const firstMark = 0xf0000;
+const marks = /[\u{f0000}-\u{ffffd}]/gu;
+/** Stands for a slot of an earlier chapter. */
+const foreignMark = "\u{ffffd}";
 const landmarks = /([\u{f0000}-\u{ffffd}]|<span class="tml-eqn"><\/span>|(?= class="tml-tag"))/u;
 
 /** Typesets a chapter's formulas in order, so that a macro holds from its definition on. */
 export async function readFormulas(
   places: Chapter["places"],
   steps: Step[],
-): Promise<Pick<Chapter, "formulas" | "equations">> {
+  inherited: readonly Definition[],
+): Promise<Pick<Chapter, "formulas" | "equations" | "definitions">> {
+  const definitions = [...inherited];
   const formulas = new Map<Token, Formula>();
   const equations: Equation[] = [];
   const slots: Slot[] = [];
@@ -27,7 +32,7 @@ export async function readFormulas(
   let typeset: Typeset | undefined;
   for (const [token, at] of places) {
     if (token.type !== "math") continue;
-    typeset ??= await typesetter();
+    typeset ??= await typesetterWith(inherited);
     const own = values.filter((step) => step.token === token);
     const tex = withMarks(token.content, own, slots);
     const needsNumber =
@@ -36,6 +41,9 @@ export async function readFormulas(
     try {
       const whole = needsNumber && token.block ? `\\begin{equation}${tex}\\end{equation}` : tex;
       formulas.set(token, readSlots(typeset(whole, token.block), slots, equations, at));
+      if (definition.test(whole)) {
+        definitions.push({ tex: whole.replace(marks, foreignMark), isBlock: token.block });
+      }
     } catch (error) {
       const message = messageOf(error).replace(/[\u{f0000}-\u{ffffd}\p{Cs}]/gu, "…");
       fail(at, `In this formula: ${message.trim()}`);
@@ -46,7 +54,13 @@ export async function readFormulas(
     if (slot.kind === "value" && !shown.has(slot))
       fail(slot.step.at, "This value would not be shown in any formula.");
   }
-  return { formulas, equations };
+  return { formulas, equations, definitions };
+}
+
+async function typesetterWith(definitions: readonly Definition[]): Promise<Typeset> {
+  const typeset = await typesetter();
+  for (const { tex, isBlock } of definitions) typeset(tex, isBlock);
+  return typeset;
 }
 
 function withMarks(tex: string, values: Step[], slots: Slot[]): string {
@@ -67,6 +81,9 @@ function idOf(label: string): string {
 
 /** A row's number stands at its end, so a label belongs to the next number or tag. */
 function readSlots(markup: string, slots: Slot[], equations: Equation[], at: Place): Formula {
+  if (markup.includes(foreignMark)) {
+    throw new Error("A macro that holds a value or a reference works only in its own chapter.");
+  }
   const formula: Formula = [];
   let ids: string[] = [];
   const pieces = markup.split(landmarks);

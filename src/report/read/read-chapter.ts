@@ -2,7 +2,7 @@ import type { Env } from "markdown-it";
 import { maxChapterMb } from "../../notebook/limits.ts";
 import { readText } from "../../notebook/read-file.ts";
 import { blame, fail } from "../problem.ts";
-import type { Chapter, ChapterFile } from "./chapter.ts";
+import type { Chapter, ChapterFile, Definition } from "./chapter.ts";
 import { readFormulas } from "./formulas.ts";
 import { splitFrontMatter } from "./front-matter.ts";
 import { findHeadings } from "./headings.ts";
@@ -13,7 +13,11 @@ import { findSteps } from "./steps.ts";
 
 const markdown = createMarkdown();
 
-export async function readChapter(file: ChapterFile): Promise<Chapter> {
+/** `definitions` are those of the chapter before. */
+export async function readChapter(
+  file: ChapterFile,
+  definitions: readonly Definition[] = [],
+): Promise<Chapter> {
   const { path } = file;
   const text = blame({ path }, () => readText(path, file.name, maxChapterMb));
   if (text.trim() === "") fail({ path }, "This chapter is empty. Write it, or remove the file.");
@@ -27,7 +31,7 @@ export async function readChapter(file: ChapterFile): Promise<Chapter> {
   refuseMistakes(places);
   const { steps, fences } = findSteps({ path, lines, places });
   const headings = findHeadings(tokens, file.id);
-  const math = await readFormulas(places, steps);
+  const math = await readFormulas(places, steps, definitions);
   return {
     ...file,
     ...math,

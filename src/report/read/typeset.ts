@@ -5,7 +5,8 @@ export type Typeset = (tex: string, displayMode: boolean) => string;
 
 type Macros = Record<string, unknown>;
 
-const definition = /\\((re)?newcommand|providecommand|DeclareMathOperator|[gex]?def|let)(?![a-z])/i;
+export const definition: RegExp =
+  /\\((re)?newcommand|providecommand|DeclareMathOperator|[gex]?def|let)(?![a-z])/i;
 
 /** Temml lacks this command of amsmath. */
 const declareOperator: Macros = {
@@ -59,6 +60,6 @@ function withoutComments(written: string): string {
 
 function adviceOn(message: string): string {
   return message.includes("Unsupported function name")
-    ? "A macro holds from its \\newcommand to the end of that chapter."
+    ? "A macro holds from its \\newcommand on, also in later chapters."
     : "For a dollar sign, write \\$.";
 }

@@ -40,6 +40,18 @@ $\E{X} \k \Var$, $\newcommand{\E}{e} \E$, $\E$`;
   expect(html.match(/<math\b/g)).toHaveLength(3);
 });
 
+test("a macro holds in later chapters, unless it holds a value", async () => {
+  const first = "$\\def\\k{7} \\def\\v{`{ts} 1`} \\v$";
+  const { html } = await project({
+    "1-a.md": first,
+    "2-b.md": "None.",
+    "3-c.md": tex`$\k$`,
+  }).build();
+  expect(textAt(html, "id", "ch-c")).toContain("7");
+  const other = project({ "1-a.md": first, "2-b.md": "$\\v + `{ts} 2`$" });
+  expect(await other.failure()).toMatch(/^2-b.md:1:1: .* only in its own chapter/);
+});
+
 test("a value in a formula runs, and stays text", async () => {
   const source =
     '$x^`{ts} 6 * 7` + `{ts} -1.5`$ and\n\n$$\n\\frac{`{ts} "5% \\\\b <i> $"`}{\\text{of `{ts} 2`}}\n$$';
