@@ -52,3 +52,13 @@ test("text that only resembles a folder's path is kept", () => {
   expect(hide(kept)).toEqual(kept);
   expect(hide("In /srv/app. See '/srv/app/a'")).toBe("In .. See './a'");
 });
+
+test("a path is hidden inside a URL too", () => {
+  const hide = pathHider([["/srv/zoë's report", "."]]);
+  const texts = ["/srv/zoë's report", "file:///srv/zo%C3%AB's%20report"].flatMap((text) => [
+    `f=${encodeURI(text)}`,
+    `f=${encodeURIComponent(text)}`,
+    String(new URLSearchParams({ f: text })),
+  ]);
+  expect(hide(texts)).toEqual(texts.map(() => "f=."));
+});

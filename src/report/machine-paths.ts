@@ -4,7 +4,7 @@ import { homedir, tmpdir } from "node:os";
 import { dirname, join, parse, posix, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { packageDir, packageName } from "./package-info.ts";
-import { isInside, portablePath } from "./paths.ts";
+import { attempt, isInside, portablePath } from "./paths.ts";
 
 /** Absolute paths, each with the name that a report gives it. The first that holds a file names it. */
 export type PathNames = readonly (readonly [path: string, name: string])[];
@@ -30,15 +30,6 @@ function linksIn(dir: string, deep: boolean): string[] {
       return deep && entry.isDirectory() ? linksIn(path, deep) : [];
     })
     .sort();
-}
-
-/** A broken link or a closed folder holds no input. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 /** Returns a function that rewrites these paths, and the machine's own, in every text of a value. */
@@ -80,8 +71,13 @@ function wholePaths(paths: string[]): RegExp {
   return new RegExp(String.raw`${before}(?:${choices})(?![\p{L}\p{N}_-]|\.\w)`, "gu");
 }
 
-/** As it is, as a URL, and inside a quoted string. */
+/** As it is, as a URL, inside a URL, and inside a quoted string. */
 function spellingsOf(path: string): string[] {
   const { href, pathname } = pathToFileURL(path);
-  return [path, href, pathname, JSON.stringify(path).slice(1, -1)];
+  const inQuery = [path, href].flatMap((text) => [
+    encodeURI(text),
+    encodeURIComponent(text),
+    new URLSearchParams([["", text]]).toString().slice(1),
+  ]);
+  return [path, href, pathname, ...inQuery, JSON.stringify(path).slice(1, -1)];
 }

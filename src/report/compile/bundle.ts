@@ -2,7 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { BuildResult, Metafile } from "esbuild";
-import { packageDir } from "../package-info.ts";
+import { packageDir, sourceDir } from "../package-info.ts";
+import { isInside } from "../paths.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { baseOptions, esbuild, isBuildFailure, ownEntryPoints } from "./esbuild.ts";
 import { fileMetaName, installedPackages, sourcesPlugin } from "./plugins.ts";
@@ -12,6 +13,8 @@ export interface Bundle {
   entryUrl: string;
   /** The source map of each file of the bundle, by the file's URL. */
   sourceMaps: Map<string, string>;
+  /** Whether the author's own code imports a package or a module of Node. */
+  importsExternal: boolean;
   /** The files of installed packages that were loaded, given the URLs that the runner noted. */
   packageFiles(loadedUrls: string[]): string[];
 }
@@ -44,6 +47,11 @@ export async function bundleChapter(
   return {
     entryUrl: pathToFileURL(join(dir, "chapter.mjs")).href,
     sourceMaps,
+    importsExternal: Object.entries(metafile.inputs).some(
+      ([name, { imports }]) =>
+        !isInside(sourceDir, resolve(packageDir, name)) &&
+        imports.some(({ external, path }) => external && path !== "<runtime>"),
+    ),
     packageFiles: (loadedUrls) =>
       loadedUrls
         .flatMap((url) => packagesOf.get(url) ?? url)

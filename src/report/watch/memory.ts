@@ -2,13 +2,13 @@ import type { ChapterModule } from "../compile/chapter-module.ts";
 import type { Recording, RecordOptions } from "../execute/record-chapter.ts";
 import type { FinishedChapter, FinishOptions } from "../finish-chapter.ts";
 import { freshStages, type Stages } from "../generate.ts";
-import type { ChapterFile } from "../read/chapter.ts";
+import type { ChapterFile, Definition } from "../read/chapter.ts";
 import type { Assets } from "../render/assets.ts";
 import { changedInput, hashInput } from "../results/inputs.ts";
-import { type PastRun, readersOf } from "./untracked-files.ts";
+import { mayHaveRead, type PastRun } from "./untracked-files.ts";
 
 /**
- * The stages of a build, each skipped while what it depends on is the same. Files are compared by
+ * The stages of a build, each skipped while what it depends on is the same. Inputs are compared by
  * their contents, so a save that was reported late, or never, still cannot leave an old result.
  */
 export class Memory implements Stages {
@@ -19,11 +19,11 @@ export class Memory implements Stages {
   readonly #finished: Map<string, FinishedChapter> = new Map();
   #assets?: Assets;
 
-  read = async (file: ChapterFile): Promise<ChapterModule> => {
-    const signature = JSON.stringify([file, hashInput(file.path)]);
+  read = async (file: ChapterFile, definitions?: Definition[]): Promise<ChapterModule> => {
+    const signature = JSON.stringify([file, hashInput(file.path), definitions]);
     const known = this.#modules.get(file.path);
     if (known?.signature === signature) return known.module;
-    const module = await freshStages.read(file);
+    const module = await freshStages.read(file, definitions);
     this.#modules.set(file.path, { signature, module });
     return module;
   };
@@ -44,7 +44,7 @@ export class Memory implements Stages {
       return known.recording;
     }
     const recording = await freshStages.record(module, options);
-    this.#runs.set(chapter.path, { code, recording, endedAt: Date.now() });
+    this.#runs.set(chapter.path, { code, recording });
     return recording;
   };
 
@@ -71,10 +71,10 @@ export class Memory implements Stages {
     this.#finished.clear();
   }
 
-  /** Forgets the runs that may have read a file that is no input. Returns whether there were any. */
-  forgetReadersOf(path: string): boolean {
-    const readers = readersOf(path, this.#runs);
-    for (const chapterPath of readers) {
+  /** Forgets the runs that may have read these files, inputs or not. Returns whether there were any. */
+  forgetReadersOf(paths: string[]): boolean {
+    const readers = [...this.#runs].filter(([, run]) => mayHaveRead(run, paths));
+    for (const [chapterPath] of readers) {
       this.#runs.delete(chapterPath);
       this.#finished.delete(chapterPath);
     }

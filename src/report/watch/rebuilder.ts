@@ -5,6 +5,7 @@ import { type GenerateOptions, generate } from "../generate.ts";
 import { listChapters } from "../read/list-chapters.ts";
 import { renderPage } from "../render/page.ts";
 import { isOwnSource } from "../results/inputs.ts";
+import { FolderChanges } from "./folder-changes.ts";
 import { Memory } from "./memory.ts";
 import { liveScript } from "./preview-server.ts";
 
@@ -12,6 +13,7 @@ import { liveScript } from "./preview-server.ts";
 export class Rebuilder {
   readonly #chaptersDir: string;
   readonly #options: GenerateOptions;
+  readonly #folder: FolderChanges;
   #memory: Memory = new Memory();
   #chapterNames: string = "";
   #passDir?: string;
@@ -19,6 +21,7 @@ export class Rebuilder {
   constructor(chaptersDir: string, options: GenerateOptions) {
     this.#chaptersDir = chaptersDir;
     this.#options = options;
+    this.#folder = new FolderChanges(chaptersDir);
   }
 
   /** Call this only between passes. */
@@ -28,11 +31,17 @@ export class Rebuilder {
   }
 
   /** Call this only between passes. Returns whether some chapter must now run again. */
-  noteOtherChange(path: string): boolean {
-    return this.#memory.forgetReadersOf(path);
+  noteFolderChanges(): boolean {
+    return this.#memory.forgetReadersOf(this.#folder.take());
+  }
+
+  /** Takes what has changed in the folder for the chapters' own work. */
+  ignoreFolderChanges(): void {
+    this.#folder.take();
   }
 
   async pass(signal: AbortSignal): Promise<string> {
+    this.noteFolderChanges();
     const files = listChapters(this.#chaptersDir);
     const names = files.map(({ name }) => name).join("/");
     if (names !== this.#chapterNames) this.#memory.forgetPages();

@@ -1,10 +1,11 @@
 import { once } from "node:events";
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
 import { watch } from "chokidar";
 import { sourceDir } from "../package-info.ts";
-import { isInside } from "../paths.ts";
+import { attempt, isInside } from "../paths.ts";
 import { hashInput, isOwnSource } from "../results/inputs.ts";
+import { isScratch, stampOf } from "./folder-changes.ts";
 
 const pollMs = 100;
 
@@ -18,7 +19,7 @@ export interface SaveWatcher {
 export async function watchSaves(
   chaptersDir: string,
   onSave: (path: string) => void,
-  onOtherChange: (path: string) => void,
+  onOtherChange: () => void,
   onError: (error: unknown) => void,
 ): Promise<SaveWatcher> {
   const hashes = new Map<string, string>();
@@ -36,9 +37,7 @@ export async function watchSaves(
       ? isOwnSource(path)
       : isChapter || /\.([cm]?[jt]s|css)$/.test(path);
     if (!matters && !hashes.has(path)) {
-      // Editors keep such files beside the one that is open, and SQLite's readers write to the last.
-      const isScratch = /^[.#]|(~|-shm)$/.test(basename(path));
-      if (isInside(chaptersDir, path) && !isScratch) onOtherChange(path);
+      if (isInside(chaptersDir, path) && !isScratch(basename(path))) onOtherChange();
       return;
     }
     const hash = hashInput(path);
@@ -52,14 +51,14 @@ export async function watchSaves(
   const elsewhere = new Map<string, string>();
   const polling = setInterval(() => {
     for (const [path, stamp] of elsewhere) {
-      elsewhere.set(path, stampOf(path));
+      elsewhere.set(path, stampAt(path));
       if (elsewhere.get(path) !== stamp) onChange(path);
     }
   }, pollMs);
   return {
     addInput(path) {
       if (hashes.has(path)) return;
-      if (!isInside(chaptersDir, path)) elsewhere.set(path, stampOf(path));
+      if (!isInside(chaptersDir, path)) elsewhere.set(path, stampAt(path));
       hashes.set(path, hashInput(path));
     },
     close() {
@@ -69,7 +68,6 @@ export async function watchSaves(
   };
 }
 
-function stampOf(path: string): string {
-  const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
-  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+function stampAt(path: string): string {
+  return stampOf(attempt(() => statSync(path)));
 }

@@ -110,7 +110,7 @@ test("the server tells the page of a new edition, and answers only to its own na
 
 test("an edit to prose reruns nothing, and an edit to a value or an input does", async () => {
   const counted = notebook(
-    'import { appendFileSync } from "node:fs";\nappendFileSync("runs.log", "x");\nconst n = Number(file("n.txt"));',
+    'import { appendFileSync } from "node:fs";\nappendFileSync("../runs.log", "x");\nconst n = Number(file("n.txt"));',
   );
   const live = await watching({ "1-a.md": `${counted}First \`{ts} n\`.`, "n.txt": "1001" });
   await live.shows(">1001<");
@@ -119,12 +119,12 @@ test("an edit to prose reruns nothing, and an edit to a value or an input does",
   live.write("chapters/1-a.md", `# Moved\n\n${counted}\nSecond \`{ts} n\`.`);
   await live.shows("Second");
   expect(await live.page()).toContain(">1001<");
-  expect(live.read("chapters/runs.log")).toBe("x");
+  expect(live.read("runs.log")).toBe("x");
   live.write("chapters/1-a.md", `${counted}Third \`{ts} n + 1\`.`);
   await live.shows(">1002<");
   live.write("chapters/n.txt", "2001");
   await live.shows(">2002<");
-  expect(live.read("chapters/runs.log")).toBe("xxx");
+  expect(live.read("runs.log")).toBe("xxx");
 });
 
 test.each([
@@ -145,4 +145,64 @@ test.each([
   database.exec("UPDATE t SET n = 2");
   await live.shows("<samp>n is 2");
   expect(live.ran).toEqual(["1-a.md"]);
+});
+
+const withFs = (code) => cell(`import fs from "node:fs";\n${code}`);
+
+test.each([
+  [
+    "is also a download",
+    `[It](d/n.txt)\n\n${withFs('console.log(fs.readFileSync("d/n.txt", "utf8"));')}`,
+    "d/n.txt",
+  ],
+  [
+    "is found in a folder",
+    withFs(
+      'for (const name of fs.readdirSync("d")) console.log(fs.readFileSync("d/" + name, "utf8"));',
+    ),
+    "d/n.txt",
+  ],
+  [
+    "is code that is not imported",
+    withFs('console.log(fs.readFileSync("d/n.js", "utf8"));'),
+    "d/n.js",
+  ],
+])("a change to an untracked file that %s reruns its reader", async (_, chapter, name) => {
+  const live = await watching({ "1-a.md": chapter, [name]: "one" });
+  await live.shows("<samp>one");
+  live.write(`chapters/${name}`, "two");
+  await live.shows("<samp>two");
+});
+
+test("a file that changes while its reader runs is read again", async () => {
+  const live = await watching({
+    "1-a.md": withFs(`console.log(fs.readFileSync("n.txt", "utf8"));
+fs.writeFileSync("../has-read", "");
+while (!fs.existsSync("../go")) await new Promise((done) => setTimeout(done, 20));`),
+    "n.txt": "one",
+  });
+  await expect.poll(() => existsSync(live.path("has-read")), { timeout: 60_000 }).toBe(true);
+  live.write("chapters/n.txt", "two");
+  live.write("go", "");
+  await live.shows("<samp>two");
+});
+
+test.each([
+  ["the same", "0", 2],
+  ["something new", 'fs.statSync("log").size', 6],
+])("a chapter that writes a file and shows %s comes to rest", async (_, shown, runs) => {
+  const code = withFs(`fs.appendFileSync("log", "x");\nconsole.log(${shown});`);
+  const live = await watching(code);
+  await expect.poll(() => live.ran.length, { timeout: 60_000 }).toBe(runs);
+  await live.shows(runs === 2 ? "<samp>0" : "<samp>6");
+  live.write("chapters/2-b.md", "Later.");
+  await live.shows("Later.");
+  expect(live.read("chapters/log")).toHaveLength(runs);
+});
+
+test("a changed macro reaches the later chapters", async () => {
+  const live = await watching({ "1-a.md": "$\\def\\k{71}$", "2-b.md": "$\\k$" });
+  await live.shows("<mn>71</mn>");
+  live.write("chapters/1-a.md", "$\\def\\k{82}$");
+  await live.shows("<mn>82</mn>");
 });

@@ -21,6 +21,9 @@ export interface WatchOptions extends RunSettings {
   onPass(error?: string): void;
 }
 
+/** A chapter that writes a file and shows something new each time would otherwise run for ever. */
+const maxRepeats = 5;
+
 /** Serves the report from memory until `signal` aborts. Writes nothing to `build/` or `runs/`. */
 export async function watch(options: WatchOptions): Promise<void> {
   const { signal, onPass } = options;
@@ -35,20 +38,16 @@ export async function watch(options: WatchOptions): Promise<void> {
     saved.push(path);
     outdated.abort();
   }
-  const touched: string[] = [];
-  let onIdle: (() => void) | undefined;
-  // This may be a running chapter's own work, so it is looked at between passes.
-  function onOtherChange(path: string): void {
-    touched.push(path);
-    onIdle?.();
-  }
-  function showFailure(error: unknown): void {
+  // Any other change may be a running chapter's own work, so it is looked at between passes.
+  let onOtherChange: (() => void) | undefined;
+  function showFailure(error: unknown): string {
     const text = error instanceof ChapterError ? describeFailure(error) : messageOf(error);
     server.showError(text);
     onPass(text);
+    return text;
   }
 
-  const saves = await watchSaves(chaptersDir, onSave, onOtherChange, showFailure);
+  const saves = await watchSaves(chaptersDir, onSave, () => onOtherChange?.(), showFailure);
   options.onListening(server.url);
   await withWorkspace(async (workspace) => {
     const rebuilder = new Rebuilder(chaptersDir, {
@@ -56,24 +55,37 @@ export async function watch(options: WatchOptions): Promise<void> {
       workspace,
       onInput: saves.addInput,
     });
+    /** Returns the page or the error that it shows, or nothing if a save has cut it short. */
+    async function pass(): Promise<string | undefined> {
+      try {
+        const page = await rebuilder.pass(outdated.signal);
+        server.showPage(page);
+        onPass();
+        return page;
+      } catch (error) {
+        if (error instanceof ChapterError) missingFiles(error).forEach(saves.addInput);
+        return outdated.signal.aborted ? undefined : showFailure(error);
+      }
+    }
+
+    /** A file that changed during a pass may have been read too early, or written by a chapter. */
+    async function passUntilSettled(): Promise<void> {
+      let shown = await pass();
+      for (let repeats = 1; !outdated.signal.aborted && rebuilder.noteFolderChanges(); repeats++) {
+        const before = shown;
+        shown = await pass();
+        const isOwnWork = shown === before || repeats === maxRepeats;
+        if (isOwnWork && !outdated.signal.aborted) rebuilder.ignoreFolderChanges();
+      }
+    }
+
     while (!signal.aborted) {
       outdated = new AbortController();
       for (const path of saved.splice(0)) rebuilder.noteSave(path);
-      try {
-        server.showPage(await rebuilder.pass(outdated.signal));
-        onPass();
-      } catch (error) {
-        if (error instanceof ChapterError) missingFiles(error).forEach(saves.addInput);
-        if (!outdated.signal.aborted) showFailure(error);
-      }
-      onIdle = () => {
-        for (const path of new Set(touched.splice(0))) {
-          if (rebuilder.noteOtherChange(path)) outdated.abort();
-        }
-      };
-      onIdle();
+      await passUntilSettled();
+      onOtherChange = () => rebuilder.noteFolderChanges() && outdated.abort();
       if (!outdated.signal.aborted) await once(outdated.signal, "abort");
-      onIdle = undefined;
+      onOtherChange = undefined;
     }
   }).finally(() => {
     server.close();

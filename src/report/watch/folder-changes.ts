@@ -1,0 +1,44 @@
+// A chapter may open a file without file(), as it does a database. The build never hears of that.
+import { readdirSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
+import { attempt } from "../paths.ts";
+
+/** Editors keep such files beside the one that is open, and SQLite's readers write to the last. */
+export const isScratch = (name: string): boolean => /^[.#]|(~|-shm)$/.test(name);
+
+/** Tells which files in the chapters folder, other than the chapters, have changed. */
+export class FolderChanges {
+  readonly #dir: string;
+  #stamps: Map<string, string> = new Map();
+
+  constructor(chaptersDir: string) {
+    this.#dir = chaptersDir;
+  }
+
+  /** The files that were written, made or removed since the last call. */
+  take(): string[] {
+    const before = this.#stamps;
+    const now = new Map(stampsBelow(this.#dir, []));
+    this.#stamps = now;
+    const paths = new Set([...before.keys(), ...now.keys()]);
+    return [...paths].filter((path) => before.get(path) !== now.get(path));
+  }
+}
+
+export function stampOf(stats: Stats | undefined): string {
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+}
+
+/** `above` holds the folders on the way here, since a link may lead back to one. */
+function stampsBelow(dir: string, above: number[]): [path: string, stamp: string][] {
+  return (attempt(() => readdirSync(dir)) ?? []).flatMap((name): [string, string][] => {
+    const isChapter = above.length === 0 && /\.md$/i.test(name);
+    if (isChapter || isScratch(name) || name === "node_modules") return [];
+    const path = join(dir, name);
+    const stats = attempt(() => statSync(path));
+    // Merely reading a database makes an empty write-ahead log.
+    if (!stats || (name.endsWith("-wal") && stats.size === 0)) return [];
+    if (!stats.isDirectory()) return [[path, stampOf(stats)]];
+    return above.includes(stats.ino) ? [] : stampsBelow(path, [...above, stats.ino]);
+  });
+}
