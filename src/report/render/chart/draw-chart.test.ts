@@ -76,8 +76,36 @@ test.each([
   [points("cut", { data: { values: [] } }), "no rows"],
   [points("cut", { mark: "bars" }), 'Unknown mark "bars". Did you mean "bar"?'],
   [points("cut", { encoding: { colour: q("cut") } }), "colour"],
+  [
+    points("cut", { encoding: { x: { ...q("cut"), scael: {} } } }),
+    'In encoding.x: Unknown property "scael". Did you mean "scale"?',
+  ],
+  [
+    { data, layer: [{ mark: "point", encoding: { x: { ...q("cut"), scale: { zeor: false } } } }] },
+    "In encoding.x.scale: Unknown",
+  ],
+  [points("cut", { encoding: { tooltip: [{ field: "cut", agregate: "sum" }] } }), '"aggregate"?'],
+  [points("cut", { encoding: { x: { ...q("cut"), stack: "normalise" } } }), '"normalize"?'],
+  [points("cut", { mark: { type: "line", interpolte: "step" } }), '"interpolate"?'],
+  [
+    points("cut", { transform: [{ window: [{ op: "rank", as: "n" }], groupBy: ["kind"] }] }),
+    '"groupby"?',
+  ],
 ])("refuses what Vega would draw empty or wrong: %#", async (spec, message) => {
   await expect(drawChart(spec)).rejects.toThrow(message);
+});
+
+test("text on a heat map is black or white, and a legend of sizes follows the page", async () => {
+  const layer = [
+    { mark: "rect", encoding: { color: q("cut") } },
+    { mark: "text", encoding: { text: q("effects") } },
+  ];
+  const heat = await drawChart({ data, layer, encoding: { x: { field: "cut" } } });
+  expect(heat).toMatch(/fill="#000"[^>]*>2<.*fill="#fff"[^>]*>6</);
+  for (const mark of ["circle", "point"]) {
+    const encoding = { size: q("cut"), color: { field: "kind" } };
+    expect(await drawChart({ data, mark, encoding })).not.toMatch(/"(black|#000)"/);
+  }
 });
 
 test("random intervals are the same every time", async () => {

@@ -3,6 +3,7 @@ import { bytesPerMb, maxCellOutputMb } from "../../../notebook/limits.ts";
 import { checkSpecNames, type Spec } from "./checks/spec-names.ts";
 import { fitChart, leastWidth } from "./layout/fit-chart.ts";
 import { tooLargeAdvice } from "./run-view.ts";
+import { contrastWithCells } from "./text-contrast.ts";
 import { markTooltips, withTooltips } from "./tooltips.ts";
 
 /** Vega gives groups these even when their labels are off, which leaves pictures without names. */
@@ -20,6 +21,7 @@ export function drawChart(spec: Spec): Promise<string> {
 async function draw(spec: Spec): Promise<string> {
   checkSpecNames(spec);
   const { view, measures } = await fitChart(spec);
+  contrastWithCells(view);
   markTooltips(view);
   resetSVGDefIds();
   const drawn = (await view.toSVG()).replace(/<[^>]+>/g, (element) =>

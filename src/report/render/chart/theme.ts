@@ -1,7 +1,8 @@
 import type { Config } from "vega-lite";
 import { textWidth } from "../../../common/text-width.ts";
 
-const [ink, muted, rule] = ["var(--ink)", "var(--muted)", "var(--rule)"];
+export const ink = "var(--ink)";
+const [muted, rule] = ["var(--muted)", "var(--rule)"];
 const labels = { labelColor: ink, labelFontSize: 14 };
 const titles = { titleColor: muted, titleFontSize: 14, titleFontWeight: 400 } as const;
 
@@ -48,6 +49,8 @@ export const chartTheme: Config = {
     ...labels,
     ...titles,
     orient: "top",
+    symbolBaseFillColor: muted,
+    symbolBaseStrokeColor: muted,
     labelLimit: 240,
     labelSeparation: 4,
     layout: { top: { direction: "vertical" } },

@@ -1,6 +1,7 @@
 import { checkOptionNames } from "../../../../common/check-input.ts";
 import { didYouMean } from "../../../../common/nearest-name.ts";
 import { isRecord, type Json } from "../../../../notebook/values/encode.ts";
+import { checkSpelling } from "./spelling.ts";
 
 export type Spec = { [key: string]: Json };
 
@@ -13,6 +14,8 @@ const specKeys =
   `$schema align autosize background bounds center columns concat config data datasets
   description encoding facet hconcat height layer mark name padding params projection repeat resolve
   selection spacing spec title transform usermeta vconcat view width`.split(/\s+/);
+
+const spelt = "config encoding facet mark projection resolve title transform view".split(" ");
 
 /** A specification and all those inside it: its layers, its panels and theirs. */
 export function partsOf(spec: Spec): Spec[] {
@@ -31,5 +34,6 @@ export function checkSpecNames(root: Spec): void {
     if (spec.mark && !marks.includes(String(type))) {
       throw new Error(`Unknown mark "${type}".${didYouMean(String(type), marks)}`);
     }
+    for (const name of spelt) checkSpelling(name, spec[name] ?? null);
   }
 }

@@ -1,0 +1,80 @@
+// Vega-Lite ignores a name that it does not know, and so draws another chart than was written.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { checkChoice, checkOptionNames } from "../../../../common/check-input.ts";
+import { messageOf } from "../../../../common/message-of.ts";
+import { isRecord, type Json } from "../../../../notebook/values/encode.ts";
+
+interface Schema {
+  $ref?: string;
+  anyOf?: Schema[];
+  type?: string | string[];
+  const?: Json;
+  enum?: Json[];
+  items?: Schema | Schema[];
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+  definitions?: Record<string, Schema>;
+}
+
+const schemaPath = createRequire(import.meta.url).resolve("vega-lite/vega-lite-schema.json");
+// Only its descriptions are not ASCII, and this reads a third faster than UTF-8.
+const root: Schema = JSON.parse(readFileSync(schemaPath, "latin1"));
+
+/** Vega-Lite takes more than its schema lists for these, such as any combination of time units. */
+const freeText = /^(type|timeUnit|unit|scheme|name|cursor|.*[fF]ontWeight)$/;
+
+/**
+ * Checks the names in one property of a specification against Vega-Lite's schema. This is no
+ * validation: a name passes if any form of its object has it.
+ */
+export function checkSpelling(name: string, value: Json): void {
+  check(value, propertyOf(formsOf(root), name), [name]);
+}
+
+function check(value: Json, schemas: Schema[], path: string[]): void {
+  const type = Array.isArray(value) ? "array" : typeof value;
+  const forms = schemas
+    .flatMap(formsOf)
+    .filter((form) => [form.type ?? type].flat().includes(type));
+  if (forms.length === 0 || forms.some((form) => !form.type)) return;
+  if (Array.isArray(value)) {
+    const items = forms.flatMap((form) => form.items ?? {});
+    for (const item of value) check(item, items, path);
+  } else if (isRecord(value)) {
+    if (forms.every((form) => form.additionalProperties === false)) {
+      const names = new Set(forms.flatMap((form) => Object.keys(form.properties ?? {})));
+      // Vega-Lite still reads this older name.
+      if (names.has("param")) names.add("selection");
+      at(path, () => checkOptionNames(value, [...names], "property"));
+    }
+    for (const [key, inner] of Object.entries(value)) {
+      check(inner, propertyOf(forms, key), [...path, key]);
+    }
+  } else if (typeof value === "string" && !freeText.test(path.at(-1) ?? "")) {
+    const choices = forms.flatMap((form) => form.enum ?? form.const);
+    if (choices.includes(undefined)) return;
+    at(path, () => checkChoice("value", value, [...new Set(choices.map(String))]));
+  }
+}
+
+function formsOf(schema: Schema): Schema[] {
+  const name = schema.$ref?.split("/").at(-1);
+  if (name !== undefined) return formsOf(root.definitions?.[name] ?? {});
+  return schema.anyOf?.flatMap(formsOf) ?? [schema];
+}
+
+function propertyOf(forms: Schema[], key: string): Schema[] {
+  return forms.flatMap(({ properties = {}, additionalProperties: other = true }) => {
+    const schema = Object.hasOwn(properties, key) ? properties[key] : other;
+    return schema === true ? {} : schema || [];
+  });
+}
+
+function at(path: string[], run: () => void): void {
+  try {
+    run();
+  } catch (error) {
+    throw new Error(`In ${path.join(".")}: ${messageOf(error)}`);
+  }
+}
