@@ -14,6 +14,13 @@ $$ \overline{A} \underline{B} \cancel{2} \mathscr{L} $$
 
 $$ \begin{aligned} a &= 1 \\ xyzw &= 1 + 2 + 3 \end{aligned} $$
 
+$$ ${"(1 - p) ".repeat(20)} \tag{W} $$
+
+| ${"A_long_heading |".repeat(9)}
+|${"---|".repeat(9)}
+
+![A line](line.svg)
+
 <div style="height: 3000px"></div>
 
 $$ e = 1 \label{far} $$
@@ -25,6 +32,7 @@ function chapters(dir) {
   writeFileSync(join(folder, "1.md"), chapter);
   writeFileSync(join(folder, "rows.csv"), "café\n1\n");
   writeFileSync(join(folder, "run.bin"), bytes);
+  writeFileSync(join(folder, "line.svg"), '<svg xmlns="http://www.w3.org/2000/svg"/>');
   return folder;
 }
 
@@ -46,6 +54,27 @@ describeInChromium("formulas and downloads", (open) => {
       await page.evaluate(() => document.fonts.load("1em Temml", "ℒ").then((f) => f.length)),
     ).toBe(1);
     expect([errors, requests]).toEqual([[], []]);
+  });
+
+  test("a wide formula and a wide table fit on paper", async () => {
+    const { page } = await open(report.url);
+    const overflowing = () =>
+      page.$$eval(
+        "#ch-1 .scroll",
+        (all) => all.filter((it) => it.scrollWidth > it.clientWidth).length,
+      );
+    expect(await overflowing()).toBe(2);
+    await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+    await page.emulateMedia({ media: "print" });
+    // A4 without its margins.
+    await page.setViewportSize({ width: 673, height: 900 });
+    expect(await overflowing()).toBe(0);
+  });
+
+  test("an image keeps white paper behind it in dark mode", async () => {
+    const { page } = await open(report.url, { colorScheme: "dark" });
+    const behind = await page.$eval("img", (image) => getComputedStyle(image).backgroundColor);
+    expect(behind).toBe("rgb(255, 255, 255)");
   });
 
   test("a reference leads to its numbered equation without JavaScript", async () => {

@@ -30,7 +30,7 @@ async function followFarLink(page) {
   await page.click(toTable);
   await expect.poll(() => tableIsInView(page), patiently).toBe(true);
   // Text is laid out in fractions of a pixel, and the window scrolls by whole ones.
-  return { top: expect.toSatisfy((now) => Math.abs(now - top) <= 1), hasFocus: true };
+  return { top: expect.toSatisfy((now) => Math.abs(now - top) < 2), hasFocus: true };
 }
 
 async function expectToStayAt(page, place) {

@@ -16,8 +16,22 @@ export function readingSuite(open, report) {
       await thing.getByRole("link", { name: "Link to this" }).click();
       addresses.add(page.url());
     }
-    expect([things.length, addresses.size, errors]).toEqual([11, 11, []]);
+    expect([things.length, addresses.size, errors]).toEqual([13, 13, []]);
     expect(await brokenLinks(page)).toEqual([]);
+  });
+
+  test.for([true, false])("a claim reads as its sentence (script: %s)", async (hasScript) => {
+    const { page } = await open(report.url, { javaScriptEnabled: hasScript });
+    const [exact, bounded] = await page.locator("#ch-problem .claim").all();
+    const read = async (claim) => (await claim.innerText()).replace(/\s+/g, " ").trim();
+    expect(await read(exact)).toBe("It gets 422 observed value");
+    await exact.getByText("observed value").click();
+    expect(await read(exact)).toBe("It gets 422 observed value 422");
+    expect(await topOf(exact.locator("p"))).toBeLessThanOrEqual(
+      await topOf(exact.locator("summary")),
+    );
+    expect(await read(bounded)).toBe("A third is lost observed ≈0.3333333, expected 0.3 ± 0.05");
+    expect(await bounded.getByTitle(String(1 / 3)).count()).toBe(1);
   });
 
   test("a link to a folded table with no label opens it", async () => {

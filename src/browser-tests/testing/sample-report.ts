@@ -25,7 +25,9 @@ A note.[^n] Then [the next link](#more).
 
 ${cell(longLine)}
 ${notebook(
-  `claim("One is one", 1, 1);
+  `import { near } from "lost-reply/notebook";
+claim("It gets 422", 422, 422);
+claim("A third is lost", 1 / 3, near(0.3, 0.05));
 table([${wideRow}], { label: "tbl-wide", caption: "Wide." });
 table([{ a: 1 }], { fold: "Folded" });
 figure('<svg viewBox="0 0 90 9"><path d="M1 1H8"/></svg>', { caption: "A line." });`,
@@ -34,6 +36,8 @@ figure('<svg viewBox="0 0 90 9"><path d="M1 1H8"/></svg>', { caption: "A line." 
 | Plain | Table |
 |---|---|
 | a | b |
+
+<table><tr><th>Raw</th></tr><tr><td>${"wide".repeat(30)}</td></tr></table>
 
 ## More
 

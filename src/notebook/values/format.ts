@@ -1,10 +1,13 @@
 import { isRecord, type Json } from "./encode.ts";
 
+type NumberWriter = (value: number) => string;
+
 /** An encoded value as JavaScript on one line. Unlike `util.inspect`, the same on every Node. */
-export function formatValue(value: Json): string {
-  if (Array.isArray(value)) return `[${value.map(formatValue).join(", ")}]`;
+export function formatValue(value: Json, write: NumberWriter = String): string {
+  if (typeof value === "number") return write(value);
+  if (Array.isArray(value)) return `[${value.map((item) => formatValue(item, write)).join(", ")}]`;
   if (!isRecord(value)) return JSON.stringify(value);
-  if (typeof value.$type !== "string") return formatEntries(Object.entries(value));
+  if (typeof value.$type !== "string") return formatEntries(Object.entries(value), write);
   const content = value.value ?? null;
   switch (value.$type) {
     case "undefined":
@@ -16,15 +19,15 @@ export function formatValue(value: Json): string {
     case "bigint":
       return `${content}n`;
     case "Object":
-      return formatEntries(content as [string, Json][]);
+      return formatEntries(content as [string, Json][], write);
     default:
-      return `${value.$type}(${formatValue(content)})`;
+      return `${value.$type}(${formatValue(content, write)})`;
   }
 }
 
-function formatEntries(entries: [string, Json][]): string {
+function formatEntries(entries: [string, Json][], write: NumberWriter): string {
   const fields = entries.map(([key, item]) => {
-    return `${/^([a-z_$][\w$]*|0|[1-9]\d{0,8})$/i.test(key) ? key : JSON.stringify(key)}: ${formatValue(item)}`;
+    return `${/^([a-z_$][\w$]*|0|[1-9]\d{0,8})$/i.test(key) ? key : JSON.stringify(key)}: ${formatValue(item, write)}`;
   });
   return fields.length === 0 ? "{}" : `{ ${fields.join(", ")} }`;
 }

@@ -14,6 +14,7 @@ import type { Draft } from "./draft.ts";
 import { decoration, escapeHtml, folded, tag } from "./html.ts";
 import { stableId } from "./stable-id.ts";
 import { embedSvg } from "./svg.ts";
+import { briefly } from "./table-numbers.ts";
 import { renderTable } from "./tables.ts";
 import { placeWidget } from "./widgets.ts";
 
@@ -68,10 +69,13 @@ function renderClaim(key: string, output: ClaimOutput, draft: Draft): string {
 
 /** A measurement is shown beside its bound. Any other value only repeats the sentence, so it is folded. */
 function renderEvidence({ observed, expected }: ClaimOutput): string {
-  const values = (expected === undefined ? [observed] : [observed, expected]).map(formatValue);
-  const [value, bound] = values.map((text) => tag("code", {}, escapeHtml(text)));
-  const against = bound && `, expected ${bound}`;
-  if (bound && values.join("").length <= maxInlineValueLength) {
+  const exact = formatValue(observed);
+  // Only a measurement is rounded. Any other value had to be equal in every digit.
+  const shown = expected === undefined ? exact : formatValue(observed, briefly);
+  const value = tag("code", { title: shown === exact ? undefined : exact }, escapeHtml(shown));
+  const bound = expected === undefined ? "" : formatValue(expected, briefly);
+  const against = bound && `, expected ${tag("code", {}, escapeHtml(bound))}`;
+  if (bound && shown.length + bound.length <= maxInlineValueLength) {
     return tag("div", { class: "evidence" }, "observed ", value, against);
   }
   const summary = tag("summary", { "data-decor": true }, "observed value");

@@ -16,7 +16,7 @@ export function refuseRemoteCss(css: string): void {
   if (remote) refuseRemote(remote);
 }
 
-/** The start tags and comments of a piece of markup. Refuses scripts, requests and tags that do not pair up. */
+/** The tags and comments of a piece of markup. Refuses scripts, requests and tags that do not pair up. */
 export function readTags({
   text,
   placeOf,
@@ -57,6 +57,7 @@ export function readTags({
             () => placeOfToken(start),
             () => refuseRemoteCss(css),
           );
+        tags.push(token);
       },
       onParseError(error) {
         if (!error.code.startsWith("eof-in-")) return;

@@ -1,4 +1,4 @@
-import type { Token } from "parse5";
+import { Token } from "parse5";
 import { blame, type Place } from "../problem.ts";
 import type { Draft } from "./draft.ts";
 import { escapeHtml } from "./html.ts";
@@ -9,7 +9,11 @@ export interface Markup extends MarkupSource {
   draft: Draft;
   /** Makes the ids local to one drawing. */
   idPrefix?: string;
+  /** Starts the box around a table, given the markup from its start tag on. */
+  tableBox?(text: string): string;
 }
+
+export const tableBoxEnd: string = "</div></div>";
 
 const cssComment = /("[^"\n]*"|'[^'\n]*'|url\([^)]*\))|\/\*.*?\*\//gs;
 
@@ -31,6 +35,13 @@ export function adoptMarkup(markup: Markup): string {
       html += text.slice(copied, location.startOffset);
       copied = location.endOffset;
       continue;
+    }
+    if (token.tagName === "table" && markup.tableBox) {
+      const isStart = token.type === Token.TokenType.START_TAG;
+      const offset = isStart ? location.startOffset : location.endOffset;
+      html +=
+        text.slice(copied, offset) + (isStart ? markup.tableBox(text.slice(offset)) : tableBoxEnd);
+      copied = offset;
     }
     const at = (): Place => markup.placeOf(location);
     for (const attribute of token.attrs) {

@@ -7,7 +7,7 @@ import { renderFence } from "./code.ts";
 import type { Draft } from "./draft.ts";
 import { decoration, escapeHtml, tag } from "./html.ts";
 import { inlineImage } from "./images.ts";
-import { adoptMarkup, type Markup } from "./markup.ts";
+import { adoptMarkup, type Markup, tableBoxEnd } from "./markup.ts";
 import { requireClosed } from "./markup-tags.ts";
 import { stableId } from "./stable-id.ts";
 import { scrollingRegion } from "./tables.ts";
@@ -36,7 +36,7 @@ function withOurRules(instance: MarkdownIt): MarkdownIt {
   }
   rules.code_block = (tokens, index) =>
     tag("pre", { tabindex: 0 }, tag("code", {}, escapeHtml(tokens[index]?.content ?? "")));
-  rules.table_close = () => "</table></div></div>\n";
+  rules.table_close = () => `</table>${tableBoxEnd}\n`;
   rules.footnote_caption = (tokens, index) => String(Number(tokens[index]?.meta?.id) + 1);
   return instance;
 }
@@ -54,27 +54,36 @@ export async function prepareProse(draft: Draft): Promise<Rendered> {
   const rendered: Rendered = new Map();
   const open: Markup["open"] = [];
   const unique = uniqueNames((name, repeat) => `${name} ${repeat}`);
-  for (const [token, at] of draft.chapter.places) {
-    if (token.type === "table_open") rendered.set(token, startTable(at, unique, draft));
-    const pending = renderToken(token, at, open, draft);
+  // These tables have no label, so their first two rows name them.
+  function tableBox(firstRows: string): string {
+    const id = stableId(draft.chapter, "table", unique(firstRows.replace(/\s/g, "")));
+    return `<div class="prose-table" id="${escapeHtml(id)}">${scrollingRegion("Table")}`;
+  }
+  const { places, lines } = draft.chapter;
+  for (const [token, at] of places) {
+    if (token.type === "table_open") {
+      rendered.set(token, `${tableBox(`${lines[at.line - 1]}${lines[at.line + 1]}`)}<table>`);
+    }
+    const pending = renderToken(token, at, draft, {
+      open,
+      tableBox: (html) => tableBox(firstRowsOf(html)),
+    });
     if (pending !== undefined) rendered.set(token, await pending);
   }
   requireClosed(open);
   return rendered;
 }
 
-/** A Markdown table has no label, so its headings and its first row name it. */
-function startTable({ line }: Place, unique: (name: string) => string, { chapter }: Draft): string {
-  const name = `${chapter.lines[line - 1]}${chapter.lines[line + 1]}`.replace(/\s/g, "");
-  const id = escapeHtml(stableId(chapter, "table", unique(name)));
-  return `<div class="prose-table" id="${id}">${scrollingRegion("Table")}<table>`;
+function firstRowsOf(html: string): string {
+  const [table = ""] = html.split(/<\/table/i, 1);
+  return table.split(/<tr\b/i, 3).join("");
 }
 
 function renderToken(
   token: Token,
   at: Place,
-  open: Markup["open"],
   draft: Draft,
+  shared: Pick<Markup, "open" | "tableBox">,
 ): Promise<string> | string | undefined {
   const title = token.attrGet("title");
   const titled = title ? ` title="${escapeHtml(title)}"` : "";
@@ -101,7 +110,7 @@ function renderToken(
           line: at.line + startLine - 1,
           column: startLine === 1 ? at.column + startCol - 1 : startCol,
         });
-      return adoptMarkup({ text: token.content, draft, placeOf, open });
+      return adoptMarkup({ text: token.content, draft, placeOf, ...shared });
     }
     default:
       return undefined;

@@ -15,7 +15,7 @@ export function numberWriter(specifier: string | null | undefined): (value: numb
 }
 
 /** A number that is rounded says so, since the author did not ask for it. */
-function briefly(value: number): string {
+export function briefly(value: number): string {
   const [digits = "", exponent] = Math.abs(value).toExponential().replace(".", "").split("e");
   if (Number.isInteger(value) || digits.length < noisyDigits) return String(value);
   const rounded = Number(value.toPrecision(Math.max(shownDigits, Number(exponent) + 3)));
