@@ -73,7 +73,10 @@ export class Memory implements Stages {
 
   /** Forgets the runs that may have read these files, inputs or not. Returns whether there were any. */
   forgetReadersOf(paths: string[]): boolean {
-    const readers = [...this.#runs].filter(([, run]) => mayHaveRead(run, paths));
+    const recordings = [...this.#runs.values()].map(({ recording }) => recording);
+    const users = [...recordings, ...this.#finished.values()];
+    const inputs = new Set(users.flatMap((each) => [...each.inputs.keys()]));
+    const readers = [...this.#runs].filter(([, run]) => mayHaveRead(run, paths, inputs));
     for (const [chapterPath] of readers) {
       this.#runs.delete(chapterPath);
       this.#finished.delete(chapterPath);

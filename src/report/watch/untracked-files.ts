@@ -7,17 +7,24 @@ export interface PastRun {
   recording: Recording;
 }
 
+const isCode = (path: string): boolean => /\.([cm]?[jt]s|css)$/.test(path);
+
 /**
  * Whether a run may have read one of these files without saying so. Any module of Node or package
- * can open data, under any name. Code that is not imported, such as a worker's, must be named.
+ * can open a file, under any name. Code that is one of the report's `inputs` is taken to be imported
+ * only, unless the run names it.
  */
-export function mayHaveRead({ code, recording }: PastRun, paths: string[]): boolean {
+export function mayHaveRead(
+  { code, recording }: PastRun,
+  paths: string[],
+  inputs: ReadonlySet<string>,
+): boolean {
   if (paths.length === 0) return false;
-  const isCode = (path: string): boolean => /\.([cm]?[jt]s|css)$/.test(path);
-  if (recording.bundle.importsExternal && !paths.every(isCode)) return true;
+  const isImported = (path: string): boolean => isCode(path) && inputs.has(path);
+  if (recording.bundle.importsExternal && !paths.every(isImported)) return true;
   const imported = [...recording.inputs.keys()].filter(isCode).filter(existsSync);
   const sources = [code, ...imported.map((path) => readFileSync(path, "utf8"))];
-  // An input is compared by its contents instead.
+  // Its own inputs are compared by their contents instead.
   const untracked = paths.filter((path) => !recording.inputs.has(path));
   return untracked.some((path) => sources.some((source) => source.includes(basename(path))));
 }

@@ -164,7 +164,7 @@ test.each([
   ],
   [
     "is code that is not imported",
-    withFs('console.log(fs.readFileSync("d/n.js", "utf8"));'),
+    withFs('console.log(fs.readFileSync("d/n" + ".js", "utf8"));'),
     "d/n.js",
   ],
 ])("a change to an untracked file that %s reruns its reader", async (_, chapter, name) => {
