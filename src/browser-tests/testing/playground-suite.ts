@@ -86,6 +86,17 @@ export function playgroundSuite(open, report) {
     expect(await playground.verdict()).toBe("N = 2 duplicate");
   });
 
+  test("drops a verdict when its bounds are changed", async () => {
+    const { playground } = await openAt("outbox-dedup:1:");
+    const explorer = playground.group("The explorer");
+    await explorer.getByText("Bounds of the search").click();
+    await explorer.getByLabel("Most faults").selectOption("0");
+    await playground.press("Find a failure for me");
+    await explorer.getByText("holds within these bounds").waitFor();
+    await explorer.getByLabel("Most faults").selectOption("1");
+    expect(await explorer.textContent()).not.toContain("holds");
+  });
+
   test("stays usable during a long search, which can be cancelled", async () => {
     const { playground } = await openAt("reconcile-dedup:8:");
     const explorer = playground.group("The explorer");

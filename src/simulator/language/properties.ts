@@ -73,22 +73,40 @@ export function violationsIn(protocol: Protocol, rows: AllRows, atRest: boolean)
   return found.size === 0 ? [] : propertyNamesOf(protocol).filter((name) => found.has(name));
 }
 
+/** What a whole run violates. An `always` property stays violated, even if a later step mends it. */
+export function violationsOfRun(
+  protocol: Protocol,
+  earlierRows: () => readonly AllRows[],
+  lastRows: AllRows,
+  atRest: boolean,
+): string[] {
+  const always = protocol.properties?.always;
+  const earlier = always ? earlierRows().flatMap((rows) => namesWhere(false, always, rows)) : [];
+  const found = new Set([...earlier, ...violationsIn(protocol, lastRows, atRest)]);
+  return propertyNamesOf(protocol).filter((name) => found.has(name));
+}
+
 /** The `sometimes` properties that these rows reach. */
 export function reachedIn({ properties }: Protocol, rows: AllRows): string[] {
   return namesWhere(true, properties?.sometimes ?? {}, rows);
 }
 
 /** Everything that is checked for this protocol. */
-export function propertyNamesOf({ properties = {} }: Protocol): string[] {
-  const { always, atRest, sometimes, without = [] } = properties;
+export function propertyNamesOf(protocol: Protocol): string[] {
+  const without = protocol.properties?.without ?? [];
   const defaults = violationNames.filter((name) => !without.includes(name));
-  return [...defaults, ...Object.keys({ ...always, ...atRest, ...sometimes })];
+  return [...defaults, ...ownPropertiesOf(protocol)];
+}
+
+export function ownPropertiesOf({ properties = {} }: Protocol): string[] {
+  return Object.keys({ ...properties.always, ...properties.atRest, ...properties.sometimes });
 }
 
 /** A violation in one sentence. */
 export function meaningOf({ properties = {} }: Protocol, name: string): string {
   if (Object.hasOwn(MEANINGS, name)) return MEANINGS[name as ViolationName];
-  if (Object.hasOwn(properties.always ?? {}, name)) return "This must always hold, and does not.";
+  if (Object.hasOwn(properties.always ?? {}, name))
+    return "This must always hold, and it was broken.";
   return Object.hasOwn(properties.atRest ?? {}, name)
     ? "Everyone has stopped, and this does not hold."
     : "This must be reached, and no schedule within the bounds reaches it.";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { scheduleOf } from "../model/machine/schedule.ts";
 import { scheduleWith } from "../model/machine/schedule-with.ts";
-import { protocolNames } from "../protocols/catalog.ts";
+import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
 import { eventsOf } from "../trace/trace.ts";
 import { run } from "./cases/run.ts";
 import { replay } from "./replay.ts";
@@ -98,4 +98,17 @@ test("scheduleWith lets another worker go on while the first can only wait", asy
     workers: 2,
   });
   expect(await replay("outbox-lease", schedule)).toMatchObject({ effects: 1, atRest: true });
+});
+
+test("a property that must always hold stays violated after a later step mends it", async () => {
+  const nothingPending = ({ orchestrator }) => orchestrator.outbox[0]?.status !== "pending";
+  const protocol = {
+    ...resolveProtocol("outbox-dedup"),
+    properties: { always: { nothingPending } },
+  };
+  const schedule = scheduleWith(protocol, []);
+  for (const { rows, violations } of [await replay(protocol, schedule), await run(protocol, 2)]) {
+    expect(nothingPending(rows)).toBe(true);
+    expect(violations).toEqual(["nothingPending"]);
+  }
 });

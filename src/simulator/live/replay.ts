@@ -62,8 +62,9 @@ export async function replay(
     );
     const { state } = moves.at(-1) as Moved;
     const atRest = isAtRest(state);
-    const result = await concludeCase(setup, trace, { rows: rowsOf(state), atRest });
-    return { ...result, rowsByStep: moves.map((moved) => rowsOf(moved.state)), atRest, store };
+    const rowsByStep = moves.map((moved) => rowsOf(moved.state));
+    const result = await concludeCase(setup, trace, { rowsByStep, atRest });
+    return { ...result, rowsByStep, atRest, store };
   });
 }
 

@@ -1,6 +1,11 @@
 import { expect, test } from "vitest";
+import { defaultIntent } from "../language/messages.ts";
 import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
+import { plainReceiver } from "../protocols/index.ts";
 import { Catalogue } from "./catalogue.ts";
+import { findFailure } from "./find-failure.ts";
+import { standingOf } from "./standing.ts";
+import { playOf } from "./testing/steps.ts";
 
 const catalogue = new Catalogue(protocolNames.map(resolveProtocol));
 const dedup = catalogue.get("outbox-dedup");
@@ -18,3 +23,34 @@ test("any other pair has a name by which it is found again", () => {
   });
   expect(() => catalogue.get("outbox-lease+nothing")).toThrow("There is no protocol");
 });
+
+const noReceipt = ({ warehouse }) => !warehouse.receipts?.length;
+const strict = { ...dedup, name: "strict", properties: { always: { noReceipt } } };
+const withStrict = new Catalogue([...protocolNames.map(resolveProtocol), strict]);
+const search = (name) =>
+  findFailure(
+    withStrict.get(name),
+    { budget: 0, workers: 1 },
+    { signal: new AbortController().signal, onProgress() {} },
+  );
+
+test("senders with equal intents are one sender, so their listed pairs are found", () => {
+  const named = (name, receiver) => ({ ...dedup, name, receiver, intent: { ...defaultIntent } });
+  const [a, b] = [named("a", dedup.receiver), named("b", plainReceiver)];
+  expect(new Catalogue([a, b]).exchange(a, "receiver", "b")).toBe(b);
+});
+
+test("a pair keeps the sender's properties if their tables are there", async () => {
+  expect((await search("strict+outbox-effect-first")).summary).toMatch(/can fail: noReceipt\.$/);
+});
+
+test.each(["strict+mark-first", "outbox-dedup+strict"])(
+  "%s is not cleared, because it has lost a property",
+  async (name) => {
+    expect((await search(name)).summary).toMatch(/only partly checked.*Not checked.*noReceipt/);
+    expect(standingOf(playOf(withStrict.get(name), "t1s1h1r1t1"))).toMatchObject({
+      word: "partly checked",
+      meaning: expect.stringContaining("noReceipt"),
+    });
+  },
+);

@@ -1,18 +1,33 @@
 // The protocols that a playground offers, and any sender of theirs with any receiver.
 import { checkChoice } from "../../common/check-input.ts";
+import { tablesOf } from "../language/observer.ts";
+import { ownPropertiesOf, propertyNamesOf } from "../language/properties.ts";
 import type { Protocol } from "../language/protocol.ts";
 
-/** Each half goes by the name of a protocol that has it. */
+/** Each half is named after a protocol that has it. */
 export interface Halves {
   readonly sender: string;
   readonly receiver: string;
 }
 export type Half = keyof Halves;
 
-const combined = new WeakMap<Protocol, Halves>();
+interface Origin {
+  readonly halves: Halves;
+  /** The properties that the two protocols define, and that their pair does not check. */
+  readonly unchecked: readonly string[];
+}
+
+const origins = new WeakMap<Protocol, Origin>();
 
 export function halvesOf(protocol: Protocol): Halves {
-  return combined.get(protocol) ?? { sender: protocol.name, receiver: protocol.name };
+  return origins.get(protocol)?.halves ?? { sender: protocol.name, receiver: protocol.name };
+}
+
+/** A sentence that every verdict on this protocol needs, if it is a pair that lost properties. */
+export function describeUnchecked(protocol: Protocol): string | undefined {
+  const names = origins.get(protocol)?.unchecked.map((name) => `“${name}”`) ?? [];
+  if (names.length === 0) return undefined;
+  return `Not checked, because they were written for another pair: ${names.join(", ")}.`;
 }
 
 export class Catalogue {
@@ -52,14 +67,22 @@ export class Catalogue {
     return this.names.find((name) => share(half, this.get(name), protocol)) as string;
   }
 
-  /** The intents go with the sender. Properties speak of both halves, so the default ones apply. */
+  /** The intents go with the sender. So do its properties, if the tables that they read are there. */
   combine(halves: Halves): Protocol {
-    const { sender, intent, intents } = this.get(halves.sender);
-    const { receiver } = this.get(halves.receiver);
-    const name = `${halves.sender}+${halves.receiver}`;
-    const work = { ...(intent && { intent }), ...(intents && { intents }) };
-    const protocol = { name, sender, receiver, ...work };
-    combined.set(protocol, halves);
+    const [first, second] = [this.get(halves.sender), this.get(halves.receiver)];
+    const { properties, ...rest } = first;
+    const tables = tablesOf(second, "warehouse");
+    const hasTables = first.receiver.tables.every((table) => tables.includes(table));
+    const protocol: Protocol = {
+      ...rest,
+      name: `${halves.sender}+${halves.receiver}`,
+      receiver: second.receiver,
+      ...(properties && { properties: hasTables ? properties : { without: properties.without } }),
+    };
+    const checked = propertyNamesOf(protocol);
+    const defined = new Set([...ownPropertiesOf(first), ...ownPropertiesOf(second)]);
+    const unchecked = [...defined].filter((name) => !checked.includes(name));
+    origins.set(protocol, { halves, unchecked });
     return protocol;
   }
 
@@ -77,6 +100,6 @@ export class Catalogue {
 }
 
 function share(half: Half, a: Protocol, b: Protocol): boolean {
-  const hasSameWork = a.intent === b.intent && a.intents === b.intents;
-  return a[half] === b[half] && (half === "receiver" || hasSameWork);
+  const workOf = ({ intent, intents }: Protocol): string => JSON.stringify({ intent, intents });
+  return a[half] === b[half] && (half === "receiver" || workOf(a) === workOf(b));
 }

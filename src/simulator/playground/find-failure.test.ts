@@ -29,6 +29,11 @@ test("at its limit it has no verdict", async () => {
   });
 });
 
+test("at its limit it gives its advice once", async () => {
+  const { summary } = await findFailure(protocol, { faults: [], maxStates: 3 }, patient);
+  expect(summary.match(/Try fewer/g)).toHaveLength(1);
+});
+
 test("it reports progress, and can be cancelled between slices", async () => {
   const controller = new AbortController();
   const watcher = { signal: controller.signal, onProgress: () => controller.abort() };

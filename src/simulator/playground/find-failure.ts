@@ -2,6 +2,7 @@ import type { Protocol } from "../language/protocol.ts";
 import type { ExploreOptions } from "../model/explorer/bounds.ts";
 import { exploring, SearchLimitError } from "../model/explorer/explore.ts";
 import { describeSearch, type Verdict } from "../model/explorer/verdict.ts";
+import { describeUnchecked } from "./catalogue.ts";
 
 /** Less than one frame, so that the page stays responsive. */
 const SLICE_MS = 12;
@@ -29,13 +30,13 @@ export async function findFailure(
   try {
     while (!signal.aborted) {
       const next = runSlice(steps);
-      if (next.done) return findingOf(next.value);
+      if (next.done) return findingOf(next.value, describeUnchecked(protocol));
       onProgress(next.value);
       await new Promise((resolve) => setTimeout(resolve));
     }
   } catch (error) {
     if (!(error instanceof SearchLimitError)) throw error;
-    return { summary: `${error.message} Try fewer workers or faults.` };
+    return { summary: error.message };
   }
   return { summary: "The search was cancelled, so it has no verdict." };
 }
@@ -47,9 +48,14 @@ function runSlice(steps: Generator<number, Verdict>): IteratorResult<number, Ver
   return next;
 }
 
-function findingOf(verdict: Verdict): Finding {
-  const { protocol, violations } = verdict;
-  const names = Object.keys(violations);
-  const result = names.length > 0 ? `can fail: ${names.join(", ")}` : "holds within these bounds";
-  return { summary: `${protocol} ${result}.`, conditions: describeSearch(verdict), verdict };
+function findingOf(verdict: Verdict, unchecked: string | undefined): Finding {
+  const names = Object.entries(verdict.violations).map(([name, found]) =>
+    found?.unreached ? `no schedule reaches “${name}”` : name,
+  );
+  const cleared = unchecked
+    ? "is only partly checked, and that part has no violation within these bounds"
+    : "holds within these bounds";
+  const result = names.length > 0 ? `can fail: ${names.join(", ")}` : cleared;
+  const summary = `${verdict.protocol} ${result}.${unchecked ? ` ${unchecked}` : ""}`;
+  return { summary, conditions: describeSearch(verdict), verdict };
 }

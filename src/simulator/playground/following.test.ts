@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
+import { defineTable, transaction } from "../language/index.ts";
 import { boundaries, run } from "../live/cases/run.ts";
+import { rowsAlong, tablesIn } from "../model/rows-along.ts";
 import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
 import { drawingOf } from "../trace/diagram/diagram.ts";
 import { playAt, playFollowing } from "./following.ts";
 import { frameEnds, standingAt } from "./frames.ts";
-import { rowsAlong, tablesIn } from "./rows-along.ts";
 import { playOf } from "./testing/steps.ts";
 
 const rowsOf = ({ state }) => ({
@@ -45,6 +46,18 @@ test("rows that cannot be rebuilt are refused", () => {
   const { trace } = playOf("outbox-dedup", "t1s1h1r1t1");
   const withoutItsStart = { ...trace, events: trace.events.slice(2) };
   expect(() => rowsAlong(withoutItsStart, tablesIn(trace, undefined))).toThrow("outbox");
+});
+
+test("without the protocol, a table that does not start empty is refused", () => {
+  const initialRows = [{ part: "bearing" }];
+  const stock = defineTable("stock", { part: "text" }, { key: ["part"], initialRows });
+  function* reserve() {
+    yield* transaction("look", () => stock.get({ part: "bearing" }));
+    return { status: "applied" };
+  }
+  const protocol = { ...resolveProtocol("outbox-dedup"), receiver: { tables: [stock], reserve } };
+  const { trace } = playOf(protocol, "t1s1h1");
+  expect(() => tablesIn(trace, undefined)).toThrow("stock does not start empty");
 });
 
 test("N = 1 is not called right before the trace ends", () => {

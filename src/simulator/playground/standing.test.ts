@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { now } from "../language/index.ts";
-import { outboxSender } from "../protocols/index.ts";
+import { atomicReceiver, outboxSender } from "../protocols/index.ts";
 import { standingOf } from "./standing.ts";
 import { playOf } from "./testing/steps.ts";
 
@@ -32,4 +32,17 @@ test("a run that can only go round is stuck, unless the search cannot tell", () 
   }
   const withClock = { ...protocol, sender: { ...outboxSender, pass, retryDelaySeconds: 1 } };
   expect(standingOf(playOf(withClock)).word).toBe("in progress");
+});
+
+test("a property that must always hold stays violated after a later step mends it", () => {
+  const nothingPending = ({ orchestrator }) => orchestrator.outbox[0]?.status !== "pending";
+  const protocol = {
+    name: "strict",
+    sender: outboxSender,
+    receiver: atomicReceiver,
+    properties: { always: { nothingPending } },
+  };
+  const play = playOf(protocol, "t1s1h1r1t1");
+  expect(standingOf(play).word).toBe("nothingPending");
+  expect(standingOf(play.at(0)).word).toBe("in progress");
 });

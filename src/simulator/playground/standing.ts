@@ -1,9 +1,11 @@
-import { meaningOf, propertyNamesOf, resultsOf, violationsIn } from "../language/properties.ts";
+import { meaningOf, propertyNamesOf, resultsOf, violationsOfRun } from "../language/properties.ts";
+import type { AllRows } from "../language/protocol.ts";
 import { Graph } from "../model/explorer/edges.ts";
 import { search } from "../model/explorer/search.ts";
 import { isAtRest, rowsOf } from "../model/machine/state.ts";
 import { type Grade, toneOf } from "../trace/outcomes.ts";
 import { describeCounts } from "../trace/phrases.ts";
+import { describeUnchecked } from "./catalogue.ts";
 import type { Play } from "./play.ts";
 
 /** Small, since this search runs after every move. */
@@ -14,7 +16,7 @@ const MAX_FLIGHTS = 16;
 export interface Standing {
   /** Such as "N = 1". */
   readonly counts: string;
-  /** The name of a violation, "right" or "in progress". */
+  /** The name of a violation, "right", "partly checked" or "in progress". */
   readonly word: string;
   readonly tone: Grade["tone"] | "orange" | "muted";
   readonly meaning: string;
@@ -25,13 +27,16 @@ export function standingOf(play: Play): Standing {
   const { protocol, state } = play;
   const counts = describeCounts(resultsOf(protocol, rowsOf(state)));
   const atRest = isAtRest(state);
-  const [first] = violationsIn(protocol, rowsOf(state), atRest);
+  const earlierRows = (): AllRows[] =>
+    play.turns.slice(0, play.position).map(({ before }) => rowsOf(before));
+  const [first] = violationsOfRun(protocol, earlierRows, rowsOf(state), atRest);
   const word = first ?? (!atRest && isKnownToBeStuck(play) ? "stuck" : undefined);
   if (word) return { counts, word, tone: toneOf(word), meaning: meaningOf(protocol, word) };
+  if (!atRest) return { counts, word: "in progress", tone: "muted", meaning: "" };
+  const unchecked = describeUnchecked(protocol);
+  if (unchecked) return { counts, word: "partly checked", tone: "muted", meaning: unchecked };
   const meaning = "This one run violates nothing. Another order of steps may.";
-  return atRest
-    ? { counts, word: "right", tone: "green", meaning }
-    : { counts, word: "in progress", tone: "muted", meaning: "" };
+  return { counts, word: "right", tone: "green", meaning };
 }
 
 function isKnownToBeStuck({ machine, protocol, state }: Play): boolean {

@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { checkChoice } from "../../../common/check-input.ts";
 import { host } from "../../../common/host.ts";
 import { effectsIn, tablesOf } from "../../language/observer.ts";
-import { type IntentResult, resultsOf, violationsIn } from "../../language/properties.ts";
+import { type IntentResult, resultsOf, violationsOfRun } from "../../language/properties.ts";
 import type { AllRows, Protocol, Side } from "../../language/protocol.ts";
 import type { Rows } from "../../language/rows.ts";
+import { rowsAlong, tablesIn } from "../../model/rows-along.ts";
 import { sharedStatus } from "../../trace/observe.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { type Address, createDatabase } from "../stores/address.ts";
@@ -33,7 +34,7 @@ export interface CaseResult {
   /** What the orchestrator's record says: null if there is none, or if several intents differ. */
   readonly status: string | null;
   readonly intents: readonly IntentResult[];
-  /** The properties that the last rows violate. Only a search can judge `stuck` and `sometimes`. */
+  /** The properties that the run violates. Only a search can judge `stuck` and `sometimes`. */
   readonly violations: readonly string[];
   readonly trace: Trace;
   readonly rows: AllRows;
@@ -99,18 +100,21 @@ async function readBothSides(setup: CaseSetup): Promise<AllRows> {
 export async function concludeCase(
   setup: CaseSetup,
   trace: Trace,
-  end?: { readonly rows: AllRows; readonly atRest: boolean },
+  end?: { readonly rowsByStep: readonly AllRows[]; readonly atRest: boolean },
 ): Promise<CaseResult> {
-  const { rows, atRest } = end ?? { rows: await readBothSides(setup), atRest: true };
+  const { protocol } = setup;
+  const rows = end?.rowsByStep.at(-1) ?? (await readBothSides(setup));
+  const earlierRows = (): readonly AllRows[] =>
+    end?.rowsByStep ?? rowsAlong(trace, tablesIn(trace, protocol));
   saveJson(setup, "trace.json", trace);
   // Only SQLite leaves its databases behind to be looked into.
   if (setup.store !== "sqlite") saveJson(setup, "rows.json", rows);
-  const intents = resultsOf(setup.protocol, rows);
+  const intents = resultsOf(protocol, rows);
   return {
     effects: effectsIn(rows.warehouse).length,
     status: sharedStatus(intents.map(({ status }) => status)),
     intents,
-    violations: violationsIn(setup.protocol, rows, atRest),
+    violations: violationsOfRun(protocol, earlierRows, rows, end?.atRest ?? true),
     trace,
     rows,
     ...(setup.dir.kept && { dir: setup.dir.path }),

@@ -1,8 +1,8 @@
 import type { Intent } from "../../language/messages.ts";
 import type { AllRows, Side } from "../../language/protocol.ts";
+import type { AllTables } from "../../model/rows-along.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { openTransactions } from "../open-transactions.ts";
-import type { AllTables } from "../rows-along.ts";
 import { create, group, reveal, scroller } from "./dom.ts";
 import { tableOf } from "./table.ts";
 

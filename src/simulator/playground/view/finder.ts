@@ -51,18 +51,23 @@ export function finder(controls: Controls, stepThrough: (found: Play) => void): 
     if (running === own) present(finding);
   };
 
+  // A finding is about one protocol, one number of workers and one set of bounds.
+  const forget = (): void => {
+    running?.abort();
+    present({ summary: "" });
+  };
+  bounds.element.addEventListener("change", forget);
+
   const start = button(FIND, () => (running ? running.abort() : void search()));
   start.className = "pg-primary";
   const row = create("div", { class: "pg-row" }, start, progress);
   return {
     element: group("finder", "The explorer", row, failures, summary, bounds.element),
     show(play) {
-      // A finding is about one protocol with one number of workers.
       const next = `${workersFor(play)} ${play.protocol.name}`;
       if (subject === next) return;
       subject = next;
-      running?.abort();
-      present({ summary: "" });
+      forget();
     },
   };
 }
@@ -82,7 +87,7 @@ function failureButtons(verdict: Verdict, stepThrough: (schedule: Schedule) => v
 
 function boundsForm(): { element: HTMLElement; read(): ExploreOptions } {
   const budget = create("select", {}, ...BUDGETS.map((count) => create("option", {}, count)));
-  budget.value = "2";
+  budget.value = String(DEFAULT_BOUNDS.budget);
   const boxes = faultNames.map((value) =>
     create("input", { type: "checkbox", value, checked: "" }),
   );

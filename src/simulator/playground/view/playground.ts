@@ -1,6 +1,7 @@
 import { count } from "../../../common/count.ts";
 import { messageOf } from "../../../common/message-of.ts";
 import { rowsOf } from "../../model/machine/state.ts";
+import { tablesIn } from "../../model/rows-along.ts";
 import { diagram } from "../../trace/diagram/diagram.ts";
 import { story } from "../../trace/story.ts";
 import type { Catalogue } from "../catalogue.ts";
@@ -8,7 +9,6 @@ import { readLink } from "../link.ts";
 import type { Listings } from "../listings.ts";
 import { senderListing, warehouseListing } from "../places.ts";
 import { Play } from "../play.ts";
-import { tablesIn } from "../rows-along.ts";
 import { standingOf } from "../standing.ts";
 import { hashOf, shareLink, writeAddress } from "./address-bar.ts";
 import { Databases } from "./databases.ts";
@@ -94,8 +94,9 @@ export class Playground {
       trace,
       intents: machine.intents,
     });
-    const { word } = standing;
-    const ending = word === "right" ? undefined : word !== "in progress" && word;
+    const { word, tone } = standing;
+    // A muted word is no verdict, so the diagram closes with none.
+    const ending = word === "right" ? undefined : tone !== "muted" && word;
     this.sequence.show(diagram(trace, { ending }));
   }
 

@@ -1,9 +1,9 @@
 import { intentsOf } from "../../language/observer.ts";
 import type { AllRows, Protocol } from "../../language/protocol.ts";
+import { rowsAlong, tablesIn } from "../../model/rows-along.ts";
 import { type DiagramOptions, drawingOf } from "../../trace/diagram/diagram.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { cut, frameEnds, newsOf, standingAt } from "../frames.ts";
-import { rowsAlong, tablesIn } from "../rows-along.ts";
 import { Databases } from "./databases.ts";
 import { create, repeatButton, setEnabled } from "./dom.ts";
 import { Sequence } from "./sequence.ts";

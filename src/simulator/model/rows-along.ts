@@ -2,9 +2,9 @@
 import { UsageError } from "../../common/usage-error.ts";
 import { tablesOf } from "../language/observer.ts";
 import type { AllRows, Protocol, Side } from "../language/protocol.ts";
-import type { Rows, TableSchema } from "../language/rows.ts";
-import { applyOperation, initialRows, sorted } from "../model/database/memory-rows.ts";
+import type { Row, Rows, TableSchema } from "../language/rows.ts";
 import { eventsOf, type Statement, type Trace } from "../trace/trace.ts";
+import { applyOperation, initialRows, sorted } from "./database/memory-rows.ts";
 
 export type AllTables = Readonly<Record<Side, readonly TableSchema[]>>;
 
@@ -16,18 +16,39 @@ export function tablesIn(trace: Trace, protocol: Protocol | undefined): AllTable
 }
 
 function mentionedTables(trace: Trace, side: Side): TableSchema[] {
-  const operations = eventsOf(trace, "transaction")
+  const statements = eventsOf(trace, "transaction")
     .filter((event) => event.side === side)
-    .flatMap(({ statements }) => statements.map(({ operation }) => operation));
+    .flatMap((event) => event.statements);
+  const operations = statements.map(({ operation }) => operation);
   return [...new Set(operations.map(({ table }) => table))].map((name) => {
     const own = operations.filter(({ table }) => table === name);
     const written = own.flatMap((it) => (it.op === "insert" ? Object.keys(it.row) : []));
     const updated = own.flatMap((it) => (it.op === "update" ? Object.keys(it.changes) : []));
+    checkStartedEmpty(name, statements, updated);
     // Columns that nothing updates tell the rows apart as well as the real key does.
     const steady = [...new Set(written)].filter((column) => !updated.includes(column));
     const key = own.find((it) => it.op === "put")?.key ?? steady;
     return { name, columns: {}, key, initialRows: [] };
   });
+}
+
+/** A row that was read and never written was there from the start, and the trace does not list those. */
+function checkStartedEmpty(
+  table: string,
+  statements: readonly Statement[],
+  updatedColumns: readonly string[],
+): void {
+  const own = statements.filter(({ operation }) => operation.table === table);
+  const written = own.flatMap(({ operation }) => ("row" in operation ? [operation.row] : []));
+  const read = own.flatMap(({ result }) => (typeof result === "object" && result) || []);
+  const wasWritten = (row: Row): boolean =>
+    written.some((each) =>
+      Object.keys(each).every((name) => updatedColumns.includes(name) || each[name] === row[name]),
+    );
+  if (read.every(wasWritten)) return;
+  throw new UsageError(
+    `The table ${table} does not start empty. Add this protocol to the playground to step through it.`,
+  );
 }
 
 /** The committed rows before the first event, and then after each. */
