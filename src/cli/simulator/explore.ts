@@ -7,7 +7,7 @@ import {
   type Verdict,
 } from "../../simulator/index.ts";
 import { meaningOf } from "../../simulator/language/properties.ts";
-import { SearchLimitError } from "../../simulator/model/explorer/explore.ts";
+import { SearchLimitError } from "../../simulator/model/explorer/judge.ts";
 import { describeSearch } from "../../simulator/model/explorer/verdict.ts";
 import { printJson, printStory } from "./print.ts";
 import { withProtocol } from "./protocol-argument.ts";

@@ -1,6 +1,7 @@
 import type { Protocol } from "../language/protocol.ts";
 import type { ExploreOptions } from "../model/explorer/bounds.ts";
-import { exploring, SearchLimitError } from "../model/explorer/explore.ts";
+import { exploring } from "../model/explorer/explore.ts";
+import { SearchLimitError } from "../model/explorer/judge.ts";
 import { describeSearch, type Verdict } from "../model/explorer/verdict.ts";
 import { describeUnchecked } from "./catalogue.ts";
 
