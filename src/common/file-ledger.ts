@@ -29,7 +29,9 @@ export function readLedger(dir: string): Entry[] {
   if (!stats) return [];
   const lines = readFileSync(path, "utf8").split("\n").filter(Boolean).map(parseLine);
   if (lines.includes(undefined)) {
-    throw new UsageError(`${path} is damaged, so nothing beside it is touched. Move that folder.`);
+    throw new UsageError(
+      `${path} is damaged, so no file in its folder is changed. Move that folder.`,
+    );
   }
   const names = lines.filter((line) => typeof line === "string");
   const entries = lines.filter((line) => typeof line === "object");

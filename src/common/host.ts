@@ -2,7 +2,10 @@
 export interface Host {
   /** The folder that keeps each case's files. Without one, they are deleted after the case. */
   runsDir?: string;
-  /** Whether later commands use `runsDir` too. Each case then lists the files that they may replace. */
+  /**
+   * Whether later commands share `runsDir`. Each case then lists its files, so that only those are
+   * replaced.
+   */
   reusesRunsDir?: boolean;
   /** The server that `--postgres-url` named. Without one, PostgreSQL is the embedded engine. */
   postgresUrl?: string;

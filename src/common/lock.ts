@@ -5,10 +5,12 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { entrust } from "./processes/janitor.ts";
 
-/** An owner keeps its lock fresh. Its number alone is no proof: another process may have it now. */
+/**
+ * An owner keeps touching its lock file. Its process id alone is no proof, since ids are reused.
+ */
 const staleAfterMs = 20_000;
 
-/** Takes a lock file, unless a running process has it. The result gives it back. */
+/** Takes a lock file, unless a running process has it. Returns the function that releases it. */
 export function tryLock(path: string): (() => void) | undefined {
   try {
     writeFileSync(path, String(process.pid), { flag: "wx" });

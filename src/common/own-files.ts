@@ -12,7 +12,9 @@ import {
 } from "./file-ledger.ts";
 import { UsageError } from "./usage-error.ts";
 
-/** SQLite leaves these beside a database that someone opened. They must not meet a new one. */
+/**
+ * SQLite leaves these files beside a database. Old ones would corrupt a new database of that name.
+ */
 const sidecars = ["-wal", "-shm", "-journal"];
 const maxNamed = 10;
 
@@ -45,7 +47,7 @@ export function replaceOwnFiles(
   const obstacles = [...staged.keys()].flatMap((name) => obstacleTo(dir, name, removable) ?? []);
   if (obstacles.length > 0) refuse(dir, [...new Set(obstacles)]);
 
-  // Listed first, so that the next run knows the files of one that was killed here.
+  // They are listed before they are copied, so that after a kill the next run knows them as ours.
   writeLedger(dir, [...listed, ...added]);
   for (const name of removable) remove(dir, name);
   for (const [name, source] of staged) {
@@ -61,7 +63,7 @@ function unchangedFiles(dir: string, entries: Entry[]): Set<string> {
       .filter(([name, hash]) => isPlainFile(dir, name) && hashFile(join(dir, name)) === hash)
       .map(([name]) => name),
   );
-  // An edit to a database may still be in its log alone.
+  // An edit to a database may be only in its WAL or journal file so far.
   const hasEdits = (log: string): boolean =>
     !same.has(log) && Boolean(lstatSync(join(dir, log), { throwIfNoEntry: false })?.size);
   return new Set(

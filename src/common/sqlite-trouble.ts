@@ -17,7 +17,7 @@ export function adviceAfterAbort(stderr: string): string | undefined {
   return stderr.includes("RemoveEnvironmentCleanupHook") ? abortAdvice : undefined;
 }
 
-/** The same in advance, because a process that aborts cannot say why. */
+/** The same advice as a warning at the start, because a process that aborts cannot say why. */
 export function adviceBeforeAbort(nodeVersion: string): string | undefined {
   return /^24\.(19|20|21)\./.test(nodeVersion) ? abortAdvice : undefined;
 }

@@ -7,7 +7,7 @@ import { type Protocol, resolveProtocol } from "../../simulator/index.ts";
 import { loadDeterministically } from "../../simulator/language/determinism.ts";
 import { bundleOf } from "../../simulator/real/processes/program.ts";
 
-/** Hands over the protocol that a command line names: a built-in one, or a module of the reader's. */
+/** Loads the protocol that the command line names: a built-in one, or the user's module. */
 export async function withProtocol(
   argument: string,
   use: (protocol: Protocol, module?: string) => Promise<void>,
@@ -36,7 +36,7 @@ function protocolIn(module: object, path: string, name: string | undefined): Pro
   throw new UsageError(choices ? `Name one of: ${choices}.` : `${path} exports no protocol.`);
 }
 
-/** An error that passed through the reader's module is told at the reader's line. */
+/** An error from the user's module is reported with its line in that module. */
 function pointingInto(path: string, error: unknown): unknown {
   const file = resolve(path);
   const position = (error as Error | undefined)?.stack?.split(file)[1]?.match(/^:\d+:\d+/)?.[0];

@@ -38,7 +38,7 @@ export function runCommand(argument: string, flags: RunFlags): Promise<void> {
   );
 }
 
-/** A reader's protocol need not have all five, but it needs one. */
+/** A user's protocol need not have all five boundaries, but it needs at least one. */
 async function atEachBoundary(runCase: (cuts: number[]) => Promise<Case>): Promise<Case[]> {
   const cases: Case[] = [];
   for (const boundary of boundaries) {

@@ -38,7 +38,7 @@ export function startChild(command: string, args: string[], options: SpawnOption
   child.stdin?.on("error", () => {});
   child.on("exit", () => {
     killGroup();
-    // The system may now give this number to another process.
+    // The system may now give this process id to another process.
     group = undefined;
     release();
     // A process that has left the group could keep the pipes open for ever.

@@ -1,4 +1,4 @@
-// Does the duties that its parent left. Its input ends when the parent does, however that dies.
+// Cleans up after its parent. Its input closes when the parent ends, even if that is killed.
 import { existsSync, renameSync, rmSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";

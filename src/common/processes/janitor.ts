@@ -20,7 +20,7 @@ export interface Duty {
 let janitor: Writable | undefined;
 let lastId = 0;
 
-/** Leaves a duty with the janitor. The result takes it back. */
+/** Gives the janitor a duty. Returns the function that cancels it. */
 export function entrust(duty: Duty): () => void {
   janitor ??= startJanitor();
   const id = ++lastId;

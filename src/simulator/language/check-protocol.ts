@@ -7,7 +7,7 @@ import { violationNames } from "./properties.ts";
 import type { Properties, Protocol, Receiver, Sender } from "./protocol.ts";
 import { handlersOf } from "./rules.ts";
 
-export const MAX_INTENTS = 8;
+const MAX_INTENTS = 8;
 
 export function checkProtocol(protocol: Protocol): void {
   const { name, sender, receiver } = protocol ?? {};

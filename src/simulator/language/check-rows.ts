@@ -1,4 +1,5 @@
-// The three engines coerce odd values in three ways, so odd values never reach them.
+// SQLite, PostgreSQL and the memory store each convert a wrong value differently, so we refuse it
+// first.
 import { didYouMean } from "../../common/nearest-name.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import {

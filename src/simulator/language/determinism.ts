@@ -33,7 +33,10 @@ function refusing(problem: string, paths: string[], root: object = globalThis): 
   });
 }
 
-/** The sources that hardly change between two runs, or are too common to leave to a vaguer error. */
+/**
+ * Refused while a protocol runs. A rerun would miss the clocks, which hardly change, and could not
+ * name the cause for the others.
+ */
 const WHILE_RUNNING: readonly Substitute[] = [
   ...refusing(CLOCK, ["Date.now", "performance.now", "process.uptime"]),
   ...refusing(CLOCK, ["process.hrtime", "process.hrtime.bigint"]),
@@ -66,8 +69,8 @@ export function deterministically<T>(work: () => T): T {
 }
 
 /**
- * The same for loading a protocol's module, in Node. What it drew there would be the same after
- * every simulated crash, and another after a real one. Nothing else may run in the meantime.
+ * The same for loading a protocol's module, in Node. A time or random value read there would
+ * survive a simulated crash, but not a real one. Nothing else may run in the meantime.
  */
 export async function loadDeterministically<T>(load: () => Promise<T>): Promise<T> {
   const { syncBuiltinESMExports } = process.getBuiltinModule("node:module");

@@ -17,7 +17,7 @@ export function effectsIn(warehouse: Rows): readonly Row[] {
   return warehouse[effects.name] ?? [];
 }
 
-/** N for each intent. A lone intent is the cause of every effect, whatever id the effect names. */
+/** N for each intent. With only one intent, every effect counts, whatever id it names. */
 export function countEffects(warehouse: Rows, intents: readonly Intent[]): number[] {
   if (intents.length === 1) return [effectsIn(warehouse).length];
   const counts = new Map<unknown, number>();

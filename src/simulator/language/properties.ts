@@ -18,7 +18,7 @@ const MEANINGS: Readonly<Record<ViolationName, string>> = {
 
 export interface IntentResult {
   readonly id: string;
-  /** N. */
+  /** N: the number of effects in the warehouse. */
   readonly effects: number;
   /** What the orchestrator's record says, or null if there is none. */
   readonly status: string | null;

@@ -23,7 +23,7 @@ export function jobFor(intent: Intent, worker: number, isSubmitted: boolean): Jo
   return isSubmitted ? { ...job, submitted: intent } : job;
 }
 
-/** The job of a sender that has `record`. It is told of no intent, and must not seem to be. */
+/** The job of a sender that has `record`. It has no intent, so reading `intentId` is an error. */
 export function relayJob(worker: number): Job {
   const refuse = (): never => {
     throw new UsageError("A sender with record(intent) gets no intentId. Select the pending rows.");
@@ -72,7 +72,9 @@ const ONLY_ROWS =
 
 export function misplaced(need: { readonly kind: string }): UsageError {
   if (typeof need?.kind !== "string") {
-    return new UsageError("A protocol yielded something that is no step. Write yield*, not yield.");
+    return new UsageError(
+      "A protocol yielded something that is not a step. Write yield*, not yield.",
+    );
   }
   return new UsageError(PLACES[need.kind] ?? ONLY_ROWS);
 }

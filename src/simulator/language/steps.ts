@@ -19,7 +19,7 @@ export type Need =
 
 export type Steps<T> = Generator<Need, T, unknown>;
 
-/** The body of a transaction: row operations, and nothing that waits for the world outside. */
+/** The body of a transaction: only row operations, with no call and no other step. */
 export type Statements<T> = Generator<StatementNeed, T, unknown>;
 
 /** What `transaction` throws when the database has rolled it back. */

@@ -73,7 +73,7 @@ export function defineTable<const C extends Columns>(
   };
 }
 
-/** A table that only grows, and in which nothing stops two rows from saying the same. */
+/** A table that only grows, and has no unique key. */
 export function defineLog<const C extends Columns>(name: string, columns: C): Log<RowOf<C>> {
   if ("id" in columns) throw new UsageError(`The log ${name} gets its id column from the store.`);
   const numbered: Columns = { id: "integer", ...columns };
@@ -103,7 +103,10 @@ function locking(options: ReadOptions = {}): { lock?: true } {
   return options.lock ? { lock: true } : {};
 }
 
-/** A protocol file is not type-checked, so an operation of the other kind of table explains itself. */
+/**
+ * A protocol file is not type-checked, so a log's operation on a table, or the reverse, needs a
+ * clear error.
+ */
 function lacking(advice: string, operations: readonly string[]): object {
   const refuse = (operation: string) => (): never => {
     throw new UsageError(`${advice}. It has no ${operation}.`);

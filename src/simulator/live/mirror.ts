@@ -1,4 +1,4 @@
-// Repeats the model's transactions on a real database, and fails where that answers otherwise.
+// Repeats the model's transactions on a real database, and fails if a result differs.
 import { isDeepStrictEqual } from "node:util";
 import type { Side } from "../language/protocol.ts";
 import type { OperationResult } from "../language/rows.ts";

@@ -6,7 +6,10 @@ import type { Step } from "../model/machine/steps.ts";
 import { eventsOf, type Trace, type TraceEvent } from "../trace/trace.ts";
 import { Play } from "./play.ts";
 
-/** Nearly every wrong step shows at once, so a trace that the model can give needs far fewer. */
+/**
+ * Nearly every wrong step is noticed at once, so a trace that the model can give needs far fewer
+ * tries.
+ */
 const MAX_TRIES = 2000;
 
 /** The run of the model that has the events of this trace, if there is one. */
@@ -50,7 +53,9 @@ function remove(list: string[], item: string): boolean {
   return list.includes(item) && list.splice(list.indexOf(item), 1).length > 0;
 }
 
-/** What the events are, whichever driver recorded them. Those that only follow from others drop out. */
+/**
+ * The events in a form that is equal for every driver. Those that follow from others are left out.
+ */
 function landmarksOf(events: readonly TraceEvent[]): string[] {
   return events
     .filter(({ kind }) => !["pass", "finish", "boundary", "receive"].includes(kind))

@@ -88,7 +88,7 @@ export function readLink(hash: string, id: string): Linked | undefined {
   };
 }
 
-/** Brackets and asterisks too, which would end or bend a Markdown link. */
+/** Also encodes brackets and asterisks, which would break a Markdown link. */
 function encodeName(name: string): string {
   const escaped = (character: string): string => `%${character.charCodeAt(0).toString(16)}`;
   return encodeURIComponent(name).replace(/[!'()*]/g, escaped);

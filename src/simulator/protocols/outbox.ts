@@ -75,7 +75,7 @@ export function settle(
 ): Statements<number> {
   const { intent } = row;
   const status = STATUS_AFTER.get(reply.status) ?? row.status;
-  // Proof of the effect outranks a refusal that another worker got.
+  // "done" is proof of the effect, so it may replace a refusal.
   return status === "done"
     ? outbox.update({ intent }, { status })
     : outbox.update({ intent, status: "pending" }, { status });

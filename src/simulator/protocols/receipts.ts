@@ -40,7 +40,7 @@ export function answerFrom(
   receipt: Receipt | undefined,
   request: Request,
 ): Reply {
-  // It expired between two statements: the retry will sort it out.
+  // The receipt expired between two statements. The sender will retry.
   if (!receipt) return { status: "unknown" };
   return receipt.parameters === canonicalJson(request.parameters)
     ? { status: "deduplicated", result: receipt.result }

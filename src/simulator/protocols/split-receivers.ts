@@ -47,7 +47,7 @@ function* effectFirst(request: Request): Handler {
 
 // #region checkThenAct
 function* checkThenAct(request: Request): Handler {
-  // A statement on its own: nothing holds while the handler decides.
+  // This read commits alone, so no lock is held after it.
   const receipt = yield* transaction("check for receipt", () =>
     receipts.get(idOf(request)),
   );

@@ -13,7 +13,7 @@ export const items = defineTable(
   { id: "integer", value: "integer" },
   { key: ["id"], initialRows },
 );
-export const entries = defineLog("entries", { value: "integer" });
+const entries = defineLog("entries", { value: "integer" });
 const outcomes = defineTable("outcomes", { intent: "text", status: "text" }, { key: ["intent"] });
 
 /** What each body returned, by its position. One that has not ended, or has failed, has nothing. */

@@ -2,7 +2,7 @@
 import { isRange } from "../language/rows.ts";
 import type { TraceEvent, TransactionEvent } from "./trace.ts";
 
-/** A handler that deletes rows by their age, on its way to something else. */
+/** A handler that deletes old rows as part of its other work. */
 export function deletesByAge({ statements }: TransactionEvent): boolean {
   return statements.some(
     ({ operation, result }) =>
@@ -10,7 +10,7 @@ export function deletesByAge({ statements }: TransactionEvent): boolean {
   );
 }
 
-/** A transaction of nobody's is an expiry, unless it answers a crash or a timeout. */
+/** A transaction with no owner is an expiry, unless it follows a crash or a timeout. */
 export function isExpiry(events: readonly TraceEvent[], index: number): boolean {
   const cause = events.slice(0, index).findLast((event) => !isNobodys(event))?.kind ?? "";
   return isNobodys(events[index]) && !["crash", "receiver-crash", "timeout"].includes(cause);

@@ -107,7 +107,7 @@ export async function concludeCase(
   const earlierRows = (): readonly AllRows[] =>
     end?.rowsByStep ?? rowsAlong(trace, tablesIn(trace, protocol));
   saveJson(setup, "trace.json", trace);
-  // Only SQLite leaves its databases behind to be looked into.
+  // Only SQLite leaves database files to inspect, so the other stores save their rows.
   if (setup.store !== "sqlite") saveJson(setup, "rows.json", rows);
   const intents = resultsOf(protocol, rows);
   return {

@@ -34,7 +34,10 @@ export async function drive<T>(steps: Steps<T>, hooks: DriverHooks): Promise<T> 
   return (await driveUntil(steps, hooks, () => false)).value as T;
 }
 
-/** Stops at the first need that passes the test. A later call can take the generator on from there. */
+/**
+ * Runs until the generator yields something that passes the test. A later call can go on from
+ * there.
+ */
 export async function driveUntil<T>(
   steps: Steps<T>,
   hooks: DriverHooks,

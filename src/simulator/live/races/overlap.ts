@@ -20,8 +20,9 @@ export async function overlapByPreparing(session: SqlConnection, setup: RaceSetu
   await b.begin();
   await b.check();
   if (setup.race.actsCollide) {
-    // B would wait for a commit that only this session can send. Under READ COMMITTED each statement
-    // takes its own snapshot, so B loses nothing by stepping aside and writing afterwards.
+    // B would wait for A's commit, which only this session can send. So B commits its read, and
+    // writes in a new transaction. Under READ COMMITTED that is the same, since each statement has
+    // its own snapshot.
     await b.query("COMMIT");
     await a.query("COMMIT PREPARED 'a'");
     await b.begin();

@@ -14,7 +14,7 @@ export function embeddedSession(): Promise<SqlConnection> {
 }
 
 async function start(): Promise<SqlConnection> {
-  // Optimising the engine's WebAssembly doubles its start-up, and our few rows never earn that back.
+  // Optimising the engine's WebAssembly doubles its start-up time, and saves little on so few rows.
   setFlagsFromString("--liftoff-only");
   const { PGlite } = await import("@electric-sql/pglite");
   const engine: PGlite = await PGlite.create({

@@ -16,7 +16,7 @@ export async function openOnServer(
 ): Promise<OpenTransaction> {
   const connection = await connectToServer(place.url);
   const pid = Number((await connection.query("SELECT pg_backend_pid() AS pid")).rows[0]?.pid);
-  // The schedule says which transaction a deadlock ends. Not every user may tell the server so.
+  // The schedule chooses a deadlock's victim, so the server must not. Only some users may set this.
   await connection.query("SET deadlock_timeout = '1min'").catch(() => {});
   const open = await openTransaction(sqlStore(connection, dialectFor(place), tables));
   const ask = (sql: string): Promise<QueryResult> =>

@@ -6,7 +6,7 @@ import { attemptsFor, withAbsoluteFiles } from "./postgres-url.ts";
 import type { SqlConnection } from "./sql-store.ts";
 
 const CERTIFICATE_ADVICE =
-  " Name its authority with sslrootcert=<file>. sslmode=verify-ca skips the check of its name, and sslmode=no-verify every check.";
+  " Name its certificate authority with sslrootcert=<file>. sslmode=verify-ca skips the check of its name, and sslmode=no-verify every check.";
 const CONNECT_TIMEOUT_MS = 10_000;
 
 /** For each URL of the user's, the form of it with which pg has connected. */

@@ -50,7 +50,8 @@ export function attemptsFor(url: string): string[] {
   let attempts = SSL_ATTEMPTS[mode];
   // pg's own switch for psql's meaning.
   if (mode === "require" && settings.uselibpqcompat === "true") attempts = ["require"];
-  // A public authority signs for anybody, so only the name tells the right server.
+  // A public certificate authority signs anyone's certificate, so the server's name must be
+  // checked.
   if (mode === "verify-ca" && !settings.sslrootcert) attempts = ["verify-full"];
   if (settings.host?.startsWith("/")) attempts = ["disable"];
   return attempts.map((sslmode) => {

@@ -52,7 +52,7 @@ export function postgresDatabase(place: PostgresPlace, tables: readonly TableSch
   };
 }
 
-/** For each schema on a server, the way to take its removal back from the janitor. */
+/** For each schema on a server, the function that cancels the janitor's duty to drop it. */
 const undropped = new Map<string, () => void>();
 
 /** An interrupted run never reaches its own clean-up, and a server would keep the schema for good. */
@@ -78,7 +78,7 @@ async function dropSchema(place: PostgresPlace): Promise<void> {
 
 export function dialectFor({ schema }: PostgresPlace): Dialect {
   return {
-    // Named, because a server can be set to another default.
+    // The isolation level is stated, because a server can have another default.
     begin: "BEGIN ISOLATION LEVEL READ COMMITTED",
     types: {
       text: 'text COLLATE "C"',

@@ -36,7 +36,7 @@ export interface Execution {
   /** The same statement while others hold locks that it wants, by the numbers of their drafts. */
   contended?: Map<string, Execution>;
   readonly noteHabits: () => void;
-  /** The last round in which its habits were noted. */
+  /** The last `Habits.round` in which this statement was noted. */
   notedIn?: number;
 }
 

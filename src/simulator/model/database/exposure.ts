@@ -8,10 +8,10 @@ import { type Attempt, type Situation, takesLocks } from "./read-committed.ts";
 
 const changes = (table: string): string => `changes committed rows of ${table}`;
 
-/** Such a statement can end otherwise after a wait than if it had begun when the wait was over. */
+/** Such a statement can give one result after a wait, and another if it begins after that wait. */
 const scans = (table: string): string => `picks rows of ${table} to lock, or replaces them`;
 
-/** The habits of a protocol, any one of which makes the moment after this attempt worth a stop. */
+/** If the protocol has any of these habits, the explorer must stop after this statement. */
 export function exposureOf(operation: RowOperation, situation: Situation, done: Attempt): string[] {
   const { schema, own } = situation;
   const table = schema.name;

@@ -1,11 +1,12 @@
 import type { RowName } from "./draft.ts";
 
 /**
- * What a protocol has been seen to do, such as reading the clock. The explorer takes a short cut
- * only while the habit that would spoil it is unseen, and starts again if that habit turns up.
+ * What a protocol has been seen to do, such as reading the clock. Some short cuts of the explorer
+ * are valid only if the protocol lacks a habit. If that habit appears later, the search starts
+ * again.
  */
 export class Habits {
-  /** Whether a habit has turned up after somebody relied on its absence. */
+  /** Whether a habit has appeared after `has` said that it was absent. */
   surprised = false;
   /** How often `forgetStatements` has been called. */
   round = 0;
@@ -24,7 +25,7 @@ export class Habits {
     if (this.denied.delete(habit)) this.surprised = true;
   }
 
-  /** Keeps only what generators have shown. An engine notes the rest again as it meets it. */
+  /** Forgets the habits that came from statements. An engine notes them again as it runs those. */
   forgetStatements(): void {
     this.round++;
     this.denied.clear();

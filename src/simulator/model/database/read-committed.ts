@@ -49,7 +49,10 @@ export function takesLocks(operation: RowOperation): boolean {
   return (operation.op !== "get" && operation.op !== "select") || operation.lock === true;
 }
 
-/** An insert waits for a write to its key, but not for a mere lock. If it gives way it locks nothing. */
+/**
+ * An insert waits for a write to its key, but not for a lock alone. If the key is taken, it locks
+ * nothing.
+ */
 function add(
   { op, row }: Of<"insert" | "put">,
   table: readonly Row[],

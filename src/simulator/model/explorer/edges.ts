@@ -54,7 +54,7 @@ export class Graph implements Model<State, readonly Step[]> {
 
   private addEdges(edges: StepsEdge[], state: State, step: Step, mayFail: boolean): void {
     switch (step.action) {
-      // It leaves the same rows as a crash just before the transaction.
+      // Not tried, since it leaves the same rows as a crash just before the transaction.
       case "crash-before-commit":
       // `addTransaction` chooses among these.
       case "statement":

@@ -8,7 +8,10 @@ import { futureShape, sampleStates } from "./sample-runs.ts";
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
 /** Each length makes the search larger. A protocol that counts the hours has a limit at every one. */
 const MOST_LIMITS = 8;
-/** Its powers are no whole minutes, hours or days, so a time of day differs from one to the next. */
+/**
+ * No power of 7 is a whole number of minutes, hours or days, so each probe ends at another time of
+ * day.
+ */
 const PROBE_FACTOR = 7;
 
 export function longestPauseOf({ sender }: Protocol): number {
@@ -35,7 +38,7 @@ export function pauseLengths(protocol: Protocol, bounds: Bounds): number[] {
       probes.add(limit - 1).add(limit);
     }
   }
-  // The longest pause stands for the last limit.
+  // The longest pause is already past the last limit.
   return [...spreadOut(ascending(limits).slice(0, -1)), longest];
 }
 
@@ -63,7 +66,10 @@ function firstWhere(test: (seconds: number) => boolean, low: number, high: numbe
   return test(middle) ? firstWhere(test, low, middle) : firstWhere(test, middle, high);
 }
 
-/** Of too many limits, some from the whole range: the first few may all have one cause. */
+/**
+ * If there are too many limits, picks some from the whole range: the first few may all have one
+ * cause.
+ */
 function spreadOut(limits: readonly number[]): number[] {
   const stride = Math.ceil(limits.length / MOST_LIMITS);
   return limits.filter((_, index) => index % stride === 0);

@@ -33,7 +33,7 @@ export interface Visit<State, Action> {
 export interface Limits {
   readonly budget: number;
   readonly maxStates: number;
-  /** The longest way to any state. An endless graph that is thin fails here, and early. */
+  /** The most steps to any state. It stops an endless chain long before `maxStates` would. */
   readonly maxSteps?: number;
 }
 

@@ -16,7 +16,9 @@ export interface Stops {
   readonly opening: number | undefined;
   /** The place just after the commit, if the clock is read next. */
   readonly beforeClock: number | undefined;
-  /** The places before the opening at which a failure ends otherwise than at the place before. */
+  /**
+   * The places before the opening at which a failure has another result than one statement earlier.
+   */
   readonly failures: readonly number[];
 }
 

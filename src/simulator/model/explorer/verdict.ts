@@ -8,7 +8,10 @@ import { type Bounds, describeBounds } from "./bounds.ts";
 export interface Counterexample {
   /** The fewest faults that reach the violation. */
   readonly faults: number;
-  /** With that many: the fewest overlaps of transactions, and then the shortest. That of `stuck` goes on once round its circle. */
+  /**
+   * Of the schedules with that many faults, it has the fewest overlaps and then the fewest steps.
+   * For `stuck`, it also goes once round the cycle.
+   */
   readonly schedule: Schedule;
   /** A `sometimes` property that no schedule reached. Its schedule has no steps. */
   readonly unreached?: true;
@@ -52,10 +55,11 @@ export function assumptionsOf(
   );
   return [
     ISOLATION[bounds.isolation],
-    "A caller asks again until its intent is recorded, and no longer.",
+    "A caller submits its intent again until it is recorded, and then stops.",
     undeclared.length > 0 &&
       `Not tried, since the protocol does not declare them: ${undeclared.join(", ")}.`,
-    hooks.length > 0 && `Its functions under on run at once, and never fail: ${hooks.join(", ")}.`,
+    hooks.length > 0 &&
+      `The protocol's "on" functions run at once, and never fail: ${hooks.join(", ")}.`,
     pauses ? describePauses(pauses) : "The protocol never reads the clock, so no pause can matter.",
     pauses !== undefined && describeRetryDelay(sender.retryDelaySeconds),
   ].filter((sentence) => sentence !== false);

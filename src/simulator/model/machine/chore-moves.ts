@@ -18,7 +18,7 @@ export function expire(move: Move, step: ExpiryStep): void {
   const [side, start]: [Side, Start | undefined] = step.action.startsWith("lease")
     ? ["orchestrator", sender.on?.["lease-expiry"]]
     : ["warehouse", receiver.on?.["receipt-expiry"]];
-  // Declared and idle, it would count as tried.
+  // An expiry that does nothing would be reported as tried, and the protocol would look safe.
   if (firstPoint(move, side, start as Start).pending.kind === "return") {
     throw new UsageError(
       `The function for ${faultOf(step)} takes no step. Return its transaction(…), or yield* it.`,

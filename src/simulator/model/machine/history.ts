@@ -16,7 +16,7 @@ export interface Past {
 }
 
 interface Tree extends Program {
-  /** Its ends, by the value returned: how it got to one makes no difference any more. */
+  /** The points at which it has returned, one for each value: their histories no longer matter. */
   readonly ends: Map<string, Point>;
 }
 
@@ -31,7 +31,7 @@ export class Point {
     private readonly histories: Histories,
     readonly tree: Tree,
     readonly id: number,
-    /** The generator that stands here, until the first point that follows takes it on. */
+    /** The live generator at this point. The first point that follows takes it over. */
     public run: Run | undefined,
     readonly past?: Past,
   ) {
@@ -75,7 +75,7 @@ export class Histories {
     });
   }
 
-  /** Equal needs are one object, so that an engine works out a statement once for all who ask. */
+  /** Equal requests to the driver share one object, so that an engine can cache its result. */
   pendingOf(text: string): Pending {
     return cached(this.pendings, text, () => JSON.parse(text));
   }
@@ -96,7 +96,7 @@ export class Histories {
   /** Runs every new history once more, to catch a protocol whose own runs have changed it. */
   checkAll(): void {
     deterministically(() => {
-      // Every other point lies on the way to one of these.
+      // Every other point is rerun on the way to one of these.
       for (const point of this.unchecked) if (point.run) runTo(point);
     });
     this.unchecked = [];
@@ -118,7 +118,10 @@ function runTo({ tree, past, text }: Point): Run {
   return run;
 }
 
-/** So that a point alone tells whether it is inside a transaction. */
+/**
+ * Refuses a step in the wrong place, so that the kind of a point shows whether it is in a
+ * transaction.
+ */
 function checkPlace({ pending, past }: Point): void {
   const before = past?.result === FAILURE ? undefined : past?.point.pending.kind;
   const isInside = before === "begin" || before === "statement";

@@ -31,7 +31,7 @@ export class Machine {
     this.startAfresh();
   }
 
-  /** So that a search stops at the same places, whichever searches have used this machine before. */
+  /** Forgets what earlier searches learnt, so that they cannot change the states of this one. */
   startAfresh(): void {
     const { properties, sender } = this.protocol;
     const { always, atRest, sometimes } = properties ?? {};

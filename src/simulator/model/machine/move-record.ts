@@ -8,7 +8,7 @@ import { type Actor, describeActor } from "./steps.ts";
 /** What a transaction asked of its database, for `replay` to ask of a real one. */
 export type DatabaseCall = { readonly side: Side; readonly owner: string } & (
   | { readonly kind: "commit" | "rollback" }
-  /** Without a result it waits, and is listed again when it goes on. */
+  /** A statement with no result is waiting for a lock. It is listed again when it goes on. */
   | {
       readonly kind: "statement";
       readonly operation: RowOperation;

@@ -1,4 +1,4 @@
-// One step in the making: a draft of the next state and, if anyone wants it, a record of the way.
+// A step while it is being taken: the next state so far and, optionally, a record of what happened.
 import type { Machine } from "./machine.ts";
 import type { MoveRecord } from "./move-record.ts";
 import { lookAhead, type State, type Thread } from "./state.ts";

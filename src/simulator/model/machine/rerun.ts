@@ -58,7 +58,7 @@ export class Run {
   }
 }
 
-/** One for all, since a stack trace costs more than the rest of a run. */
+/** One shared error, since making a stack trace costs more than the rest of a run. */
 const ROLLED_BACK = new TransactionFailed("The database rolled the transaction back.");
 
 function textOf({ done, value }: IteratorResult<Need>): string {

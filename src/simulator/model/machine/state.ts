@@ -96,7 +96,9 @@ function addDrafting(found: Thread[], actors: readonly (Thread | string)[]): Thr
   return found;
 }
 
-/** Goes past what is no step: boundaries, fresh ids and the time, which it reads at most `reads` times. */
+/**
+ * Skips boundaries, fresh ids and at most `reads` readings of the clock, since these are not steps.
+ */
 export function lookAhead(
   start: Point,
   state: Pick<State, "clock" | "freshIds">,

@@ -88,7 +88,7 @@ export function isFault(step: Step): boolean {
 
 const PARTS: readonly Step["action"][] = ["statement", "read-clock", "start-late"];
 
-/** An ordinary step that is not a mere part of another. */
+/** Whether this is an ordinary step, and not a part of one such as a single statement. */
 export function isWholeStep(step: Step): boolean {
   return !isFault(step) && !PARTS.includes(step.action);
 }

@@ -14,7 +14,9 @@ import {
 } from "./state.ts";
 import type { Actor } from "./steps.ts";
 
-/** Where an actor would go on from, unless it is finished. A pass starts with its first step. */
+/**
+ * An actor's thread, unless it is finished. A worker between passes gets the start of a new one.
+ */
 export function threadOf(machine: Machine, state: State, actor: Actor): Thread | undefined {
   if ("request" in actor) return flightNumbered(state, actor.request);
   if ("chore" in actor) return choreNumbered(state, actor.chore);

@@ -111,7 +111,10 @@ function enter(move: Move, actor: Actor): Thread {
   return threadOf(move.machine, move.state, actor) as Thread;
 }
 
-/** Puts the thread back. It ends at once if it can do so within `reads` readings of the clock. */
+/**
+ * Stores the thread in the state. If only `reads` readings of the clock or fewer remain, it ends
+ * now.
+ */
 function carryOn(move: Move, actor: Actor, thread: Thread, reads?: number): void {
   if ("worker" in actor) carryOnPass(move, actor.worker, thread, reads);
   else if ("request" in actor) carryOnHandler(move, actor.request, thread, reads);

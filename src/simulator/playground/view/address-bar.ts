@@ -33,7 +33,8 @@ export function writeAddress(hash: string): void {
   try {
     history.replaceState(history.state, "", new URL(hash, location.href));
   } catch {
-    // Sandboxed previews refuse this, and Safari rations it. The link field still has the address.
+    // Sandboxed previews refuse this, and Safari limits its rate. The link field still has the
+    // address.
   }
 }
 

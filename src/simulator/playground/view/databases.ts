@@ -58,7 +58,7 @@ export class Databases {
     this.revealChanges();
   }
 
-  /** Where not all fit, the later kind wins: a duplicate is never out of sight. */
+  /** Scrolls the changed rows into view. A duplicate comes last, so it is always visible. */
   private revealChanges(): void {
     for (const box of Object.values(this.boxes)) {
       for (const kind of ["[data-change]", ".pg-open", "[data-duplicate]"]) {

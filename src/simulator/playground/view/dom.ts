@@ -34,7 +34,9 @@ export function button(label: string, onPress: () => void): HTMLButtonElement {
   return repeatButton(label, ({ detail }) => detail === 2 || onPress());
 }
 
-/** For one that stays where it is, and that readers press quickly on purpose. */
+/**
+ * A button that counts every click, for one that stays in place and is pressed quickly on purpose.
+ */
 export function repeatButton(
   label: string,
   onPress: (event: MouseEvent) => void,

@@ -23,7 +23,10 @@ export function tableOf(
   return create("div", { class: "pg-table" }, create("b", {}, schema.name), rows);
 }
 
-/** They are the same all through a run, and would crowd out those that change. */
+/**
+ * The columns that are hidden at first. They stay the same in a run, and would crowd out the
+ * others.
+ */
 function minorColumns(row: Row, hasSeveralIntents: boolean): string[] {
   const saysTheSame = hasSeveralIntents ? "key" : "intent";
   return ["tenant", "parameters", ...("key" in row && "intent" in row ? [saysTheSame] : [])];

@@ -1,4 +1,4 @@
-// The schedule that stands for each real fault in the model. It owes nothing to a real run.
+// The model's schedule for each real fault. It is written without looking at a real run.
 import { checkChoice } from "../../../common/check-input.ts";
 import type { Protocol } from "../../language/protocol.ts";
 import { Machine } from "../../model/machine/machine.ts";

@@ -1,7 +1,7 @@
-// Each process tells its parent what it is doing, so that its last word shows where a kill landed.
+// Each process tells its parent what it is doing, so its last message shows where a kill landed.
 import type { Store } from "../../live/stores/store.ts";
 
-/** From the most delicate moment to the least. */
+/** From the moment at which a kill is most dangerous, to the least. */
 export const activities = ["in a transaction", "in a call", "between steps", "idle"] as const;
 export type Activity = (typeof activities)[number];
 
@@ -11,7 +11,9 @@ export class ActivityReporter {
 
   constructor(private readonly tell: (activity: Activity) => void) {}
 
-  /** Work may nest and overlap. What counts is the most delicate of all that is open. */
+  /**
+   * Work may nest and overlap. Of all that is in progress, the most dangerous moment is reported.
+   */
   async during<T>(activity: Activity, work: () => Promise<T>): Promise<T> {
     this.open.push(activity);
     this.report();

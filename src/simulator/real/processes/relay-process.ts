@@ -71,7 +71,8 @@ async function drain(worker: string, seed: string): Promise<void> {
     const listing = transaction("list pending", () => outbox.select({ status: "pending" }));
     const pending = await drive(listing, onTheWallClock(store));
     if (pending.length === 0) return;
-    // No row is claimed, so relays collide. Each goes its own way, so that they also work apart.
+    // No row is claimed, so relays may send the same one. Each shuffles its rows, so that they
+    // often do not.
     for (const { intent } of shuffled(pending, random)) {
       const steps = protocol.sender.pass({ worker, intentId: intent });
       await reporter.during("between steps", () => drive(steps, hooks));

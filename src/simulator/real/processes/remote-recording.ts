@@ -15,7 +15,7 @@ export function functionsOf(recording: Recording): RecordingFunctions {
   };
 }
 
-/** What a child makes of it. An event needs no answer: the channel keeps messages in order. */
+/** The child's side. An event needs no answer, since the channel keeps messages in order. */
 export function remoteRecording(
   parent: Pick<BirpcReturn<RecordingFunctions>, keyof RecordingFunctions>,
   protocol: Protocol,

@@ -1,5 +1,5 @@
-// The HTTP service, stopping at each step of a request for its parent's word. The handshakes go
-// over the channel to the parent: nothing in HTTP can reach them.
+// The HTTP service, which asks its parent before each step of a request. These handshakes go over
+// the channel to the parent, so nothing in HTTP can reach them.
 import type { BirpcReturn } from "birpc";
 import type { Reply, Request } from "../../language/messages.ts";
 import { tablesOf } from "../../language/observer.ts";

@@ -6,7 +6,7 @@ export const MAX_BODY_BYTES = 4096;
 export const REQUEST_TIMEOUT_SECONDS = 10;
 export const DEFAULT_RECEIPT_SECONDS = 24 * 60 * 60;
 
-export const problems = {
+const problems = {
   "malformed-request": [400, "The request is malformed"],
   "key-missing": [400, "Idempotency-Key is missing"],
   "key-invalid": [400, "Idempotency-Key is not valid"],

@@ -76,7 +76,7 @@ export async function bodyOf(request: IncomingMessage): Promise<string> {
   };
   checkSize(Number(request.headers["content-length"] ?? 0));
   let body = Buffer.alloc(0);
-  // Destroying the request on the way out would take the refusal down with it.
+  // Destroying the request here would close the socket before the error is sent.
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     checkSize(body.length + chunk.length);
     body = Buffer.concat([body, chunk]);

@@ -91,7 +91,7 @@ function send(response: ServerResponse, answer: Answer): void {
   response.writeHead(answer.status, REASONS[answer.status], headers).end(text);
 }
 
-/** For what Node could not make a request of, there is only the socket to answer on. */
+/** When Node cannot parse a request, there is no response object, so this writes to the socket. */
 function refuse(socket: Duplex, { answer }: Problem): void {
   const { headers, text } = encode(answer);
   const lines = Object.entries({ ...headers, Connection: "close" }).map((pair) => pair.join(": "));

@@ -6,7 +6,7 @@ export interface SoakOutcome {
   readonly reason: string;
 }
 
-/** A soak passes only if the protocol held, every fault was dealt, and the control broke. */
+/** A soak passes only if the protocol held, every kill landed, and the control duplicated. */
 export function judge(subject: SoakResult, control: SoakResult): SoakOutcome {
   const { protocol, lost, duplicated } = subject;
   const finding = `${protocol} lost ${lost} and duplicated ${duplicated}`;

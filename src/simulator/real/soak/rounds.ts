@@ -15,7 +15,7 @@ const MAX_INTENTS_PER_ROUND = 200;
 /** A kill can find its victim idle, so intents are held back for more rounds than kills. */
 const ROUNDS_PER_KILL = 2;
 const SPARE_ROUNDS = 8;
-/** Fewer than a delivery has, so that the victim gets there before the round is over. */
+/** Fewer steps than one delivery takes, so that the victim is killed before the round ends. */
 const STEPS_PER_INTENT = 3;
 const MAX_DELAY_MS = 3;
 

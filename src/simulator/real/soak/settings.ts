@@ -22,7 +22,7 @@ const defaults: Settings = {
   maxSeconds: 600,
 };
 
-/** A kill that finds its victim idle is made up for later, which takes intents to spare. */
+/** A kill that finds its victim idle is repeated later, which needs spare intents. */
 const MIN_INTENTS_PER_KILL = 20;
 const MAX_INTENTS = 100_000;
 

@@ -129,7 +129,7 @@ export class ActorRows {
     this.lanes.label(worker, y, text, { muted: true });
   }
 
-  /** Something that time does, and no actor. */
+  /** A row that belongs to no actor, such as a pause. */
   aside(text: string): void {
     const middle = (this.lanes.workerX(1) + this.lanes.warehouseX) / 2;
     this.canvas.text(middle, this.lanes.nextRow(), this.lanes.fitted(text), {

@@ -76,7 +76,10 @@ export function drawingOf(trace: Trace, { boundaries, ending }: DiagramOptions):
   return { bottoms, svg: canvas.toSvg(lanes.width, height, `${label}. ${result}.`) };
 }
 
-/** "right", or a violation. A run that is not over has none, nor have several intents by N alone. */
+/**
+ * "right", or a violation. It is undefined for a run that is not over, and for several intents with
+ * no `ending`.
+ */
 export function outcomeOf(trace: Trace, ending: DiagramOptions["ending"]): string | undefined {
   if (ending !== undefined || (trace.intents?.length ?? 0) > 1) return ending || undefined;
   const last = eventsOf(trace, "transaction").findLast((event) => event.side === "warehouse");

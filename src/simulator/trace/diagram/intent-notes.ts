@@ -55,7 +55,7 @@ export class IntentNotes {
     this.counts = counts;
   }
 
-  /** Several intents get no word from N alone: one that was a mere repeat rightly has no effect. */
+  /** With several intents, N alone gives no verdict: an intent may rightly have no effect. */
   closing(violation: string | undefined): { text: string; tone: Colour } {
     const intents = Object.entries(this.counts).map(([id, effects]) => ({ id, effects }));
     const counts = describeCounts(intents);

@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import Sqlite from "better-sqlite3";
 import { exchange } from "../http.ts";
 
-export const token = { Authorization: "Bearer demo-tenantA" };
+const token = { Authorization: "Bearer demo-tenantA" };
 
 /** A good request to reserve, with changes. A header set to undefined is left out. */
 export function reservation({ headers, ...changes } = {}) {
