@@ -55,7 +55,7 @@ export function assumptionsOf(
   );
   return [
     ISOLATION[bounds.isolation],
-    "A caller submits its intent again until it is recorded, and then stops.",
+    "A caller asks again until its intent is recorded, and never after that.",
     undeclared.length > 0 &&
       `Not tried, since the protocol does not declare them: ${undeclared.join(", ")}.`,
     hooks.length > 0 &&
