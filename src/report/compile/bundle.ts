@@ -6,6 +6,7 @@ import { packageDir, sourceDir } from "../package-info.ts";
 import { isInside } from "../paths.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { baseOptions, esbuild, isBuildFailure, ownEntryPoints } from "./esbuild.ts";
+import { mayUseNetwork } from "./may-use-network.ts";
 import { fileMetaName, installedPackages, sourcesPlugin } from "./plugins.ts";
 import { explainBuildFailure } from "./syntax-errors.ts";
 
@@ -15,6 +16,8 @@ export interface Bundle {
   sourceMaps: Map<string, string>;
   /** Whether the author's own code imports a package or a module of Node. */
   importsExternal: boolean;
+  /** False only if the code has no way to open a connection or to start a process. */
+  mayUseNetwork: boolean;
   /** The files of installed packages that were loaded, given the URLs that the runner noted. */
   packageFiles(loadedUrls: string[]): string[];
 }
@@ -44,14 +47,16 @@ export async function bundleChapter(
       imports.filter(({ kind }) => kind === "import-statement").map(({ path }) => path),
     ]),
   );
+  const importsExternal = Object.entries(metafile.inputs).some(
+    ([name, { imports }]) =>
+      imports.some(({ external, path }) => external && path !== "<runtime>") &&
+      !isInside(sourceDir, resolve(packageDir, name)),
+  );
   return {
     entryUrl: pathToFileURL(join(dir, "chapter.mjs")).href,
     sourceMaps,
-    importsExternal: Object.entries(metafile.inputs).some(
-      ([name, { imports }]) =>
-        !isInside(sourceDir, resolve(packageDir, name)) &&
-        imports.some(({ external, path }) => external && path !== "<runtime>"),
-    ),
+    importsExternal,
+    mayUseNetwork: importsExternal || mayUseNetwork(module, metafile),
     packageFiles: (loadedUrls) =>
       loadedUrls
         .flatMap((url) => packagesOf.get(url) ?? url)

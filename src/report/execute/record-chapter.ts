@@ -5,7 +5,7 @@ import type { ChapterModule } from "../compile/chapter-module.ts";
 import { type MarkedCode, markClaims } from "../compile/mark-claims.ts";
 import { type PathNames, pathHider } from "../machine-paths.ts";
 import { stemOf } from "../read/list-chapters.ts";
-import { type Inputs, trackInto } from "../results/inputs.ts";
+import { type Inputs, type Track, trackInto } from "../results/inputs.ts";
 import { type ProcessOptions, type ProcessOutcome, runProcess } from "./run-process.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -40,18 +40,30 @@ export async function recordChapter(
   const dir = workspace.freshPath();
   const runsDir = join(dir, "runs", stemOf(module.chapter.name));
 
-  const marked = await markClaims(module);
-  const bundle = await bundleChapter(withMarks(module, marked), join(dir, "bundle"), track);
-  const { entryUrl } = bundle;
-  const job = { entryUrl, chaptersDir, runsDir, eventsPath: join(dir, "events"), postgresUrl };
-  const outcome = await options.limit(() => runProcess(job, workspace, options));
+  const compiling = compile(module, join(dir, "bundle"), track);
+  // It takes its place in the queue at once, so that chapters start in the order of the report.
+  const running = options.limit(async () => {
+    const { entryUrl, mayUseNetwork } = (await compiling).bundle;
+    const job = { entryUrl, chaptersDir, runsDir, eventsPath: join(dir, "events"), postgresUrl };
+    return runProcess(job, workspace, { ...options, mayUseNetwork });
+  });
+  const [compiled, outcome] = await Promise.all([compiling, running]);
 
   const hide = pathHider([[join(dir, "runs"), "runs"], [dir, "scratch"], ...options.pathNames]);
   for (const event of outcome.events) {
     if (event.type === "input") track(event.path, event.hash);
     if (event.type === "output") event.output = hide(event.output);
   }
-  return { ...outcome, marked, bundle, inputs, runsDir };
+  return { ...outcome, ...compiled, inputs, runsDir };
+}
+
+async function compile(
+  module: ChapterModule,
+  dir: string,
+  track: Track,
+): Promise<Pick<Recording, "marked" | "bundle">> {
+  const marked = await markClaims(module);
+  return { marked, bundle: await bundleChapter(withMarks(module, marked), dir, track) };
 }
 
 /** The module as it runs. */

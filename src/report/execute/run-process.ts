@@ -19,6 +19,8 @@ export interface ProcessOutcome {
 
 // A chapter's dates and numbers must not follow the machine's time zone and locale.
 const fixedEnvironment = { TZ: "UTC", LC_ALL: "C.UTF-8", FORCE_COLOR: undefined };
+// With this variable set, Node reads every root certificate first, which triples its start-up time.
+const noCertificates = { NODE_EXTRA_CA_CERTS: undefined };
 // The second flag lets import.meta.resolve start from a bundled file's true place.
 const nodeFlags = ["--no-warnings", "--experimental-import-meta-resolve"];
 
@@ -26,13 +28,13 @@ const nodeFlags = ["--no-warnings", "--experimental-import-meta-resolve"];
 export async function runProcess(
   job: Job,
   workspace: Workspace,
-  { timeoutSeconds, signal }: ProcessOptions,
+  { timeoutSeconds, signal, mayUseNetwork }: ProcessOptions & { mayUseNetwork: boolean },
 ): Promise<ProcessOutcome> {
   const runnerPath = await workspace.runnerPath;
   signal.throwIfAborted();
   const child = startChild(process.execPath, [...nodeFlags, runnerPath], {
     cwd: job.chaptersDir,
-    env: { ...process.env, ...fixedEnvironment },
+    env: { ...process.env, ...fixedEnvironment, ...(mayUseNetwork ? {} : noCertificates) },
     stdio: ["pipe", "ignore", "pipe"],
   });
   child.process.stdin?.end(JSON.stringify(job));

@@ -5,9 +5,6 @@ import { displayPath } from "../describe-problem.ts";
 import type { ChapterFile } from "./chapter.ts";
 import { slugify, uniqueNames } from "./names.ts";
 
-// A fixed locale: the order must not depend on the machine.
-const numericOrder = new Intl.Collator("en", { numeric: true });
-
 export function listChapters(folder: string): ChapterFile[] {
   const shown = displayPath(folder);
   if (!existsSync(folder)) throw new UsageError(`There is no chapters folder ${shown}`);
@@ -20,7 +17,8 @@ export function listChapters(folder: string): ChapterFile[] {
     .filter((entry) => !entry.isDirectory() && /^(?!\.|~\$).*\.md$/is.test(entry.name))
     .map((entry) => entry.name)
     .sort()
-    .sort((a, b) => numericOrder.compare(stemOf(a), stemOf(b)));
+    // A fixed locale: the order must not depend on the machine.
+    .sort((a, b) => stemOf(a).localeCompare(stemOf(b), "en", { numeric: true }));
   if (names.length === 0) {
     throw new UsageError(`There is no chapter (*.md) in ${shown}. "lost-reply init" writes one.`);
   }

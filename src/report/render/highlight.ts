@@ -1,13 +1,9 @@
-import { setFlagsFromString } from "node:v8";
 import { escapeHtml } from "./html.ts";
 import { threadFor } from "./thread.ts";
 import type { Listing } from "./tokenize.ts";
 
 const maxHighlightedLength = 200_000;
 const shiki = threadFor<Listing>(new URL("./tokenize.ts", import.meta.url), "tokenize");
-
-// Optimising Shiki's WebAssembly costs more than a report wins back.
-setFlagsFromString("--liftoff-only");
 
 /** The HTML inside a `<code>`. A language that Shiki does not know is shown plain. */
 export async function highlight(

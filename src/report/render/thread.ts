@@ -1,10 +1,16 @@
 // Vega and Shiki load and work in threads of their own, while this one bundles and runs chapters.
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
 import { baseOptions, esbuild } from "../compile/esbuild.ts";
 import { installedPackages } from "../compile/plugins.ts";
 import { prebuiltVega } from "./prebuilt-vega.ts";
+
+// The threads run much code, each part for a short time. Optimising it takes more CPU time than it
+// saves, so V8 is told to optimise only what runs for long. The second flag exists only in Node 20.
+setFlagsFromString("--liftoff-only");
+if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
 
 export type Work<Input> = (input: Input, maxSeconds: number) => Promise<string>;
 
