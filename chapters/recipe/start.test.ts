@@ -1,7 +1,10 @@
+import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { startChild } from "../../src/common/processes/child.ts";
+import { probe } from "../../src/probe/index.ts";
 import { freePort, isListening } from "../../src/probe/loopback.ts";
 import { runCommand } from "../../src/probe/subjects/command.ts";
+import { outcomes } from "../../src/probe/testing/endpoints.ts";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
 import { install } from "./testing/install.ts";
 
@@ -36,6 +39,26 @@ describeWithServer("the recipe's programs", (server) => {
     await expect.poll(order, patiently).toBe("done");
     expect(await reserved()).toBe(1);
   });
+
+  // It waits for two real leases.
+  test("pass the probe with the chapter's options, after a run that left a row", async () => {
+    const { command, column } = await install(server);
+    const client = command("client");
+    await expect(probe({ client, timeout: 10 })).rejects.toThrow(
+      "--reply",
+    );
+    const pending = "SELECT key FROM outbox WHERE state = 'pending'";
+    expect(await column(pending)).toHaveLength(1);
+
+    const chapter = new URL("../08-test-yours.md", import.meta.url);
+    const [, reply] = /--reply '(.*)'/.exec(
+      readFileSync(chapter, "utf8"),
+    );
+    expect(
+      Object.values(outcomes(await probe({ client, reply }))),
+    ).toEqual(Array(9).fill("no violation seen"));
+    expect(await column(pending)).toEqual([]);
+  }, 400_000);
 
   test("a warehouse that freezes in its transaction does not block the others for ever", async () => {
     const { pool, column, url, pid, sendTo, reserve, reserved } =

@@ -34,4 +34,14 @@ if (role === "warehouse") {
   void reserveTool(pool, id, [{ part, quantity: 1 }]).then((result) =>
     console.log(JSON.stringify(result, null, 2)),
   );
-} else throw new Error("Choose warehouse, relay or order.");
+} else if (role === "client") {
+  // For the probe: one order and a relay, until the order is settled.
+  const { LOST_REPLY_URL = "", LOST_REPLY_INTENT = "" } = process.env;
+  const order = [{ part: "bearing", quantity: 1 }];
+  void relay(pool, sendTo(LOST_REPLY_URL, "test-a"));
+  setInterval(async () => {
+    const { lines } = await reserveTool(pool, LOST_REPLY_INTENT, order);
+    const state = lines[0]?.state ?? "pending";
+    if (state !== "pending") process.exit(state === "done" ? 0 : 1);
+  }, 200);
+} else throw new Error("Choose warehouse, relay, order or client.");

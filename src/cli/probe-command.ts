@@ -14,7 +14,7 @@ claims success by exiting with 0.
 Examples:
   lost-reply probe --url http://127.0.0.1:3000/charges --data '{"amount":5}' \\
     --count 'psql -Atc "select count(*) from charges"'
-  lost-reply probe --client 'node pay.js'
+  lost-reply probe --client 'node pay.js' --reply '201 {"outcome":"reserved"}'
 
 Exit codes: 0 no violation seen; 1 a violation; 2 the subject cannot be measured.`;
 
@@ -32,10 +32,11 @@ export function addProbeCommand(program: Command): void {
     .option("--other-data <body>", "another valid body, to send under a used key", another)
     .option("--other-header <line>", "another tenant's credentials; may be repeated", another)
     .option("--client <command>", "the sender to test")
+    .option("--reply <answer>", "what a client is answered without --url (default: 200 {})")
     .option("--only <trial>", "run this trial alone, after the clean one")
     .option(
       "--timeout <seconds>",
-      `how long to wait for a final answer (default: ${DEFAULT_TIMEOUT_SECONDS})`,
+      `how long to wait for a final answer (default: ${DEFAULT_TIMEOUT_SECONDS.endpoint}, or ${DEFAULT_TIMEOUT_SECONDS.client} with --client)`,
       Number,
     )
     .option("--log <file>", "where to write what your code said, if it cannot be measured")
@@ -61,7 +62,8 @@ async function probeCommand({ json, ...flags }: Flags): Promise<void> {
     onProgress: showProgress,
   });
   endProgress();
-  console.log(json ? JSON.stringify(result, null, 2) : describeResult(result));
+  const columns = process.stdout.columns || undefined;
+  console.log(json ? JSON.stringify(result, null, 2) : describeResult(result, { columns }));
   process.exitCode = result.verdict === "violation" ? 1 : 0;
 }
 

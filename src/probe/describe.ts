@@ -3,50 +3,59 @@ import { isViolation, type ProbeResult, type TrialResult, type Violation } from 
 import { numbered } from "./story.ts";
 
 const COLUMNS = 72;
+const INDENT = "     ";
 
 const notAboutTheCount: Partial<Record<Violation, string>> = {
   stuck: "the caller never gets the result",
   mismatch: "a different request was answered as a success",
 };
 
-/** The result as the command prints it. */
-export function describeResult({ trials }: ProbeResult): string {
-  const widest = (part: "name" | "title"): number =>
-    Math.max(...trials.map((trial) => trial[part].length)) + 2;
-  const lines = trials.map(
-    (trial) =>
-      trial.name.padEnd(widest("name")) + trial.title.padEnd(widest("title")) + outcomeOf(trial),
-  );
-  return [lines.join("\n"), ...trials.flatMap(explain), summarise(trials)].join("\n\n");
+/** The result as the command prints it, in lines of at most `columns` characters. */
+export function describeResult({ trials }: ProbeResult, { columns = COLUMNS } = {}): string {
+  const blocks = [trials.map(lineOf), ...trials.map(explain), summarise(trials)];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) =>
+      lines
+        .flatMap((line) => line.split("\n"))
+        .map((line) => wrap(line, columns))
+        .join("\n"),
+    )
+    .join("\n\n");
 }
 
-function outcomeOf(trial: TrialResult): string {
-  if (trial.outcome === "not run") return `not run: ${trial.reason}`;
+/** The verdict comes first, where a narrow screen shows it. */
+function lineOf(trial: TrialResult): string {
   const word = isViolation(trial.outcome) ? trial.outcome.toUpperCase() : trial.outcome;
-  return `N = ${trial.effects}  ${word}`;
+  const verdict = word.padEnd("no violation seen".length);
+  if (trial.outcome === "not run") return `${verdict}         ${trial.name} (${trial.reason})`;
+  const expected = trial.expected === 1 ? "" : ` (N should be ${trial.expected})`;
+  return `${verdict}  N = ${trial.effects}  ${trial.name}${expected}`;
 }
 
 function explain(trial: TrialResult): string[] {
   if (trial.outcome === "not run" || !isViolation(trial.outcome)) return [];
-  const { outcome, name, story, effects, expected, cause, chapter } = trial;
+  const { outcome, name, title, story, effects, expected, cause, chapter } = trial;
   const counted = `${count(effects, "effect")}, and ${expected} expected`;
   const what = notAboutTheCount[outcome] ?? counted;
-  const lines = [
+  return [
     `${outcome.toUpperCase()} in "${name}": ${what}`,
-    ...numbered(story).split("\n"),
+    `  ${title}:`,
+    numbered(story),
     `  Likely cause: ${cause}`,
     `  Read the chapter "${chapter}".`,
   ];
-  return [lines.map(wrap).join("\n")];
 }
 
-function wrap(line: string): string {
-  const cut = line.lastIndexOf(" ", COLUMNS);
-  if (line.length <= COLUMNS || cut < COLUMNS / 2) return line;
-  return `${line.slice(0, cut)}\n${wrap(`    ${line.slice(cut)}`)}`;
+/** Breaks before a note in brackets, or else at the last space that fits. */
+function wrap(line: string, columns: number): string {
+  const note = line.lastIndexOf(" (", columns);
+  const cut = note > columns / 2 ? note : line.lastIndexOf(" ", columns);
+  if (line.length <= columns || cut <= INDENT.length) return line;
+  return `${line.slice(0, cut).trimEnd()}\n${wrap(INDENT + line.slice(cut + 1), columns)}`;
 }
 
-function summarise(trials: readonly TrialResult[]): string {
+function summarise(trials: readonly TrialResult[]): string[] {
   const having = (test: (outcome: string) => boolean): number =>
     trials.filter(({ outcome }) => test(outcome)).length;
   const found = having(isViolation);
@@ -58,5 +67,5 @@ function summarise(trials: readonly TrialResult[]): string {
     ...(found > 1 ? ["Start with the first, which may cause the others."] : []),
     ...(unresolved ? [`In ${unresolved}, the client stopped and claimed nothing.`] : []),
     ...(skipped ? [`${skipped} could not be run.`] : []),
-  ].join(" ");
+  ];
 }

@@ -23,6 +23,8 @@ export interface ProbeOptions {
   readonly count?: string | CountFunction;
   readonly server?: string | ServerFunction;
   readonly client?: string | ClientFunction;
+  /** The status and JSON body with which the probe's own endpoint answers a client. */
+  readonly reply?: string;
   readonly method?: string;
   readonly data?: string;
   readonly header?: HeaderList;
@@ -38,11 +40,12 @@ export interface ProbeOptions {
   readonly onProgress?: (title: string, number: number, total: number) => void;
 }
 
-export const DEFAULT_TIMEOUT_SECONDS = 20;
+/** A killed client must wait for its own lease to end, and half a minute is a common one. */
+export const DEFAULT_TIMEOUT_SECONDS = { endpoint: 20, client: 60 } as const;
 const MAX_TIMEOUT_SECONDS = 3600;
 
 const commands = ["count", "server", "client"] as const;
-const texts = ["url", "method", "data", "otherData", "only", "log"] as const;
+const texts = ["url", "reply", "method", "data", "otherData", "only", "log"] as const;
 const ofRequest = ["method", "data", "header", "otherData", "otherHeader"] as const;
 
 export function checkOptions(options: ProbeOptions): void {
@@ -68,11 +71,16 @@ export function checkOptions(options: ProbeOptions): void {
   for (const name of ofRequest.filter(has)) {
     demand(!has("client"), `${flagOf(name)} cannot go with --client, which makes the requests.`);
   }
-  const { timeout = DEFAULT_TIMEOUT_SECONDS } = options;
+  demand(!has("reply") || !has("url"), "--reply cannot go with --url, which gives the answers.");
+  const timeout = timeoutOf(options);
   demand(
     typeof timeout === "number" && timeout > 0 && timeout <= MAX_TIMEOUT_SECONDS,
     `--timeout must be a number of seconds, above 0 and at most ${MAX_TIMEOUT_SECONDS}.`,
   );
+}
+
+export function timeoutOf({ timeout, client }: ProbeOptions): number {
+  return timeout ?? DEFAULT_TIMEOUT_SECONDS[client ? "client" : "endpoint"];
 }
 
 export function demand(condition: unknown, message: string): asserts condition {

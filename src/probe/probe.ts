@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { UsageError } from "../common/usage-error.ts";
 import { startGateway } from "./client/gateway.ts";
+import { Intents } from "./client/intents.ts";
 import { standIn } from "./client/stand-in.ts";
 import { clientTrials } from "./client/trials.ts";
 import { WatchingCounter } from "./counter.ts";
@@ -9,7 +10,7 @@ import { endpointTrials } from "./endpoint/trials.ts";
 import { type Answer, type Request, send } from "./http.ts";
 import type { Limits } from "./limits.ts";
 import { freePort, LOOPBACK, loopbackUrl, portOf } from "./loopback.ts";
-import { checkOptions, DEFAULT_TIMEOUT_SECONDS, demand, type ProbeOptions } from "./options.ts";
+import { checkOptions, demand, type ProbeOptions, timeoutOf } from "./options.ts";
 import { isViolation, type ProbeResult, type TrialResult } from "./result.ts";
 import { chooseTrials, runTrials } from "./run-trials.ts";
 import { readCount } from "./subjects/count.ts";
@@ -26,7 +27,7 @@ export async function probe(options: ProbeOptions): Promise<ProbeResult> {
   const ending = new AbortController();
   const signal = AbortSignal.any([ending.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
-  const limits = { signal, timeoutMs: (options.timeout ?? DEFAULT_TIMEOUT_SECONDS) * 1000 };
+  const limits = { signal, timeoutMs: timeoutOf(options) * 1000 };
   const fail = (error: unknown): void => ending.abort(error);
   const url = loopbackUrl(address);
   const { count, client } = options;
@@ -89,8 +90,9 @@ async function probeClient(
     counter?.noteRequest(performance.now() - start);
     return answer;
   };
-  const endpoint = counter ? { deliver, counter } : standIn();
+  const endpoint = counter ? { deliver, counter } : standIn(options.reply);
   const gateway = await startGateway(url, fail);
-  const client = { program, gateway, ...endpoint, limits, usual: { writes: 0, ms: 0 } };
+  const usual = { writes: 0, ms: 0 };
+  const client = { program, gateway, ...endpoint, intents: new Intents(), limits, usual };
   return runTrials(trials, client, options).finally(gateway.close);
 }

@@ -3,6 +3,8 @@ import type { Explanation } from "../result.ts";
 
 const { outbox, receipts, time } = chapters;
 
+export const EMPTY_OUTBOX = "Empty the client's outbox, and run the probe again.";
+
 export const causes = {
   noKey: {
     cause:

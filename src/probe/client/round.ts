@@ -1,23 +1,27 @@
-import { randomUUID } from "node:crypto";
 import type { Counter } from "../counter.ts";
-import { meaningOf } from "../http.ts";
+import { type Answer, meaningOf, type Request } from "../http.ts";
 import { endsWithin, type Limits, seconds } from "../limits.ts";
 import { type ClientFunction, demand } from "../options.ts";
 import type { Explanation, Finding } from "../result.ts";
 import { numbered } from "../story.ts";
 import { type Ending, runCommand, runFunction } from "../subjects/command.ts";
 import { unusable } from "../unusable.ts";
-import { causeOfDuplicate, causes } from "./causes.ts";
-import type { Gateway, Handler } from "./gateway.ts";
+import { causeOfDuplicate, causes, EMPTY_OUTBOX } from "./causes.ts";
+import { type Gateway, type Handler, isWrite, jsonAnswer, keyOf } from "./gateway.ts";
+import type { Intents } from "./intents.ts";
 import { type Fault, Traffic } from "./traffic.ts";
 
 const MAX_RUNS = 3;
+const notNow = jsonAnswer(503, { error: { message: "The probe is testing another intent." } });
 
 export interface Client {
   readonly program: string | ClientFunction;
   readonly gateway: Gateway;
   readonly deliver: Handler;
   readonly counter: Counter;
+  /** What the probe answers, if it plays the endpoint itself. */
+  readonly ownReply?: Answer;
+  readonly intents: Intents;
   readonly limits: Limits;
   /** What the clean run showed. */
   usual: { writes: number; ms: number };
@@ -29,14 +33,17 @@ export type Claim = "success" | "nothing" | "never ended";
 export class Round {
   readonly client: Client;
   readonly traffic: Traffic;
-  readonly #intent = randomUUID();
+  readonly #intent: string;
+  /** Whether a write for an earlier intent was turned away. */
+  hasHeldBack = false;
   #killer = new AbortController();
   #lastOutput = "";
 
   constructor(client: Client, faultFor: (position: number) => Fault | undefined = () => undefined) {
     this.client = client;
     this.traffic = new Traffic(client.deliver, faultFor);
-    client.gateway.handler = this.traffic.handle;
+    this.#intent = client.intents.next();
+    client.gateway.handler = (request) => this.#handle(request);
   }
 
   /** Kills the run that started last. */
@@ -74,11 +81,16 @@ export class Round {
     const isClaimed = claims.includes("success");
     const isAccepted = traffic.successes >= client.usual.writes;
     const effects = await client.counter.settle(isClaimed || isAccepted ? 1 : 0);
+    if (!isClaimed) client.intents.leaveUnfinished(this.#intent, effects);
     if (effects > 1) {
       return this.finding("duplicate", effects, causeOfDuplicate(traffic.keysLike(position)));
     }
     if (isClaimed && effects === 0) return this.finding("lost", effects, ifLost);
-    if (claims.includes("never ended")) return this.finding("stuck", effects, causes.neverEnds);
+    const isStuck = claims.includes("never ended");
+    if (this.hasHeldBack && (isStuck || traffic.writes.length === 0)) {
+      throw this.cannotMeasure(`The client may be waiting for an earlier intent. ${EMPTY_OUTBOX}`);
+    }
+    if (isStuck) return this.finding("stuck", effects, causes.neverEnds);
     if (traffic.writes.length === 0) throw this.cannotMeasure("The client sent nothing.");
     if (effects === 0 && traffic.answers.some((answer) => meaningOf(answer) !== "success")) {
       throw this.cannotMeasure("The endpoint no longer applies the client's requests.");
@@ -92,6 +104,25 @@ export class Round {
 
   cannotMeasure(why: string): Error {
     return unusable(`${why}\n${numbered(this.traffic.story)}`, this.#lastOutput);
+  }
+
+  /** A write for an earlier intent gets no fault, and is kept from moving the count. */
+  async #handle(request: Request): Promise<Answer | undefined> {
+    const { intents, ownReply, deliver } = this.client;
+    const key = isWrite(request) ? keyOf(request) : undefined;
+    const leftover = intents.leftover(key, this.#intent);
+    if (!leftover) {
+      intents.noteSent(key, this.#intent);
+      return this.traffic.handle(request);
+    }
+    const { story } = this.traffic;
+    if (leftover.isApplied) {
+      story.push(`${request.method} repeated an earlier intent's key, and was passed on.`);
+      return deliver(request);
+    }
+    story.push(`${request.method} for an earlier intent, which is not counted.`);
+    this.hasHeldBack ||= !ownReply;
+    return ownReply ?? notNow;
   }
 
   /** Undefined if it had to be stopped. */

@@ -1,14 +1,42 @@
 import { type Counter, exactCounter } from "../counter.ts";
+import type { Answer } from "../http.ts";
+import { demand } from "../options.ts";
 import { type Handler, isWrite, jsonAnswer, keyOf } from "./gateway.ts";
 
 /** The endpoint for a client that brings none. It applies each write once for each key. */
-export function standIn(): { deliver: Handler; counter: Counter } {
+export function standIn(reply = "200 {}"): {
+  deliver: Handler;
+  counter: Counter;
+  ownReply: Answer;
+} {
+  const ownReply = readReply(reply);
   const applied = new Set<string | symbol>();
   return {
     async deliver(request) {
       if (isWrite(request)) applied.add(keyOf(request) ?? Symbol("no key"));
-      return jsonAnswer(200, {});
+      return ownReply;
     },
     counter: exactCounter(() => applied.size),
+    ownReply,
   };
+}
+
+export const REPLY_EXAMPLE = `--reply '201 {"outcome":"reserved"}'`;
+
+function readReply(reply: string): Answer {
+  const [, status, body = ""] = /^(2\d\d)(?:\s+(.*))?$/s.exec(reply.trim()) ?? [];
+  demand(
+    status && (body === "" || isJson(body)),
+    `--reply must be a 2xx status and then JSON, as in ${REPLY_EXAMPLE}.`,
+  );
+  return { ...jsonAnswer(Number(status), {}), body: Buffer.from(body) };
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
 }

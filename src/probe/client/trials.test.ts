@@ -107,6 +107,32 @@ describe.concurrent("with the stand-in", () => {
     ]);
   });
 
+  test("--reply is what the client hears, and a client that needs it is told so", async () => {
+    const client = async ({ url, intent }) => {
+      const response = await fetch(url, { method: "POST", headers: { "Idempotency-Key": intent } });
+      expect([response.status, await response.json()]).toEqual([201, { outcome: "reserved" }]);
+    };
+    await expect(probe({ client })).rejects.toThrow("answers 200 {} by default");
+    const { verdict } = await probe({ client, reply: '201 {"outcome":"reserved"}' });
+    expect(verdict).toBe("no violation seen");
+    for (const reply of ["{}", "500 {}", "201 {outcome:reserved}"]) {
+      await expect(probe({ client, reply })).rejects.toThrow("--reply must be");
+    }
+  });
+
+  test("the lines fit a narrow screen, and say where N should not be 1", () => {
+    const seen = { outcome: "no violation seen", story: [], title: "" };
+    const trials = [
+      { ...seen, name: "clean", effects: 1, expected: 1 },
+      { ...seen, name: "other-tenant", effects: 2, expected: 2 },
+    ];
+    expect(describeResult({ trials }, { columns: 38 }).split("\n").slice(0, 3)).toEqual([
+      "no violation seen  N = 1  clean",
+      "no violation seen  N = 2  other-tenant",
+      "     (N should be 2)",
+    ]);
+  });
+
   test.each([
     ["and sent 0", async () => {}],
     ["the client must succeed", () => Promise.reject(new Error("no"))],

@@ -148,9 +148,9 @@ describe.concurrent("a broken endpoint is caught", () => {
     const result = await probe(endpoint(design));
     expect(findings(result)).toEqual({ "hang-up": "duplicate" });
     expect(describeResult(result)).toMatch(
-      /DUPLICATE in "hang-up": 2 effects, and 1 expected\n {2}1\. Sent .* hung up .*\n {2}2\. .*201 Created/,
+      /DUPLICATE in "hang-up": 2 effects, and 1 expected\n.*\n {2}1\. Sent .* hung up .*\n {2}2\. .*201 Created/,
     );
-    expect(describeResult(result)).toContain("not run: needs --other-data");
+    expect(describeResult(result)).toMatch(/^not run +other-data \(needs --other-data\)$/m);
   });
 
   test("that takes the body for the key, after which no other trial means anything", async () => {
