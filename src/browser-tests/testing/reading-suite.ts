@@ -82,6 +82,12 @@ export function readingSuite(open, report) {
     expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(longLine);
   });
 
+  test("a long listing wraps on a phone", async () => {
+    const { page } = await open(report.url, { viewport: { width: 390, height: 664 } });
+    const listing = page.locator(".copyable pre").first();
+    expect(await listing.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+  });
+
   test("a footnote's mark leads to its note in the margin, and Tab goes on from there", async () => {
     const { page } = await open(`${report.url}#ch-problem`);
     const mark = page.locator(".footnote-ref a");
