@@ -16,7 +16,7 @@ export function placeOrder(pool: Pool, id: string, lines: Line[]) {
       return (await db.query(same, order)).rowCount === 1;
     }
     for (const [index, line] of lines.entries()) {
-      // The key names one action. The order's id is not enough.
+      // One key for each line: the order's id, and the line's number.
       const key = `reserve:${encodeURIComponent(id)}:${index + 1}`;
       await db.query(
         `INSERT INTO outbox (key, order_id, request)

@@ -33,7 +33,7 @@ export async function relayOne(pool: Pool, send: Send) {
       [key, state, detail],
     );
   } else {
-    // Back off, with jitter so that rows do not return all at once.
+    // Back off. A random share (jitter) spreads the retries out.
     const seconds = Math.min(2 ** attempts, 300) * Math.random();
     // The WHERE stops a slow relay from undoing a newer result.
     await pool.query(

@@ -139,6 +139,23 @@ const safeguards = {
     },
     endings: [["done"], ["pending"]],
   },
+  "an answer that comes after its row was parked still settles it": {
+    damage: [
+      "relay.ts",
+      'WHERE key = $1",',
+      `WHERE key = $1 AND state = 'pending'",`,
+    ],
+    async story({ pool, order, relayOne, parkOverdue, send, states }) {
+      await order(bearing);
+      await relayOne(pool, async (...given) => {
+        await pool.query("UPDATE outbox SET deadline = now()");
+        await parkOverdue(pool);
+        return send(...given);
+      });
+      return states();
+    },
+    endings: [["done"], ["unknown"]],
+  },
   "the lease keeps a second relay away": {
     damage: ["relay.ts", "interval '30 s'", "interval '0 s'"],
     async story({ pool, order, relayOne, send }) {
@@ -219,19 +236,6 @@ describeWithServer("the recipe", (server) => {
       );
     },
   );
-
-  test("an answer that comes after its row was parked still settles it", async () => {
-    const { pool, order, relayOne, parkOverdue, send, states } =
-      await shop(server);
-    await order(bearing);
-    await relayOne(pool, async (...given) => {
-      await pool.query("UPDATE outbox SET deadline = now()");
-      await parkOverdue(pool);
-      expect(await states()).toEqual(["unknown"]);
-      return send(...given);
-    });
-    expect(await states()).toEqual(["done"]);
-  });
 
   test("the back-off is spread out, and has a ceiling", async () => {
     const { pool, column, order, relayOne } = await shop(server);

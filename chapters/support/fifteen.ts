@@ -49,7 +49,7 @@ export function showCases(cases: Cases, placement: CaseTableOptions): void {
       Object.entries(effectsOf(cases)).map(([protocol, row]) => {
         const effects = row[boundary] ?? Number.NaN;
         const { word, tone } = gradeOf(effects);
-        return [plainNames[protocol], { text: `${effects} ${word}`, tone }];
+        return [plainNames[protocol], { text: `${effects} (${word})`, tone }];
       }),
     ),
   }));

@@ -2,12 +2,12 @@
 import "./demo.css";
 import { simulate } from "lost-reply/playground";
 import type { Schedule } from "lost-reply/simulator";
-import { partsIn, scene } from "./scene.ts";
+import { KEY, partsIn, scene } from "./scene.ts";
 import { protocolFor, stagesOf } from "./script.ts";
 
 const PRESSES = ["Send the request", "Lose the reply", "Retry"];
 const BEFORE_THE_END = [
-  "The agent needs one part from the warehouse.",
+  `The agent needs one part. It labels its request “${KEY}”.`,
   "The part is reserved. The agent does not know that yet.",
   "The agent hears nothing. Did its request arrive? It cannot tell.",
 ];
@@ -48,6 +48,6 @@ export function mountDemo(element: HTMLElement): void {
 
 function ending(parts: number): string {
   return parts === 1
-    ? "Same lost reply, same retry. The warehouse finds its receipt, and reserves nothing more."
-    : `The retry looked like a new request. The agent wanted one part, and got ${parts}.`;
+    ? `The first request left a receipt for ${KEY}. The retry finds it, and reserves nothing more.`
+    : `The warehouse kept no record of ${KEY}. The agent wanted one part, and got ${parts}.`;
 }

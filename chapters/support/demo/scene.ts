@@ -7,17 +7,19 @@ const [LEFT, MIDDLE, RIGHT] = [76, 150, 224];
 const WAREHOUSE = 289;
 const HEADING_HEIGHT = 26;
 
+/** Short for the key of the simulator's one intent, tenantA:reserve42. */
+export const KEY = "key 42";
+
 export function partsIn(trace: Trace): number {
   return eventsOf(trace, "transaction").findLast((it) => it.side === "warehouse")?.effects ?? 0;
 }
 
-/** Such as "2 parts: duplicate". One part is not right until the agent has finished. */
+/** Such as "2 (duplicate)". One part is not right until the agent has finished. */
 export function resultOf(trace: Trace): { words: string; tone: string } {
   const parts = partsIn(trace);
-  const counted = `${parts} ${parts === 1 ? "part" : "parts"}`;
   const isOver = eventsOf(trace, "finish").some(({ outcome }) => outcome === "finished");
   const { word, tone } = gradeOf(parts);
-  return isOver ? { words: `${counted}: ${word}`, tone } : { words: counted, tone: "muted" };
+  return isOver ? { words: `${parts} (${word})`, tone } : { words: `${parts}`, tone: "muted" };
 }
 
 export function scene(trace: Trace): string {
@@ -86,8 +88,8 @@ function drawWarehouse(trace: Trace): string {
     box(RIGHT + 4, WIDTH - RIGHT - 5, tone),
     text(WAREHOUSE, 22, "Warehouse", BOLD),
     ...bearings,
-    text(WAREHOUSE, 97, words, BOLD),
-    text(WAREHOUSE, 121, hasReceipt ? "receipt stored" : "no receipt", hasReceipt ? "" : MUTED),
+    text(WAREHOUSE, 97, tone === "muted" ? `${words} reserved` : words, BOLD),
+    text(WAREHOUSE, 121, hasReceipt ? `receipt: ${KEY}` : "no receipt", hasReceipt ? "" : MUTED),
   ].join("");
 }
 
@@ -106,7 +108,7 @@ function rowY(row: number): number {
 
 function drawMessage(event: TraceEvent, y: number): string {
   if (event.kind === "send") {
-    return arrow(LEFT, RIGHT, y, event.request === 1 ? "reserve a part" : "retry: reserve a part");
+    return arrow(LEFT, RIGHT, y, event.request === 1 ? `reserve, ${KEY}` : `retry, ${KEY}`);
   }
   if (event.kind === "reply") {
     return arrow(RIGHT, LEFT, y, event.body.status === "applied" ? "reserved" : "already reserved");

@@ -18,11 +18,11 @@ export function demoSuite(open, report) {
         await page.keyboard.press("Enter");
       }
       expect(seen.map((text) => text.replace("The warehouse has reserved ", ""))).toEqual([
-        "0 parts. Send the request",
-        "1 part. Lose the reply",
-        "1 part. Retry",
-        "2 parts: duplicate. Switch receipts on",
-        "1 part: right. Start again",
+        "0. Send the request",
+        "1. Lose the reply",
+        "1. Retry",
+        "2 (duplicate). Switch receipts on",
+        "1 (right). Start again",
       ]);
       expect(await page.evaluate(() => scrollY)).toBe(0);
       expect(errors).toEqual([]);
@@ -34,7 +34,7 @@ export function demoSuite(open, report) {
     await demo.getByRole("button").dblclick();
     expect(await demo.getByRole("button").textContent()).toBe("Lose the reply");
     await demo.getByRole("switch").check();
-    expect(await demo.getByRole("img").textContent()).toContain("receipt stored");
+    expect(await demo.getByRole("img").textContent()).toContain("receipt: key 42");
   });
 
   test.for([
@@ -43,7 +43,7 @@ export function demoSuite(open, report) {
   ])("shows both outcomes %s", async ([, media, javaScriptEnabled]) => {
     const { page } = await open(report.url, { javaScriptEnabled });
     await page.emulateMedia({ media });
-    const name = "Without receipts, 2 parts: duplicate. With receipts, 1 part: right.";
+    const name = "Without receipts, 2 (duplicate). With receipts, 1 (right).";
     expect(await page.getByRole("img", { name }).isVisible()).toBe(true);
     expect(await demoIn(page).count()).toBe(0);
   });
