@@ -7,7 +7,7 @@ import { protocolFor, stagesOf } from "./script.ts";
 
 const PRESSES = ["Send the request", "Lose the reply", "Retry"];
 const BEFORE_THE_END = [
-  `The agent needs one part. It labels its request “${KEY}”.`,
+  `The agent needs one part from the warehouse. It labels its request “${KEY}”.`,
   "The part is reserved. The agent does not know that yet.",
   "The agent hears nothing. Did its request arrive? It cannot tell.",
 ];

@@ -31,7 +31,7 @@ export function playgroundSuite(open, report) {
     );
     await enter(1);
     expect(await playground.news()).toContain("The reply to request 1 (applied) is never seen.");
-    expect(await playground.verdict()).toBe("N = 1 in progress");
+    expect(await playground.verdict()).toBe("N = 1 so far");
     await enter(3);
     expect(await playground.verdict()).toBe("N = 2 duplicate");
     await enter(2);
@@ -64,9 +64,9 @@ export function playgroundSuite(open, report) {
   test("undoes, goes forward, jumps along the schedule and resets", async () => {
     const { playground } = await openAt("outbox-no-dedup:1:t1s1h1");
     await playground.press("Undo");
-    expect(await playground.verdict()).toBe("N = 0 in progress");
+    expect(await playground.verdict()).toBe("N = 0 so far");
     await playground.press("Forward");
-    expect(await playground.verdict()).toBe("N = 1 in progress");
+    expect(await playground.verdict()).toBe("N = 1 so far");
     await playground.group("The schedule").getByRole("button").first().click();
     expect(await playground.hasFocus()).toBe(true);
     await playground.press("Add a worker", "Worker 2: run");
@@ -80,7 +80,7 @@ export function playgroundSuite(open, report) {
     await playground.protocol.selectOption("outbox-dedup");
     await playground.press("Find a failure for me", "Step through “duplicate” (1 fault");
     expect(await playground.group("The explorer").textContent()).toContain("up to 2 faults");
-    expect(await playground.verdict()).toBe("N = 0 in progress");
+    expect(await playground.verdict()).toBe("N = 0 so far");
     const steps = await playground.group("The schedule").getByRole("listitem").count();
     for (let step = 0; step < steps; step++) await page.keyboard.press("Enter");
     expect(await playground.verdict()).toBe("N = 2 duplicate");

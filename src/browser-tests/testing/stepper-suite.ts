@@ -22,7 +22,7 @@ function walk(slot) {
   while (press("Next")) steps++;
   const stepped = read();
   const effectRows = slot.querySelectorAll("[aria-label=effects] li").length;
-  const taken = press("Take over from here") ? read() : undefined;
+  const taken = press("Choose the next step") ? read() : undefined;
   const problem = slot.querySelector("[role=alert]").textContent;
   press("Close");
   const effects = trace.events.findLast((event) => "effects" in event)?.effects ?? 0;
@@ -97,10 +97,10 @@ export function stepperSuite(open, report) {
     await button("Step through").click();
     await button("Next").click();
     await button("Next").click();
-    await button("Take over from here").click();
+    await button("Choose the next step").click();
     const playground = playgroundIn(page, id);
     expect(await isInWindow(figure.locator(".pg-board"))).toBe(true);
-    expect(await playground.verdict()).toBe("N = 1 in progress");
+    expect(await playground.verdict()).toBe("N = 1 so far");
     await playground.press("Deliver the reply", "Sender: run “record outcome”");
     expect(await playground.verdict()).toBe("N = 1 right");
     await page.reload();
@@ -115,7 +115,7 @@ export function stepperSuite(open, report) {
     await button("Step through").click();
     await figure.getByRole("slider").press("End");
     expect(await axeViolations(page, `#${id}`)).toEqual([]);
-    await button("Take over from here").click();
+    await button("Choose the next step").click();
     expect(await axeViolations(page, `#${id}`)).toEqual([]);
     expect(await sidewaysScroll(page)).toEqual([]);
   });

@@ -63,7 +63,7 @@ test("without the protocol, a table that does not start empty is refused", () =>
 test("N = 1 is not called right before the trace ends", () => {
   const { trace } = playOf("outbox-dedup", "t1s1h1r1t1");
   const { length } = trace.events;
-  expect(standingAt(trace, length - 2, {})).toMatchObject({ counts: "N = 1", word: "in progress" });
+  expect(standingAt(trace, length - 2, {})).toMatchObject({ counts: "N = 1", word: "so far" });
   expect(standingAt(trace, length, {}).word).toBe("right");
-  expect(standingAt(trace, length, { ending: false }).word).toBe("in progress");
+  expect(standingAt(trace, length, { ending: false }).word).toBe("so far");
 });

@@ -41,6 +41,6 @@ export function standingAt(trace: Trace, length: number, { ending }: DiagramOpti
   const isOver = length === trace.events.length && ending !== false;
   const early = intents.some(({ effects }) => effects > 1) ? "duplicate" : undefined;
   const outcome = (isOver ? outcomeOf(trace, ending) : undefined) ?? early;
-  const word = outcome ?? (isOver ? "at the end" : "in progress");
+  const word = outcome ?? (isOver ? "at the end" : "so far");
   return { counts: describeCounts(intents), word, tone: toneFor(outcome), meaning: "" };
 }

@@ -5,8 +5,8 @@ import { standingOf } from "./standing.ts";
 import { playOf } from "./testing/steps.ts";
 
 test.each([
-  ["outbox-dedup", "", 0, "in progress", "muted"],
-  ["outbox-dedup", "t1s1h1", 1, "in progress", "muted"],
+  ["outbox-dedup", "", 0, "so far", "muted"],
+  ["outbox-dedup", "t1s1h1", 1, "so far", "muted"],
   ["outbox-dedup", "t1s1h1r1t1", 1, "right", "green"],
   ["outbox-no-dedup", "t1s1h1p1t1s1h2", 2, "duplicate", "vermillion"],
   ["mark-first", "t1s1q1", 0, "lost", "blue"],
@@ -31,7 +31,7 @@ test("a run that can only go round is stuck, unless the search cannot tell", () 
     return yield* outboxSender.pass(job);
   }
   const withClock = { ...protocol, sender: { ...outboxSender, pass, retryDelaySeconds: 1 } };
-  expect(standingOf(playOf(withClock)).word).toBe("in progress");
+  expect(standingOf(playOf(withClock)).word).toBe("so far");
 });
 
 test("a property that must always hold stays violated after a later step mends it", () => {
@@ -44,5 +44,5 @@ test("a property that must always hold stays violated after a later step mends i
   };
   const play = playOf(protocol, "t1s1h1r1t1");
   expect(standingOf(play).word).toBe("nothingPending");
-  expect(standingOf(play.at(0)).word).toBe("in progress");
+  expect(standingOf(play.at(0)).word).toBe("so far");
 });

@@ -16,7 +16,7 @@ const MAX_FLIGHTS = 16;
 export interface Standing {
   /** Such as "N = 1". */
   readonly counts: string;
-  /** The name of a violation, "right", "partly checked" or "in progress". */
+  /** The name of a violation, "right", "partly checked" or "so far". */
   readonly word: string;
   readonly tone: Grade["tone"] | "orange" | "muted";
   readonly meaning: string;
@@ -32,7 +32,7 @@ export function standingOf(play: Play): Standing {
   const [first] = violationsOfRun(protocol, earlierRows, rowsOf(state), atRest);
   const word = first ?? (!atRest && isKnownToBeStuck(play) ? "stuck" : undefined);
   if (word) return { counts, word, tone: toneOf(word), meaning: meaningOf(protocol, word) };
-  if (!atRest) return { counts, word: "in progress", tone: "muted", meaning: "" };
+  if (!atRest) return { counts, word: "so far", tone: "muted", meaning: "" };
   const unchecked = describeUnchecked(protocol);
   if (unchecked) return { counts, word: "partly checked", tone: "muted", meaning: unchecked };
   const meaning = "This one run violates nothing. Another order of steps may.";

@@ -52,7 +52,7 @@ export function mountTrace(
     const play =
       protocol && (linked ? Play.of(protocol, linked.schedule) : playFollowing(protocol, trace));
     const leave = button("Close", close);
-    return play ? [button("Take over from here", () => takeOver(play)), leave] : [leave];
+    return play ? [button("Choose the next step", () => takeOver(play)), leave] : [leave];
   }
 
   function takeOver(whole: Play): void {
