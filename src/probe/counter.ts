@@ -93,7 +93,9 @@ export class WatchingCounter implements Counter {
     return this.#rest(Math.max(LEAST_FINAL_QUIET_MS, 2 * this.#quietMs));
   }
 
-  /** No event says that nothing more will land. So wait twice as long as an effect has taken. */
+  /**
+   * Nothing tells us that the last effect has landed. So wait twice as long as an effect has taken.
+   */
   get #quietMs(): number {
     return Math.max(LEAST_QUIET_MS, 2 * (this.usualRequestMs + this.#longestLagMs));
   }

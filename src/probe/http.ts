@@ -69,7 +69,9 @@ export function send({ url, method, headers, body }: Request, limits: Limits): E
   return { sent, answer, hangUp };
 }
 
-/** A "conflict" may mean "still in progress" or "never": only time tells them apart. */
+/**
+ * A "conflict" may mean "still in progress" or "refused for good". Only a later retry shows which.
+ */
 export type Meaning = "success" | "refusal" | "conflict" | "unknown";
 
 export function meaningOf(answer: Answer | undefined): Meaning {

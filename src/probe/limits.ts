@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 
-/** What ends every wait of one run. */
+/** The timeout and the signal that limit every wait in one run. */
 export interface Limits {
   readonly timeoutMs: number;
   /** Aborts when the run is over, for whatever reason. */
@@ -27,7 +27,8 @@ export async function endsWithin(work: Promise<unknown>, limits: Limits): Promis
 export async function poll(ask: () => Promise<boolean>, limits: Limits): Promise<boolean> {
   const deadline = performance.now() + limits.timeoutMs;
   for (let ms = 5; ; ms = Math.min(ms * 2, 250)) {
-    // The last question is asked after the deadline, so a stall of our own is not held against anyone.
+    // It asks once more after the deadline, so that a stall of the probe is not blamed on the
+    // subject.
     const isLast = performance.now() >= deadline;
     if (await ask()) return true;
     if (isLast) return false;
@@ -35,7 +36,7 @@ export async function poll(ask: () => Promise<boolean>, limits: Limits): Promise
   }
 }
 
-/** Starting a server or counting is not what a short timeout is meant to test. */
+/** At least 60 s, for starting a server or counting: a short --timeout is not meant for those. */
 export function patient(limits: Limits): Limits {
   return { ...limits, timeoutMs: Math.max(limits.timeoutMs, 60_000) };
 }

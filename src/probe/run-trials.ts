@@ -56,7 +56,8 @@ export async function runTrials<Subject>(
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       const why = logAndExplain(error, options.log);
-      // A violation that was seen stands. Without one, a run that broke off must not pass.
+      // A violation that was already seen is still reported. Without one, a run that broke off must
+      // not pass.
       if (!results.some(({ outcome }) => isViolation(outcome))) {
         throw new UsageError(`The trial "${name}" could not be measured. ${why}`);
       }

@@ -3,7 +3,9 @@ import type { Answer } from "../http.ts";
 import { demand } from "../options.ts";
 import { type Handler, isWrite, jsonAnswer, keyOf } from "./gateway.ts";
 
-/** The endpoint for a client that brings none. It applies each write once for each key. */
+/**
+ * The endpoint that a client gets when there is no --url. It applies each write once for each key.
+ */
 export function standIn(reply = "200 {}"): {
   deliver: Handler;
   counter: Counter;

@@ -1,7 +1,7 @@
 import { type Answer, describeAnswer, meaningOf, type Request } from "../http.ts";
 import { type Handler, isWrite, keyOf } from "./gateway.ts";
 
-/** One write of the client, in the hands of a fault. */
+/** One write of the client, as a fault gets it. */
 export interface Write {
   /** Passes it on to the endpoint. */
   deliver(): Promise<Answer | undefined>;

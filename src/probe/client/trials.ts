@@ -145,7 +145,7 @@ async function lateDelivery(client: Client, position: number): Promise<Finding> 
   };
   const round = new Round(client, (at) => (at === position ? hold : undefined));
   const claim = await round.supervise();
-  // The late delivery must not make a false claim come true.
+  // The late delivery must not hide that the client claimed success too early.
   if (claim === "success" && (await client.counter.reach(1)) === 0) {
     return round.finding("lost", await client.counter.settle(0), causes.claimedTooSoon);
   }

@@ -3,7 +3,7 @@ import type { Explanation } from "../result.ts";
 
 const { outbox, receipts, races, time, recipe } = chapters;
 
-/** The first four are for a violation of that name about which a trial knows nothing more. */
+/** The first four are the default cause of each violation, for a trial that knows no better one. */
 export const causes = {
   duplicate: {
     cause: "The endpoint does not remember the key, or does not find it where the probe puts it.",

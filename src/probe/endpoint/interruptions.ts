@@ -25,7 +25,10 @@ const moments: Moment[] = [
   { words: "as soon as the answer came", wait: (_endpoint, answer) => answer },
 ];
 
-/** After a 202 that is later than the answer, and the only moment that falls inside the work. */
+/**
+ * Resolves when the count moves. With a 202 that is after the answer, and the only moment inside
+ * the work.
+ */
 async function countMoved(
   { counter, limits }: Endpoint,
   answer: Promise<Answer | undefined>,
@@ -86,7 +89,7 @@ async function afterKill(
   duplicate: Explanation,
 ): Promise<Finding> {
   const { counter } = round.endpoint;
-  // A caller who has heard of success does not retry, so no retry may be needed for the effect.
+  // A caller does not retry after a success, so the effect must come without a retry.
   if (isPromised && (await counter.reach(1)) === 0) {
     return round.finding(await counter.settle(0), 1, "lost", { lost: causes.workInMemory });
   }

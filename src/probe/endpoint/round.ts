@@ -75,7 +75,7 @@ export class Round {
     if (failures.length === 0) return finding(effects < expected ? "lost" : undefined);
     const refusal = failures.find((answer) => meaningOf(answer) === "refusal");
     if (!refusal) return finding("stuck");
-    // A refusal with no effect is true. Perhaps the stock ran out, or a token expired.
+    // A refusal with no effect is no violation. Perhaps the stock ran out, or a token expired.
     if (effects === 0) throw this.cannotMeasure("The endpoint now refuses the request.", refusal);
     return this.finding(effects, expected, "stuck", { stuck: known.stuck ?? causes.refusedRetry });
   }

@@ -74,7 +74,7 @@ function bursts(endpoint: Endpoint): Promise<Finding> {
 }
 
 async function otherData(endpoint: Endpoint): Promise<Finding> {
-  // Data that is refused under any key would pass this trial, and show nothing.
+  // First check that the data is valid. Data that is always refused would pass this trial.
   await clean(endpoint, "otherData");
   const round = new Round(endpoint);
   await round.begin();
