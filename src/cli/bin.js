@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-// Node 20 cannot run TypeScript. tsx translates file by file in a thread, which every later import
-// must then visit too. The commands that load the whole generator start sooner from one bundle.
+// Node 20 cannot run TypeScript. tsx translates it file by file, and slows down every import. So
+// the commands that load the whole generator start from one bundle instead.
 if (["build", "verify", "watch"].includes(process.argv[2] ?? "")) {
   const { bundleGenerator } = await import("./bundle-generator.js");
   const url = await bundleGenerator().catch((error) => {
@@ -10,7 +10,7 @@ if (["build", "verify", "watch"].includes(process.argv[2] ?? "")) {
   await import(url);
 } else {
   const { register } = await import("tsx/esm/api");
-  // A tsconfig.json that happens to be in the working folder is none of our business.
+  // Ignore any tsconfig.json in the working folder.
   register({ tsconfig: false });
   await import("./main.ts");
 }

@@ -14,7 +14,7 @@ const entry = `
   entrust({ remove: [import.meta.dirname] });
   await runProgram();`;
 
-/** Node loads these three times as fast with `require` as with `import`. */
+/** `require` loads these packages three times as fast as `import` does. */
 const required = ["commander", "markdown-it"];
 
 /**
@@ -35,7 +35,7 @@ const installedPackages = {
   },
 };
 
-/** Bundles the generator's commands into a folder that ends with this process. Returns their URL. */
+/** Bundles the generator's commands into a temporary folder, and returns the bundle's URL. */
 export async function bundleGenerator() {
   const { outputFiles } = await require("esbuild").build({
     stdin: { contents: entry, resolveDir: here },
@@ -47,7 +47,7 @@ export async function bundleGenerator() {
     format: "esm",
     platform: "node",
     target: "node20.19",
-    // What is imported lazily stays so.
+    // Keeps lazy imports lazy.
     splitting: true,
     tsconfigRaw: {},
     logLevel: "silent",

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 
 const count = (text, part) => text.split(part).length - 1;
 
-// The bundle's comments, which tell whose code follows, are no promise of esbuild's.
+// We rely on the comment that esbuild writes above each file's code. esbuild does not promise it.
 test("each import.meta.url in the bundle names the source that it was written in", () => {
   const script = `import fs from "node:fs";
     import { bundleGenerator } from ${JSON.stringify(new URL("./bundle-generator.js", import.meta.url))};
@@ -21,6 +21,6 @@ test("each import.meta.url in the bundle names the source that it was written in
     const written = readFileSync(new URL(url), "utf8").replaceAll('"import.meta.url"', "");
     expect(count(bundle, `"${url}"`), url).toBeLessThanOrEqual(count(written, "import.meta.url"));
   }
-  // These would name the bundle's own folder, as only the entry means to.
+  // These would give the bundle's folder, which only the entry point wants.
   expect(bundle.match(/import\.meta\.(dirname|filename)/g)).toHaveLength(1);
 });

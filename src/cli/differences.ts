@@ -20,7 +20,7 @@ export function describeDifferences(found: Difference[], names: [string, string]
   return entries.join("\n");
 }
 
-/** Text from a downloaded file must not steer the terminal. */
+/** Removes control characters, so that a downloaded file cannot send commands to the terminal. */
 export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, (character) =>
     JSON.stringify(character)

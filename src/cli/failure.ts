@@ -23,7 +23,7 @@ export function reportFailure(error: unknown): void {
   }
 }
 
-/** A message about wrong usage quotes the argument, which may be a URL in the wrong place. */
+/** A usage error quotes the argument, which may be a URL with a password. */
 export function withoutPasswords(message: string): string {
   return process.argv.reduce(
     (rest, word) => hidePassword(rest, /\w+:\/\/.*/.exec(word)?.[0]),

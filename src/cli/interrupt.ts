@@ -9,17 +9,20 @@ export class Interrupted extends Error {
   }
 }
 
-/** More than a chapter gets to clean up. What is left after that, the janitor removes. */
+/** Longer than a chapter's time to clean up. The janitor removes whatever is left after it. */
 const maxStoppingMs = 5000;
 
-/** Aborts at the first Ctrl-C, so that work can clean up. A second one, or time, ends this process. */
+/**
+ * Aborts at the first Ctrl-C, so that work can clean up. A second Ctrl-C or a timeout ends the
+ * process.
+ */
 export function interruptSignal(): AbortSignal {
   const controller = new AbortController();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.once(name, () => {
       const interrupted = new Interrupted(name);
       controller.abort(interrupted);
-      // Some work cannot hear the signal, such as a chart that is being drawn in a thread.
+      // Some work does not see the signal, such as a chart that is being drawn in a thread.
       setTimeout(() => {
         console.error(interrupted.message);
         process.exit(interrupted.exitCode);

@@ -4,7 +4,7 @@ import { fstatSync, writeFileSync } from "node:fs";
 export function failOnLostOutput(): void {
   const { stdout, stderr } = process;
   if (fstatSync(stdout.fd).isFile()) {
-    // Node's own writer takes a short write for a whole one; this one goes on until it fails.
+    // Node does not notice when only part of a write succeeds. This writes the rest, or fails.
     stdout._write = (chunk: Buffer, _encoding, done) => {
       try {
         writeFileSync(stdout.fd, chunk);
@@ -16,7 +16,8 @@ export function failOnLostOutput(): void {
   }
   let hasFailed = false;
   stdout.on("error", (error: NodeJS.ErrnoException) => {
-    // As in "lost-reply verify | head": the reader has left, which is no failure.
+    // The next program has closed the pipe, as in "lost-reply verify | head". That is not a
+    // failure.
     if (error.code === "EPIPE" || hasFailed) return;
     hasFailed = true;
     console.error(`Cannot write the output, so it is incomplete: ${error.message}`);

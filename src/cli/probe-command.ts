@@ -82,7 +82,7 @@ function textOf(given: string, flag: string): string {
 const STRAY_WORD =
   "too many arguments. The address goes after --url, and the body after --data. Put quotes around a value with spaces.";
 
-/** An unknown option loses its value, as in --heder=… or -uname:password. */
+/** Hides the value of an unknown option, which may be a secret: --heder=… or -uname:password. */
 function reworded(message: string): string {
   return message
     .replace(/(unknown option '(?:--[\w-]*|-.)).*'/s, "$1'")

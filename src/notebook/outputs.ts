@@ -38,7 +38,7 @@ export interface ClaimOutput {
   kind: "claim";
   statement: string;
   observed: Json;
-  /** Only if it has a bound. */
+  /** Present only if the expected value holds `near`, `atMost` or `atLeast`. */
   expected?: Json;
 }
 

@@ -71,10 +71,11 @@ function checkFormats(formats: object, columns: [string, string][], rows: TableC
     requireText(`The format of "${key}"`, format);
     if (rows.length === 0) continue;
     if (!keys.includes(key)) {
-      throw new Error(`"formats" names "${key}", which is no column.${didYouMean(key, keys)}`);
+      throw new Error(`"formats" names "${key}", which is not a column.${didYouMean(key, keys)}`);
     }
     const values = rows.map((row) => row[keys.indexOf(key)]).map(textOf);
-    // A word such as "none" may stand among numbers. Digits as text would stay unformatted.
+    // A word such as "none" is fine among numbers. But a number given as text would not be
+    // formatted.
     const text = values.find((value) => typeof value === "string" && /^-?\d/.test(value));
     if (text !== undefined && !values.some((value) => typeof value === "number")) {
       throw new Error(`A format needs numbers, but the column "${key}" has the text "${text}".`);
@@ -99,7 +100,7 @@ function toCell(value: unknown, hasFormat: boolean): TableCell {
   return { text: formatValue(encode(value)), code: true };
 }
 
-/** An object with any other key is data that happens to have a `text`. */
+/** An object with any other key is not a `RichCell`, even if it has a `text`. */
 function isRichCell(value: unknown): value is RichCell {
   const names = ["text", "tone", "href", "code", "title"];
   return "text" in Object(value) && Object.keys(Object(value)).every((key) => names.includes(key));

@@ -29,7 +29,7 @@ export interface GenerateOptions extends RunSettings {
   workspace: Workspace;
   /** Runs this chapter alone. The others' results are taken on trust, to number its references. */
   only?: { name: string; others: Results["chapters"] };
-  /** Hears of each input when it is first used, so also during a pass that fails. */
+  /** Called for each input when it is first used, even if the pass fails later. */
   onInput?(path: string): void;
 }
 
@@ -85,10 +85,10 @@ export async function generate(
     ),
   ]);
 
-  // Make sure that what was read is still so.
+  // Make sure that no input has changed since it was read.
   requireUnchanged(sources, own, ...finished.map(({ inputs }) => inputs));
 
-  // Describe the whole.
+  // Collect the results and the manifest.
   const results = collectResults(files, finished, options.only?.others);
   return {
     chapters: modules.map(({ chapter }) => chapter),

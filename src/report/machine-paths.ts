@@ -42,7 +42,8 @@ export function pathHider(names: PathNames): <T>(value: T) => T {
   ];
   const spellings = new Map(
     all
-      // A folder such as /app names nobody, and "/app/orders" may as well be part of a request.
+      // A top folder such as /app reveals no user name, and "/app/orders" may be the path of a
+      // request.
       .filter(([path]) => path.slice(parse(path).root.length).includes(sep))
       .flatMap(([path, name]) => spellingsOf(path).map((text) => [text, name] as const))
       .reverse(),
@@ -71,7 +72,7 @@ function wholePaths(paths: string[]): RegExp {
   return new RegExp(String.raw`${before}(?:${choices})(?![\p{L}\p{N}_-]|\.\w)`, "gu");
 }
 
-/** As it is, as a URL, inside a URL, and inside a quoted string. */
+/** The ways to write a path: plain, as a URL, inside a URL, and inside a quoted string. */
 function spellingsOf(path: string): string[] {
   const { href, pathname } = pathToFileURL(path);
   const inQuery = [path, href].flatMap((text) => [

@@ -18,7 +18,7 @@ export function filesBelow(dir: string): string[] {
     .map((entry) => join(entry.parentPath, entry.name));
 }
 
-/** A broken link or a closed folder holds no input. */
+/** The result of `read`, or undefined if it throws, as for a broken link or a forbidden folder. */
 export function attempt<T>(read: () => T): T | undefined {
   try {
     return read();

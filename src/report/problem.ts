@@ -33,7 +33,7 @@ export function fail(at: Problem["at"], message: string): never {
   throw new ChapterError({ at, message });
 }
 
-/** Runs work on what the author wrote at one place, and blames that place if it throws. */
+/** Runs `work`, and reports any error that it throws at this place in the chapter. */
 export function blame<T>(at: Problem["at"] | (() => Place), work: () => T): T {
   try {
     return work();

@@ -10,7 +10,7 @@ export class Bound {
   }
 
   admits(observed: unknown): boolean {
-    // JavaScript compares a bigint with a number exactly, and would also compare null or "3".
+    // Check the type first: JavaScript would also compare null or "3" with a number.
     return ["number", "bigint"].includes(typeof observed) && this.#holds(observed as number);
   }
 }

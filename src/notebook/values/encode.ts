@@ -46,7 +46,7 @@ function encodeObject(value: object, inner: (value: unknown) => Json): Json {
   }
   const entries = Object.entries(value).map(([key, item]): [string, Json] => [key, inner(item)]);
   if (classes.length > 0) {
-    // Two objects that show nothing would always be equal, whatever they hide.
+    // Two objects with no visible fields would always compare equal, whatever their hidden state.
     const showsAll = entries.length > 0 && entries.length === Reflect.ownKeys(value).length;
     const name = type === "Object" ? value.constructor.name : type;
     if (type !== "Object" || !showsAll) refuse(name, "may hide its state");
@@ -74,7 +74,7 @@ export function classesOf(value: object): object[] {
   return isPlain ? [] : [prototype, ...classesOf(prototype)];
 }
 
-/** Only a class's source tells of its `#names`. */
+/** `#private` members can be found only in the source text of the class. */
 function hasPrivateMembers(prototype: object): boolean {
   return /\.#[\p{L}_$]/u.test(String(prototype.constructor));
 }

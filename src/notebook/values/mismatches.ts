@@ -85,7 +85,7 @@ function* pairedFields(observed: object, expected: object): Generator<[string, u
   const [left, right] = [fieldsOf(observed), fieldsOf(expected)];
   for (const name of new Set([...left.keys(), ...right.keys()])) {
     const isShown = left.get(name) || right.get(name);
-    // An author cannot be asked to expect bookkeeping, but where both sides have it, it must agree.
+    // A hidden field, such as a symbol or a getter, is compared only if both sides have it.
     if (!isShown && !(left.has(name) && right.has(name))) continue;
     const ours = left.has(name) ? Reflect.get(observed, name) : nothing;
     const theirs = right.has(name) ? Reflect.get(expected, name) : nothing;
@@ -95,7 +95,7 @@ function* pairedFields(observed: object, expected: object): Generator<[string, u
 
 const matchFields = ["index", "input", "groups", "indices"];
 
-/** An object's fields and getters, without its elements, and whether each is in plain sight. */
+/** An object's fields and getters, without its elements. The value is false for a hidden one. */
 function fieldsOf(value: object): Map<PropertyKey, boolean> {
   const isList = Array.isArray(value) || ArrayBuffer.isView(value);
   const isMatch = isList && Object.hasOwn(value, "input") && Object.hasOwn(value, "groups");
@@ -114,7 +114,9 @@ function fieldsOf(value: object): Map<PropertyKey, boolean> {
   return fields;
 }
 
-/** Those of the author's classes. A built-in class, such as Map, is known by its contents. */
+/**
+ * The getters of the author's classes. A built-in class, such as Map, is compared by its contents.
+ */
 function gettersOf(value: object): string[] {
   const classes = classesOf(value);
   const builtIn = classes.findIndex(

@@ -7,7 +7,7 @@ export function plainJson(value: unknown, what: string): Json {
     if (typeof item === "bigint" && Number.isSafeInteger(Number(item))) return Number(item);
     const pathTo = (): string =>
       `${paths.get(this) ?? ""}${Array.isArray(this) ? `[${key}]` : key && `.${key}`}`;
-    // By now an invalid Date has turned itself into null.
+    // `toJSON` has already turned an invalid Date into null.
     const problem = describeLoss(item ?? Reflect.get(this, key));
     if (problem) {
       const path = pathTo().replace(/^\./, "");

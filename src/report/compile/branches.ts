@@ -9,7 +9,7 @@ export interface Branch {
   isInList: boolean;
 }
 
-/** The branches that the last node of a path stands in. */
+/** The branches that contain the last node of `path`. */
 export function branchesOn(path: readonly Node[]): Branch[] {
   return path.slice(0, -1).flatMap((node, depth) => {
     const [outer, body] = [path[depth - 1], path[depth + 1] as Node];
@@ -26,7 +26,7 @@ export function branchesOn(path: readonly Node[]): Branch[] {
   });
 }
 
-/** What follows `if (…) return` is that `if`'s other branch. */
+/** The code after `if (…) return` counts as the else branch of that `if`. */
 function guardsBefore(statement: Node, block: Node[]): Branch[] {
   return block.slice(0, block.indexOf(statement)).flatMap((guard, index) => {
     if (guard.type !== "IfStatement" || !jumps(guard)) return [];

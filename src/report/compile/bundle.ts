@@ -87,7 +87,7 @@ async function build(
       // Resolve as Node does.
       conditions: [],
       mainFields: ["main"],
-      // What a computed name loads would be neither found from the bundle nor tracked as an input.
+      // An import with a computed name could not be found from the bundle, or tracked as an input.
       logOverride: { "unsupported-dynamic-import": "error", "unsupported-require-call": "error" },
       define: { "import.meta": fileMetaName },
       banner: { js: banner },

@@ -15,7 +15,7 @@ export interface ChapterModule {
 interface Line {
   text: string;
   origin: Position;
-  /** Lines of our own making stand for their origin as a whole. */
+  /** True for a line that we added. Every column in it maps to `origin` itself. */
   generated: boolean;
 }
 
@@ -52,7 +52,8 @@ export function chapterModule(chapter: Chapter): ChapterModule {
 
 function stepLines(step: Step, index: number): Line[] {
   const { at, code, throws } = step;
-  // The type checker looks at every earlier call statement for each variable. `void` hides ours.
+  // For each variable, the type checker looks at every earlier call statement, which is slow in a
+  // long chapter. It skips a call that has `void` before it.
   const enter = `;void __steps.enter(${index});`;
   if (step.kind === "value") {
     return [glue(`${enter} void __steps.value((`, at), ...written(step, code), glue("));", at)];

@@ -28,7 +28,8 @@ export function findClaimCalls(program: Program): ClaimCall[] {
     const isSpread = last?.type === "SpreadElement";
     if (!last || (call.arguments.length !== 3 && !isSpread)) return;
     const name = nameOf(call.callee);
-    // A helper or an import() may pass `claim` on. Its sentence tells it from, say, a worker's claim of a job.
+    // `claim` may come through a helper or an import(). If the first argument is a sentence, we
+    // take it for the notebook's function, and not for one that claims a job.
     const isPassedOn = /(^|\.)claim$/.test(name) && isSentence(first);
     if (!names.has(name) && !isPassedOn) return;
     const route = routeTo([...ancestors, call]);

@@ -11,7 +11,7 @@ import {
 } from "../package-info.ts";
 import { fail, type Place } from "../problem.ts";
 
-// Required, because importing it would first scan its large source for exports.
+// Loaded with `require`, because `import` would first scan its large source for exports.
 const library = createRequire(import.meta.url)("esbuild") as typeof import("esbuild");
 
 export const esbuild: Pick<typeof library, "build" | "transform"> = {

@@ -1,4 +1,4 @@
-// A claim that is shown must be made. Marks in the code tell which places a run has reached.
+// Every claim in a cell must run. We insert marks into the code, which record the places that ran.
 import { messageOf } from "../../common/message-of.ts";
 import { ChapterError, type Position } from "../problem.ts";
 import type { Branch } from "./branches.ts";
@@ -18,7 +18,7 @@ export interface MarkedCode {
 interface Insertion extends Position {
   index: number;
   text: string;
-  /** Orders the insertions at one index, so that those around an inner node nest in the outer's. */
+  /** Orders insertions at the same index, so that the marks of nested nodes nest too. */
   rank: number;
 }
 
@@ -44,7 +44,9 @@ export async function markClaims(module: ChapterModule): Promise<MarkedCode> {
 
   function unmadeClaims(reached: ReadonlySet<number>): Position[] {
     const got = (node: Node): boolean => reached.has(marks.get(node) as number);
-    /** For each way to a place, whether a condition closed it. A function's own call is no new way. */
+    /**
+     * For each route to a place, whether a condition skipped it. A recursive call is not a route.
+     */
     function closed({ branches, uses }: Route, callers: Route[][]): boolean[] {
       if (branches.some(({ condition, body }) => got(condition) && !got(body))) return [true];
       if (callers.includes(uses)) return [];
@@ -92,7 +94,7 @@ function startOf({ loc }: Node): Position {
 
 function surround(node: Node, before: string, after: string): Insertion[] {
   const [start, end] = [Number(node.start), Number(node.end)];
-  // A statement may have the same text as the expression in it, and still lies outside it.
+  // A statement may cover the same text as its expression, but must count as the outer node.
   const size = end - start + (node.type.endsWith("Statement") ? 0.5 : 0);
   const endsAt = { line: node.loc?.end.line ?? 1, column: (node.loc?.end.column ?? 0) + 1 };
   return [

@@ -24,7 +24,9 @@ export async function explainBuildFailure(
   return new ChapterError(...problems);
 }
 
-/** A bracket left open shows up cells later in the whole module, so each step is parsed alone. */
+/**
+ * Parses each step alone. In the whole module, an unclosed bracket is reported some cells later.
+ */
 export async function firstSyntaxProblem(module: ChapterModule): Promise<Problem | undefined> {
   for (const step of module.chapter.steps) {
     const problem = await syntaxProblem(module, step);

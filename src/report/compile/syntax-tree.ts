@@ -11,7 +11,7 @@ export function parseModule(code: string): Program {
   return parse(code, {
     sourceType: "module",
     plugins: ["typescript", "decorators", "decoratorAutoAccessors", "deprecatedImportAssert"],
-    // The compilers judge the code. This parser only has to find its parts.
+    // The compilers report the errors. This parser only has to find the parts of the code.
     errorRecovery: true,
     attachComment: false,
   }).program;

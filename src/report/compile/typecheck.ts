@@ -19,7 +19,7 @@ import { firstSyntaxProblem } from "./syntax-errors.ts";
 import { type CheckerOptions, withTypeChecker } from "./type-checker.ts";
 
 const maxDiagnostics = 100;
-/** What such a package exports is `any`, which is all that its author has told us. */
+/** This error is ignored: the exports of a package without types are `any`. */
 const packageWithoutTypes = 7016;
 
 /** Checks the chapters and the author's files that they import. Installed code is trusted. */

@@ -1,9 +1,10 @@
 import { unescape as decode } from "node:querystring";
 
-/** For messages only: in a result, a password such as "postgres" may be an innocent word. */
+/** For error messages only. In a result, a password such as "postgres" may be an ordinary word. */
 export function hidePassword(text: string, url: string | undefined): string {
   if (url === undefined) return text;
-  // The first also fits a password that wrongly holds a "/". The second, a URL with a later "@".
+  // The first pattern allows an unescaped "/" in the password. The second allows an "@" after the
+  // host.
   const forms = [/^[^:]+:\/\/[^:/]*:(.+)@/, /^[^:]+:\/\/[^:/]*:([^/?]+)@/, /[?&]password=([^&]+)/];
   return forms
     .map((form) => form.exec(url)?.[1])

@@ -30,7 +30,7 @@ const neverMade =
   "This claim is shown but was never made: the chapter ended without getting to it.\n" +
   "  Is an await missing, a loop empty or an event misspelt? Only an untaken branch may skip a claim.";
 
-/** Puts what a chapter's process recorded at its places in the chapter, or throws its failure. */
+/** Turns a recording into the chapter's items, or throws the failure that it recorded. */
 export function chapterRun(
   module: ChapterModule,
   recording: Recording,
@@ -55,7 +55,7 @@ export function chapterRun(
   for (const event of recording.events) {
     if (event.type === "step") step = chapter.steps[event.index];
     else if (event.type === "output") {
-      // What an imported file shows as it loads belongs to no step yet; the first one takes it.
+      // Output of an imported file comes before any step. It is shown under the first cell.
       const owner =
         step ?? chapter.steps.find(({ kind }) => kind === "cell") ?? (chapter.steps[0] as Step);
       const { output, stack } = event;

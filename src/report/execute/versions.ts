@@ -7,7 +7,10 @@ export interface RunVersions {
   packages: PackageVersion[];
 }
 
-/** `recorded` are the engines that named themselves. A chapter's own use of SQLite does not. */
+/**
+ * `recorded` holds the engines that the simulator reported. A chapter that opens SQLite itself
+ * reports none.
+ */
 export function runVersions(recorded: PackageVersion[], packageFiles: string[]): RunVersions {
   const versions: RunVersions = { engines: [...recorded], packages: [] };
   for (const file of new Set(packageFiles)) {

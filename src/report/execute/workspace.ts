@@ -13,7 +13,7 @@ export interface Workspace {
 export async function withWorkspace<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
   const folder = temporaryFolder();
   const runnerPath = bundleRunner(join(folder.path, "runner.cjs"));
-  // A failure shows where the runner is needed.
+  // If bundling fails, the code that awaits `runnerPath` gets the error.
   const bundled = runnerPath.catch(() => {});
   let count = 0;
   try {

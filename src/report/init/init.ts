@@ -21,7 +21,7 @@ export function init(chaptersDir: string): string {
     try {
       writeFileSync(path, starter);
     } catch (error) {
-      // Half a chapter, as a full disk leaves, would also stop the next "init".
+      // A full disk may leave half a file, which would make the next "init" refuse.
       rmSync(path);
       throw error;
     }

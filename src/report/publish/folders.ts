@@ -15,7 +15,7 @@ export function requireWritable(dir: string): void {
   writingTo(dir, () => accessSync(existing, constants.W_OK));
 }
 
-/** Makes a folder and returns its real path, by which two names for it can be told to be one. */
+/** Makes a folder and returns its real path, so that two names for one folder compare equal. */
 export function makeFolder(dir: string): string {
   return writingTo(dir, () => {
     // Not "recursive", which never returns in some virtual file systems.

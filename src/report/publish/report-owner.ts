@@ -1,5 +1,5 @@
-// Folders of chapters that lie side by side share one default build/, and the report's own files
-// name no folder. So a small file in build/ says whose it is, unless it belongs to chapters/.
+// Sibling folders of chapters share one default build/, and the report does not name its folder. So
+// a marker file in build/ names it, unless it is chapters/.
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { UsageError } from "../../common/usage-error.ts";

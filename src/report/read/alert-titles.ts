@@ -1,6 +1,8 @@
 import type { MarkdownIt, StateCore, Token } from "markdown-it";
 
-/** The alerts plugin would copy a title into the page unread. This makes it a paragraph like any. */
+/**
+ * The alerts plugin would copy a title into the page unparsed. This makes it a normal paragraph.
+ */
 export function alertTitles(markdown: MarkdownIt): void {
   markdown.core.ruler.after("github-alerts", "alert-titles", (state: StateCore): void => {
     state.tokens = state.tokens.flatMap((token, index) =>

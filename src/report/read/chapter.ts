@@ -25,7 +25,7 @@ export interface Heading {
 
 /** A line of a formula that has a number or a `\tag`. */
 export interface Equation {
-  /** Those of its labels. */
+  /** The ids made from its labels. */
   ids: string[];
   at: Place;
   /** As HTML, without its parentheses. */
@@ -85,7 +85,7 @@ export interface Chapter extends ChapterFile {
   steps: Step[];
   formulas: Map<Token, Formula>;
   equations: Equation[];
-  /** Those of this chapter and of all before it. */
+  /** The macro definitions of this chapter and of all before it. */
   definitions: Definition[];
 }
 

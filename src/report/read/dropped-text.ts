@@ -5,7 +5,9 @@ import { mistake, mistakeAt } from "./mistakes.ts";
 const markers = /^(?:[\s>*+-]|\d+[.)]|\[\^[^\]]+\]:)*/;
 const comments = /<!--.*?-->/g;
 
-/** Markdown has no syntax errors: what does not fit is left out, or is shown where it should not be. */
+/**
+ * Markdown has no syntax errors: it drops or misplaces what it cannot read. This reports such text.
+ */
 export function refuseDroppedText(markdown: MarkdownIt): void {
   markdown.core.ruler.after("block", "dropped-text", (state: StateCore): void => {
     const lines = state.src.split("\n");
@@ -19,7 +21,7 @@ export function refuseDroppedText(markdown: MarkdownIt): void {
   markdown.inline.ruler.before("html_inline", "declaration", markDeclaration);
 }
 
-/** The parser gives up without a word, as it does where blocks nest too deeply. */
+/** Finds text that the parser skipped silently, as it does where blocks nest too deeply. */
 function firstUnreadLine(state: StateCore, lines: string[]): Token[] {
   const isRead = new Uint8Array(lines.length);
   for (const { map, nesting, type } of state.tokens) {

@@ -35,7 +35,7 @@ function isInCode(before: Token[]): boolean {
   return last !== undefined && !last.content.startsWith("</");
 }
 
-/** A note that is written in place takes the number of any note that it mentions. */
+/** The plugin gives an inline `^[…]` note the wrong number if it refers to another note. */
 function markNested({ tokens }: StateCore): void {
   for (const [index, { type, meta }] of tokens.entries()) {
     if (type !== "footnote_open" || meta?.label !== undefined) continue;

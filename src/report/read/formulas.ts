@@ -10,8 +10,8 @@ const valueOrLabel = new RegExp(
   "gi",
 );
 
-// Temml numbers and links equations with a script. So all that depends on the run or on other
-// chapters goes through it as one private-use character, which stands for a slot.
+// Temml would need a script in the page to number and link equations. Instead, we replace all that
+// depends on the run or on other chapters with a private-use character, and fill that slot later.
 const firstMark = 0xf0000;
 const marks = /[\u{f0000}-\u{ffffd}]/gu;
 /** Stands for a slot of an earlier chapter. */

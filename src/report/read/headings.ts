@@ -11,7 +11,7 @@ export function statedHeadingIds(markdown: MarkdownIt): void {
     for (const [index, open] of state.tokens.entries()) {
       const inline = state.tokens[index + 1];
       if (open.type === "paragraph_open" && /^#{1,6}\u00a0/.test(inline?.content ?? "")) {
-        const message = "This is no heading, because a no-break space follows the #. Type a space.";
+        const message = "This is not a heading, because a no-break space follows the #. Type a space.";
         state.tokens.push(mistakeAt(state, open.map?.[0] ?? 0, message));
       }
       if (open.type !== "heading_open" || !inline) continue;
@@ -20,7 +20,7 @@ export function statedHeadingIds(markdown: MarkdownIt): void {
       inline.content = inline.content.slice(0, -written.length);
       open.attrSet("id", id.normalize());
       if (/^[\p{L}\p{M}\p{N}_-]+$/u.test(id)) continue;
-      const message = `An id has only letters, digits, "-" and "_", so "${id}" is none.`;
+      const message = `"${id}" is not a valid id. An id has only letters, digits, "-" and "_".`;
       state.tokens.push(mistakeAt(state, open.map?.[0] ?? 0, message));
     }
   });

@@ -3,7 +3,8 @@ import { mistake } from "./mistakes.ts";
 import { inlineValue } from "./values.ts";
 
 const formula = String.raw`(?:[^$\x60\\]|\\.|${inlineValue})+`;
-// Single dollars hug the formula, so "$5 to $9" is text. So are the signs in `($) or ($)` and `"$"`.
+// No space may follow the opening dollar or precede the closing one, so "$5 to $9" is text. So are
+// the signs in `($) or ($)` and `"$"`.
 const hugged = String.raw`(?![\s)\]},;:?"'”’»]|\.\D|\*\*|</)${formula}(?<![\s(\["“‘«])`;
 const inlineMath = new RegExp(
   String.raw`(?<!\$)(?:\$(${hugged})\$|\$\$(?![)\]"'”’])(${formula})\$\$)(?![$\x60])`,
@@ -48,7 +49,7 @@ function readMathFences({ tokens }: StateCore): void {
   }
 }
 
-/** Markdown would show this TeX as it is, less some of its backslashes. */
+/** TeX with no dollars around it. Markdown would show it as text, and drop some backslashes. */
 function markBareEnvironment(state: StateInline, silent: boolean): boolean {
   bareEnvironment.lastIndex = state.pos;
   if (silent || !bareEnvironment.test(state.src)) return false;

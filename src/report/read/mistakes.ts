@@ -1,7 +1,7 @@
 import type { StateCore, Token } from "markdown-it";
 import { fail, type Place } from "../problem.ts";
 
-/** A syntax rule knows no places, so it leaves a token of this type, with a message as its content. */
+/** A markdown-it rule does not know its line, so it reports an error as a token of this type. */
 export const mistake: string = "mistake";
 
 /** A mistake in the block at this row, which counts from 0. */

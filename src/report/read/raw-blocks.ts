@@ -28,7 +28,7 @@ export function markdownInRawBlocks(markdown: MarkdownIt): void {
       token.children = [];
     }
   });
-  // An inline rule knows its block only by the list that it fills.
+  // An inline rule cannot see its block, only the list of children that it fills.
   const ofRawBlocks = new WeakSet<Token[]>();
   markdown.core.ruler.before("inline", "note-raw-blocks", ({ tokens }: StateCore): void => {
     for (const { info, children } of tokens)

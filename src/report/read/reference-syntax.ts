@@ -1,7 +1,7 @@
 import type { MarkdownIt, StateInline } from "markdown-it";
 
-// Near misses of the two prefixes count too, so that they fail instead of staying text.
-// What comes before rules out an e-mail address and a URL, but not a script that has no spaces.
+// Misspelt prefixes match too, so that they give an error and do not stay text. The lookbehind
+// excludes e-mail addresses and URLs, but allows languages that are written without spaces.
 const reference =
   /(?<![\p{sc=Latin}\d]|:\/\/\S*|\.[a-z]+\/)@((?:(?:tbl|tlb|tab|table|fig|fgi|figure|sec|eq)[-:]|(?:tbl|fig)_)[\p{L}\p{N}_-]*[\p{L}\p{N}])/iuy;
 

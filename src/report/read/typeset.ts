@@ -27,7 +27,7 @@ export async function typesetter(): Promise<Typeset> {
   return (written, displayMode) => {
     const tex = withoutComments(written);
     const macros: Macros = { ...declareOperator, ...kept, "\\@keep": keep };
-    // A formula may repeat a definition, to stand on its own.
+    // A formula may repeat an earlier definition.
     for (const [, name = ""] of tex.matchAll(/\\newcommand\s*\{?\s*(\\[a-z]+)/gi))
       delete macros[name];
     let markup: string;
@@ -60,6 +60,6 @@ function withoutComments(written: string): string {
 
 function adviceOn(message: string): string {
   return message.includes("Unsupported function name")
-    ? "A macro holds from its \\newcommand on, also in later chapters."
+    ? "A macro works from its \\newcommand on, also in later chapters."
     : "For a dollar sign, write \\$.";
 }

@@ -54,7 +54,7 @@ function valueStep(token: Token, content: string, at: Place): Step | undefined {
   return { kind: "value", token, at, code: code.trim(), lineStarts };
 }
 
-/** Counts the values in the file's text against those that will run, whatever hid the others. */
+/** Fails if the text has more inline values than will run, for whatever reason. */
 export function refuseUnrunValues(source: Source, steps: Step[]): void {
   const prose = [...source.lines];
   for (const { type, map } of source.places.keys()) {

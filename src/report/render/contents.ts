@@ -3,7 +3,10 @@ import type { Links } from "./links.ts";
 import { pageIds } from "./links.ts";
 import type { RenderedChapter } from "./render-chapter.ts";
 
-/** Twice, because without JavaScript a closed disclosure cannot be opened for a wide screen. */
+/**
+ * The contents appear twice: folded for a phone, and open for a wide screen. CSS cannot open a
+ * <details>.
+ */
 export function renderContents(
   reportTitle: string,
   chapters: RenderedChapter[],

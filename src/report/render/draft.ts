@@ -18,7 +18,7 @@ export class Draft {
   /** How long one chart or listing may take to draw. */
   readonly maxSeconds: number;
   readonly ids: Map<string, () => Place> = new Map();
-  /** The scripts and styles that only this chapter may need, by a name that keeps each one single. */
+  /** The scripts and styles that this chapter needs, by name, so that the page has each once. */
   readonly assets: Map<string, Assets> = new Map();
   /** The packages that drew some part of it. */
   readonly renderers: Set<string> = new Set();
@@ -41,7 +41,9 @@ export class Draft {
     this.maxSeconds = maxSeconds;
   }
 
-  /** A marker for HTML that comes later. No text can imitate it: text never keeps a NUL. */
+  /**
+   * A placeholder for HTML that comes later. It holds a NUL, which an author's text never keeps.
+   */
   hole(fill: (links: Links) => string): string {
     return `\0${this.#holes.push(fill) - 1}\0`;
   }
@@ -52,7 +54,7 @@ export class Draft {
     return download ?? this.hole((links) => links.attribute(written, this.chapter, at));
   }
 
-  /** The same words, for a place that is inside a link already. */
+  /** The same HTML without its links, for use inside another link. */
   withoutLinks(html: string): string {
     return this.hole((links) => this.fill(html, links).replace(/<\/?a\b[^>]*>/g, ""));
   }

@@ -8,7 +8,7 @@ export const impliedEnd: ReadonlySet<string> = setOf(
   "caption colgroup dd dt li optgroup option p rp rt tbody td tfoot th thead tr",
 );
 
-/** Inside these, XML's names and `<empty/>` tags hold. */
+/** Inside these, XML's rules apply: any name is allowed, and `<empty/>` closes itself. */
 export const foreignRoots: ReadonlySet<string> = setOf("math svg");
 
 export const fetching: ReadonlySet<string> = setOf(

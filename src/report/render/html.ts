@@ -3,12 +3,12 @@ const entities: Record<string, string> = {
   "<": "&lt;",
   ">": "&gt;",
   '"': "&quot;",
-  // A parser would turn the first into a newline and drop the second.
+  // An HTML parser would turn a carriage return into a newline, and drop a NUL.
   "\r": "&#13;",
   "\0": "\ufffd",
 };
 
-/** Text that stays text, between tags or in a quoted attribute. */
+/** Escapes text for use between tags or in a quoted attribute. */
 export function escapeHtml(text: string | number): string {
   return String(text).replace(/[&<>"\r\0]/g, (character) => entities[character] ?? "");
 }
@@ -34,7 +34,7 @@ export function folded(summary: string | undefined, className: string, content: 
   return tag("details", { class: className }, tag("summary", {}, escapeHtml(summary)), content);
 }
 
-/** Words of our own inside an item, such as "Figure 3". `verify` does not take them for a result. */
+/** Text that we add to an item, such as "Figure 3". `verify` does not compare it as a result. */
 export function decoration(className: string, html: string): string {
   return tag("span", { class: className, "data-decor": true }, html);
 }

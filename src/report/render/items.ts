@@ -56,7 +56,7 @@ export async function renderItem(item: Item, index: number, draft: Draft): Promi
 function renderClaim(key: string, output: ClaimOutput, draft: Draft): string {
   const { statement } = output;
   const id = stableId(draft.chapter, "claim", key);
-  // Links to reports of release 0.1.0 name a claim by its place.
+  // Links to reports of release 0.1.0 name a claim by its position in the chapter.
   const idByPlace = `${draft.chapter.id}.claim-${draft.claims.length + 1}`;
   draft.claims.push({ id, key, statement });
   return tag(

@@ -85,7 +85,7 @@ export class Links {
       const hint = /\.(?!md$)\w+$/i.test(name)
         ? " A download must be a file in the chapters folder."
         : didYouMean(name, [...this.#chapters.keys()]);
-      fail(at(), `The link to "${name}" leads to no chapter and is no https: address.${hint}`);
+      fail(at(), `The link to "${name}" is neither a chapter nor an https: address.${hint}`);
     }
     if (fragment === "") return `#${chapter.id}`;
     const wanted = decode(fragment).normalize();

@@ -1,7 +1,7 @@
 import type { Chapter } from "../read/chapter.ts";
 import { escapeHtml, tag } from "./html.ts";
 
-/** The report's title, subtitle and byline, unless the chapter's own heading says it all. */
+/** The report's title, subtitle and byline, unless the chapter's heading is all there is. */
 export function masthead(
   { frontMatter = {} }: Chapter,
   chapterTitle: string,

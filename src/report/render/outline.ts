@@ -1,6 +1,6 @@
 import type { Chapter } from "../read/chapter.ts";
 
-/** Where a chapter stands in the report. */
+/** A chapter's number and part. */
 export interface Standing {
   /** Such as "3", or "B" for an appendix. Absent for a front page. */
   number?: string;

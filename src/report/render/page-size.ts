@@ -10,7 +10,10 @@ function tooLarge(what: string): string {
   );
 }
 
-/** Counts what all chapters put in the page, so that too much fails early and at its own line. */
+/**
+ * Adds up what the chapters put in the page, so that the error names the line that passes the
+ * limit.
+ */
 export class PageBudget {
   #spent = 0;
 

@@ -73,7 +73,8 @@ ${scripts.map((script) => tag("script", {}, script)).join("\n")}
 </body>
 </html>
 `;
-  // Half a surrogate pair cannot be saved; this is the text as it will be read back.
+  // UTF-8 cannot store half a surrogate pair. Replace it now, so that the text equals the saved
+  // file.
   return Buffer.from(page).toString();
 }
 

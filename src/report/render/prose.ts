@@ -49,7 +49,7 @@ export function renderInline(tokens: Token[], rendered: Rendered, { chapter }: D
   return markdown.renderer.renderInline(tokens, markdown.options, { ...chapter.env, rendered });
 }
 
-/** Renders everything of ours in a chapter that does not depend on running it. */
+/** Renders the tokens that have rules of our own and do not depend on running the chapter. */
 export async function prepareProse(draft: Draft): Promise<Rendered> {
   const rendered: Rendered = new Map();
   const open: Markup["open"] = [];

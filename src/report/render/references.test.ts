@@ -61,13 +61,13 @@ test("a link to a file beside the chapter is a download of its very bytes", asyn
 
 test.each([
   ["## A {#x}\n\n## B {#x}", '3:1: "x" is used twice.'],
-  ["##\u00a0A", "1:1: This is no heading, because a no-break space"],
+  ["##\u00a0A", "1:1: This is not a heading, because a no-break space"],
   ["## A {#top}", '1:1: "top" is used twice.'],
-  ["## A {#x .y}", "1:1: An id has only letters"],
+  ["## A {#x .y}", '1:1: "x .y" is not a valid id. An id has only letters'],
   ['<h2 onclick="x()">A</h2>', '1:1: "onclick" would not run.'],
   ["## Costs\n\n@sec-cots", '3:1: No heading has the label "sec-cots". Did you mean "sec-costs"?'],
   ["@sec-same", '1:1: "sec-same" could be in 2-b.md and 3-c.md.'],
-  ["# T\n\n## On $x$ {#sec-x}\n\n@sec-x", "5:1: This heading holds more than words"],
+  ["# T\n\n## On $x$ {#sec-x}\n\n@sec-x", "5:1: This heading is not plain text"],
   ["See ![a](p.png){#fig-a}", "1:16: This label would be shown as text."],
   ["![a](p.png){#fig-a width=50%}", "1:12: This label would be shown as text."],
   ["[x](.env)", '1:2: This link would publish the hidden file ".env".'],

@@ -1,6 +1,7 @@
 import { escapeHtml, tag } from "./html.ts";
 
-// The folder is named, or a clone with no report would be "verified" against the bundled one.
+// The command names the folder. Otherwise, in a clone with no report, it would check the bundled
+// one.
 const commands = "npm ci\nnpx --no lost-reply verify build";
 
 /** How a reader checks this page. `source` is the web address in the front matter. */

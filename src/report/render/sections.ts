@@ -19,7 +19,7 @@ export function sectionLink(label: string, from: Chapter, chapters: Chapter[], a
   if (heading === titleHeading(chapter) && name) return link(name);
   if (heading.inline.children?.some(({ type }) => /^(value|math|reference)$/.test(type))) {
     const example = `[your words](${encodeURI(chapter.name)}#${heading.id})`;
-    fail(at, `This heading holds more than words, so link to it as ${example}.`);
+    fail(at, `This heading is not plain text, so link to it as ${example}.`);
   }
   return link(`“${wordsOf(heading).trim()}”`);
 }

@@ -1,7 +1,7 @@
 import type { Chapter } from "../read/chapter.ts";
 import { sha256 } from "../results/hash.ts";
 
-/** An id that comes from a thing's name and not from its place, so an edit elsewhere keeps it. */
+/** An id made from a name and not from a position, so that an edit elsewhere does not change it. */
 export function stableId(chapter: Chapter, kind: string, name: string): string {
   return `${chapter.id}.${kind}.${sha256(name).slice(0, 10)}`;
 }

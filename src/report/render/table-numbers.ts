@@ -1,6 +1,6 @@
 import { format, formatSpecifier } from "d3-format";
 
-/** A decimal with this many digits was not typed by anyone: it is what arithmetic left. */
+/** A decimal with this many digits comes from arithmetic. Nobody types one. */
 const noisyDigits = 15;
 const shownDigits = 7;
 
@@ -8,13 +8,13 @@ const shownDigits = 7;
 export function numberWriter(specifier: string | null | undefined): (value: number) => string {
   if (specifier === null || specifier === undefined) return briefly;
   try {
-    // d3-format would take an unknown letter for no letter.
+    // d3-format ignores an unknown type letter, so we check it.
     if (/^[efgrs%pbodxXcn]?$/.test(formatSpecifier(specifier).type)) return format(specifier);
   } catch {}
-  throw new Error(`"${specifier}" is no number format. Examples are ",d", ".2f" and ".1%".`);
+  throw new Error(`"${specifier}" is not a number format. Examples are ",d", ".2f" and ".1%".`);
 }
 
-/** A number that is rounded says so, since the author did not ask for it. */
+/** Rounds a long decimal, and marks it with ≈, because the author did not ask for rounding. */
 export function briefly(value: number): string {
   const [digits = "", exponent] = Math.abs(value).toExponential().replace(".", "").split("e");
   if (Number.isInteger(value) || digits.length < noisyDigits) return String(value);
@@ -22,12 +22,12 @@ export function briefly(value: number): string {
   return rounded === value ? String(value) : `≈${rounded}`;
 }
 
-/** Numbers that a chapter or a database has made text of, such as "1,200", "3.5%" or "12 ms". */
+/** Whether text is a formatted number, such as "1,200", "3.5%" or "12 ms". */
 export function looksLikeNumber(text: string): boolean {
   return /^(NaN|-?Infinity|≈?[-+−]?[$€£]?[\d,]*\.?\d+(e[-+]?\d+)?\s?([%×]|[mµn]?s)?)$/.test(text);
 }
 
-/** For each text, the unseen ending that brings its units under those of the others. */
+/** For each text, the invisible padding that lines up its decimal point with the others. */
 export function decimalPadding(texts: string[]): string[] {
   const fractions = texts.map((text) => /\d(\.\d+)?\D*$/.exec(text)?.[1] ?? "");
   const longest = fractions.reduce((most, { length }) => Math.max(most, length), 0);

@@ -32,7 +32,7 @@ test("a table shows formatted numbers, and stores the exact ones", async () => {
 
 test.each(["percent", ".1z"])("the format %s is refused at its table", async (format) => {
   const report = project(notebook(`table([{ n: 1 }], { formats: { n: "${format}" } });`));
-  expect(await report.failure()).toContain(`1-a.md:3:1: "${format}" is no number format`);
+  expect(await report.failure()).toContain(`1-a.md:3:1: "${format}" is not a number format`);
 });
 
 test("a claim labels its observed value, and shows its bound", async () => {

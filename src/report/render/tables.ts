@@ -7,7 +7,7 @@ import { decimalPadding, looksLikeNumber, numberWriter } from "./table-numbers.t
 interface ShownCell extends RichCell {
   text: string;
   isNumber: boolean;
-  /** The whole number, where `text` is rounded. */
+  /** The exact number, if `text` is rounded. */
   exact?: number;
 }
 
@@ -22,7 +22,7 @@ export function renderTable(table: TableOutput, draft: Draft, at: () => Place): 
   const laidOut = columns.map((_, index) => blame(at, () => layOutColumn(table, index)));
   if (table.formats) draft.renderers.add("d3-format");
   const head = columns.map((heading, index) => {
-    // A header cell with no text would be announced as a heading of nothing.
+    // A screen reader would announce an empty header cell as a heading.
     const name = heading.trim() === "" ? "td" : "th";
     return tag(
       name,

@@ -75,14 +75,14 @@ async function startThread<Input>(
   worker.on("exit", (code) => end(new Error(`Its thread ended with code ${code}.`)));
   let waiting = 0;
   let limit: NodeJS.Timeout | undefined;
-  // Work is done in turn, so the time of each piece starts when the one before it has ended.
+  // The thread does one task at a time, so each task's clock starts when the one before it ends.
   function restartClock(maxSeconds: number): void {
     clearTimeout(limit);
     if (waiting === 0) return;
     const message = `Drawing this took more than the limit of ${maxSeconds} s. Raise it with --timeout.`;
     limit = setTimeout(() => end(new Error(message)), maxSeconds * 1000);
   }
-  // It keeps the process alive only while it owes an answer.
+  // The thread keeps the process alive only while it has work.
   worker.unref();
   return (input, maxSeconds) => {
     if (waiting++ === 0) {

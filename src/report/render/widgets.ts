@@ -26,7 +26,7 @@ export async function placeWidget(
 ): Promise<string> {
   const name = posix.normalize(module);
   if (!draft.assets.has(name)) draft.assets.set(name, await bundleWidget(module, name, at, draft));
-  // JSON is full of double quotes. Between single ones, they need not grow sixfold.
+  // JSON has many double quotes. In a single-quoted attribute they need no escaping.
   const json = escapeHtml(JSON.stringify(await withColours(props, draft)))
     .replaceAll("&quot;", '"')
     .replaceAll("'", "&#39;");

@@ -67,7 +67,10 @@ export function isOwnSource(path: string): boolean {
   );
 }
 
-/** All of it counts as input: no bundle lists the renderer, or a file run in another process. */
+/**
+ * All of our source counts as input, because no bundle lists the renderer or what other processes
+ * run.
+ */
 export async function ownSources(): Promise<Inputs> {
   return hashInputs(filesBelow(sourceDir).filter(isOwnSource));
 }
@@ -82,7 +85,7 @@ export function inputName(path: string, chaptersDir: string, names: PathNames): 
   if (installedAt >= 0 && !isInside(packageRoot, chaptersDir))
     return parts.slice(installedAt).join("/");
   const [root, name] = names.find(([each]) => isInside(each, path)) ?? [];
-  // The way to any other file would spell out this machine's folders.
+  // A relative path to any other file would reveal this machine's folders.
   if (root === undefined || name === undefined) return `outside/${basename(path)}`;
   return posix.join(name, portablePath(root, path));
 }

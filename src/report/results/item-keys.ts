@@ -3,7 +3,7 @@ import { abbreviate } from "../../notebook/values/format.ts";
 import type { Step } from "../read/chapter.ts";
 import { uniqueNames } from "../read/names.ts";
 
-/** Names a chapter's items by what they say and not by where they are, so a new cell shifts none. */
+/** Names a chapter's items by their content and not their position, so a new cell renames none. */
 export function itemKeys(): (output: Output, step: Step) => string {
   const unique = uniqueNames((key, repeat) => `${key} (${repeat + 1})`);
   return (output, step) => unique(`${output.kind}: ${nameOf(output, step)}`);

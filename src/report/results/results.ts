@@ -4,7 +4,10 @@ import type { Item } from "../execute/run-chapter.ts";
 import { sha256 } from "./hash.ts";
 
 export const generatorName: string = "lost-reply";
-/** Of the page, the results and the manifest. Every later release must read every earlier format. */
+/**
+ * The format of the page, the results and the manifest. Every release must read all earlier
+ * formats.
+ */
 export const formatVersion: number = 1;
 
 export type ItemResult = { [field: string]: Json };

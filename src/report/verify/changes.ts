@@ -36,7 +36,7 @@ export function compareManifests(
   };
 }
 
-/** Whether the rerun's page would differ from the published one even if nobody had edited that. */
+/** Whether the inputs or renderers have changed, so that an unedited page may differ. */
 export function hasOtherSources(changes: Changes | undefined): boolean {
   return !changes || changes.inputs.length + changes.renderer.length > 0;
 }

@@ -32,8 +32,8 @@ export interface Verification {
 }
 
 /**
- * Every page gets every check, and passes only if its text is that of the rerun's page. What it says
- * of its inputs can change the reason that is given for a failure, and nothing else.
+ * A page passes only if its text equals that of the rerun's page. What its manifest says about its
+ * inputs can change the reason for a failure, but never skips a check.
  */
 export function judge(published: Published, report: Report, only?: string): Verification {
   const { manifest, page, beside } = published;
@@ -65,7 +65,7 @@ export function judge(published: Published, report: Report, only?: string): Veri
   return { ...verification, outcome: only ? "one chapter" : "verified", differences: [] };
 }
 
-/** A result that is stored wrongly is shown wrongly too, which need not be said twice. */
+/** Leaves out the items that are reported already: a wrong stored result is also shown wrongly. */
 function except(known: Difference[], found: Difference[]): Difference[] {
   const names = new Set(known.map(({ chapter, item }) => `${chapter}/${item}`));
   return found.filter(({ chapter, item }) =>

@@ -41,7 +41,7 @@ function readText(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) unreadable(path, "does not exist. To check one file of a report, name that file.");
   if (!stats.isFile()) unreadable(path, foreign);
-  // Line ends may have doubled on the way, and a page that was built must never be refused.
+  // Git may have turned each "\n" into "\r\n", which at most doubles the size of a built page.
   const mayFit = stats.size <= 2 * maxPageBytes;
   const text = mayFit ? withPlainLineEnds(new TextDecoder().decode(readFileSync(path))) : undefined;
   if (text === undefined || text.length > maxPageBytes) {
@@ -70,12 +70,12 @@ function readResults(text: string, path: string): Published {
   try {
     return { results, manifest: parseManifest(readText(beside), beside) };
   } catch {
-    // Whatever else may lie in a downloads folder under that name is none of ours.
+    // In a downloads folder, a file with that name may belong to something else.
     return { results };
   }
 }
 
-/** A plain search is enough here: a page that fools it is not the rerun's page, so it cannot pass. */
+/** A text search is safe: a page that misleads it differs from the rerun's page, and fails. */
 function readPage(page: string, path: string): Published {
   const format = generatorTag.exec(page)?.[1] ?? unreadable(path, foreign);
   requireKnownFormat(Number(format), path);

@@ -1,11 +1,11 @@
-// Finds a result that the page shows otherwise than it is stored. This only ever adds a failure,
-// with a better message, so it passes over all that another release may draw or word differently.
+// Finds a result whose text in the page differs from its stored value. This only improves the
+// message of a failure, so it ignores all that another release may draw or word differently.
 import { isRecord, type Json } from "../../notebook/values/encode.ts";
 import { type Difference, maxDifferencesPerItem } from "../results/compare.ts";
 import type { ItemResult, Results } from "../results/results.ts";
 import { attribute, parsePage, textOf, walk, withFilesHashed } from "./dom.ts";
 
-/** One showing of a result: the cells of its table, and the rest of its text. */
+/** A result as the page shows it: the cells of its table, and the rest of its text. */
 interface Shown {
   chapter: string;
   item: string;

@@ -1,7 +1,7 @@
 import { packageDependencies } from "../package-info.ts";
 import type { Manifest, Versions } from "../results/manifest.ts";
 
-// The page shows these, so they must have no room for a sentence.
+// These patterns are strict, so that nobody can add a sentence to a page as a "version".
 const prerelease = /(-?(alpha|beta|canary|dev|devel|next|nightly|node|pre|rc)[\da-f.]{0,24})?/
   .source;
 const oneVersion = `\\d{1,9}(\\.\\d{1,9}){0,4}${prerelease}( \\((PGlite|server)\\))?`;

@@ -1,9 +1,9 @@
-// A chapter may open a file without file(), as it does a database. The build never hears of that.
+// A chapter may open a file without file(), such as a database. The build does not track those.
 import { readdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../paths.ts";
 
-/** Editors keep such files beside the one that is open, and SQLite's readers write to the last. */
+/** The temporary files of editors, and SQLite's -shm file, which changes even on a read. */
 export const isScratch = (name: string): boolean => /^[.#]|(~|-shm)$/.test(name);
 
 /** Tells which files in the chapters folder, other than the chapters, have changed. */

@@ -61,12 +61,14 @@ export class Memory implements Stages {
     return this.#assets;
   };
 
-  /** For when a file of code has changed: one of types alone is in no bundle, yet can break any chapter. */
+  /**
+   * Call this when a code file changes. A file of types is in no bundle, but can break any chapter.
+   */
   forgetTypes(): void {
     this.#checkedCode.clear();
   }
 
-  /** For when chapters come or go, which changes who is first. */
+  /** Call this when chapters are added or removed, because another one may now be the first. */
   forgetPages(): void {
     this.#finished.clear();
   }

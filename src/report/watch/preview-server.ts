@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { UsageError } from "../../common/usage-error.ts";
 import { escapeHtml, tag } from "../render/html.ts";
 
-/** Reloads the page when the server has another edition than the one that it shows. */
+/** Reloads the page when the server has a newer one. */
 export const liveScript: string = `new EventSource("/events").onmessage = ({ data }) => {
   if (data !== document.body.dataset.edition) location.reload();
 };`;

@@ -35,7 +35,7 @@ export class Rebuilder {
     return this.#memory.forgetReadersOf(this.#folder.take());
   }
 
-  /** Takes what has changed in the folder for the chapters' own work. */
+  /** Forgets the changes in the folder, because the chapters made them. */
   ignoreFolderChanges(): void {
     this.#folder.take();
   }

@@ -15,7 +15,10 @@ export interface SaveWatcher {
   close(): Promise<void>;
 }
 
-/** Reports each save of a chapter, of code or of an input, and apart from these any other change. */
+/**
+ * Calls `onSave` for a chapter, code or an input, and `onOtherChange` for other files in the
+ * folder.
+ */
 export async function watchSaves(
   chaptersDir: string,
   onSave: (path: string) => void,
@@ -47,7 +50,7 @@ export async function watchSaves(
   }
   watcher.on("error", onError).on("all", (event, path) => event.endsWith("Dir") || onChange(path));
   await once(watcher, "ready");
-  // A watcher that is added later starts a moment after the file was read, and could miss a save.
+  // Inputs outside the folder are polled. A new watcher would start late, and could miss a save.
   const elsewhere = new Map<string, string>();
   const polling = setInterval(() => {
     for (const [path, stamp] of elsewhere) {

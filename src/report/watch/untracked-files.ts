@@ -10,9 +10,9 @@ export interface PastRun {
 const isCode = (path: string): boolean => /\.([cm]?[jt]s|css)$/.test(path);
 
 /**
- * Whether a run may have read one of these files without saying so. Any module of Node or package
- * can open a file, under any name. Code that is one of the report's `inputs` is taken to be imported
- * only, unless the run names it.
+ * Whether a run may have read one of these files without file(). A package or a module of Node can
+ * open any file. We assume that code among the report's `inputs` is only imported, unless the run's
+ * source has its name.
  */
 export function mayHaveRead(
   { code, recording }: PastRun,

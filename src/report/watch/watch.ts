@@ -38,7 +38,7 @@ export async function watch(options: WatchOptions): Promise<void> {
     saved.push(path);
     outdated.abort();
   }
-  // Any other change may be a running chapter's own work, so it is looked at between passes.
+  // A running chapter may have made any other change itself, so we check those only between passes.
   let onOtherChange: (() => void) | undefined;
   function showFailure(error: unknown): string {
     const text = error instanceof ChapterError ? describeFailure(error) : messageOf(error);

@@ -4,7 +4,8 @@ import type { Recorder } from "./recorder.ts";
 
 /** Sends what a chapter prints to the recorder, and makes a failed `console.assert` a failure. */
 export function captureConsole(recorder: Recorder): void {
-  // The usual console swallows the error by which the recorder ends endless output.
+  // The usual console ignores errors in writing, but the recorder must throw to stop endless
+  // output.
   globalThis.console = new Console({
     stdout: captureStream("stdout", recorder),
     stderr: captureStream("stderr", recorder),

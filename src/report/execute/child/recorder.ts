@@ -38,7 +38,7 @@ export class Recorder {
 
   emit(output: Output): void {
     this.flush();
-    // A value's place is its step, and a stack is slow to take in a long chapter.
+    // An inline value needs no stack to find its line, and taking one is slow in a long chapter.
     const stack = output.kind === "value" ? undefined : new Error().stack;
     this.#count(this.send({ type: "output", output, stack }));
   }

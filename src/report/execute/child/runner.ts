@@ -44,7 +44,7 @@ process.on("beforeExit", () => {
   if (!recorder.closed) fail(new Error("This cell awaits a promise that never settles."));
   else if (recorder.silenced) finish();
   else {
-    // Other listeners get a turn first: this is when node:test sums up, and sets the exit code.
+    // Let the other listeners run first: node:test sets the exit code in one.
     recorder.silenced = true;
     void setImmediate();
   }
@@ -52,13 +52,13 @@ process.on("beforeExit", () => {
 
 import(job.entryUrl).then(close).catch(fail);
 
-/** Work that was not awaited gets a moment to end, because it may yet fail. */
+/** Waits a moment for work that was not awaited, because it may still fail. */
 async function close(): Promise<void> {
   await setImmediate();
   hooks.leave();
   recorder.closed = true;
   await cleanUp();
-  // This wait does not hold the process: with nothing pending, "beforeExit" comes first.
+  // This timer does not keep the process alive. If nothing is pending, "beforeExit" fires first.
   await sleep(leftoverLimitMs, undefined, { ref: false });
   throw new Error(`The chapter ended with ${pendingWork()} still running. Await it or end it.`);
 }
@@ -72,7 +72,7 @@ function pendingWork(): string {
 
 function finish(): void {
   hooks.leave();
-  // As the last listener, so that the chapter's own can still fail it.
+  // Added last, so that an error in the chapter's own exit listener still fails it.
   process.on("exit", () => {
     hooks.leave();
     if (!recorder.failed) recorder.send({ type: "finished" });
@@ -80,7 +80,7 @@ function finish(): void {
   void stop();
 }
 
-/** Node reports what nothing caught when the code pauses, which may be some cells later. */
+/** Node reports an uncaught error at the next await, which may be some cells later. */
 function failAstray(thrown: unknown): void {
   const doubt = "It may come from an earlier cell. Throw an Error, which knows its line.";
   fail(thrown instanceof Error ? thrown : errorOfStep(`Thrown: ${inspect(thrown)}\n  ${doubt}`));

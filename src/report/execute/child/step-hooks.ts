@@ -19,7 +19,9 @@ export class StepHooks {
     this.#recorder.enter(index);
   }
 
-  /** A string or a comment that one cell opens and a later one closes swallows an `enter`. */
+  /**
+   * Fails if an `enter` was skipped, as when one cell opens a comment and a later one closes it.
+   */
   end(count: number): void {
     this.leave();
     if (count === this.#next) return;
@@ -77,7 +79,7 @@ export class StepHooks {
   }
 }
 
-/** Without a stack, the step that was entered last is blamed. */
+/** An error with no stack, which is reported at the step that is running. */
 export function errorOfStep(message: string): Error {
   return Object.assign(new Error(message), { stack: "" });
 }

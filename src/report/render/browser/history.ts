@@ -1,11 +1,11 @@
-// Browsers go to the address's anchor on Back, and not to where the reader had got to. So each
-// entry of the history holds its own place, and we go there ourselves.
+// On Back, browsers go to the URL's anchor, and not to where the reader was. So each history entry
+// stores the scroll position, and we restore it ourselves.
 
-/** An element, as the index of each step down from the body. */
+/** An element, as the child index at each level from the body down. */
 type Route = number[];
 
 interface Place {
-  /** The block at the top of the window. Its offset holds even if a box above it has opened. */
+  /** The block at the top of the window. Its offset stays right if a box above it opens. */
   block: Route;
   offset: number;
   focus?: Route;
@@ -28,7 +28,7 @@ export function keepPlaceInHistory(): void {
   function comeBack(): void {
     clearTimeout(timer);
     const place = savedPlace();
-    // In the next frame, so after the browser and the widgets have followed the address.
+    // Wait a frame, so that the browser and the widgets have reacted to the URL first.
     if (place) requestAnimationFrame(() => restore(place, true));
   }
   addEventListener("scroll", saveSoon, { passive: true });
@@ -57,7 +57,7 @@ function restoreOnLoad(): void {
     }
     restore(place, false);
   });
-  // Pictures and fonts move the text until they are in.
+  // The text moves while pictures and fonts load, so restore the position again.
   addEventListener("load", () => document.fonts.ready.then(() => restore(place, false)));
 }
 
@@ -74,7 +74,8 @@ function save(focus: Element | null = document.activeElement): void {
   try {
     history.replaceState({ ...history.state, place }, "");
   } catch {
-    // Sandboxed previews refuse this, and Safari rations it. Back then goes to the anchor.
+    // Sandboxed previews refuse this call, and Safari limits how often it may be made. Back then
+    // goes to the anchor.
   }
 }
 
@@ -84,7 +85,7 @@ function restore(place: Place, needsFocus: boolean): void {
   const focus = place.focus && elementAt(place.focus);
   focus?.focus({ preventScroll: true });
   if (needsFocus && document.activeElement !== focus) {
-    // So that Tab goes on from what is in view.
+    // Move the focus, so that Tab continues from what is in view.
     if (block.tabIndex < 0) block.tabIndex = -1;
     block.focus({ preventScroll: true });
   }

@@ -1,4 +1,4 @@
-// Comforts only: the page is complete without this script.
+// This script only adds conveniences. The page is complete without it.
 import { addCopyButtons } from "./copy-buttons.ts";
 import { keepPlaceInHistory } from "./history.ts";
 import { prepareForPrint } from "./print.ts";

@@ -1,4 +1,4 @@
-/** Paper cannot be clicked. Hidden source and other asides stay out of print. */
+/** Opens the folded boxes for printing, except hidden source, steps and hashes. */
 export function prepareForPrint(): void {
   let opened: HTMLDetailsElement[] = [];
   addEventListener("beforeprint", () => {
@@ -13,14 +13,14 @@ export function prepareForPrint(): void {
   addEventListener("afterprint", () => {
     for (const box of opened) box.open = false;
   });
-  // Print spells out each link's address, unless the link's words do.
+  // Print shows each link's address, unless the link's text is that address already.
   const bare = (text: string | null): string => (text ?? "").replace(/^https?:\/\/|\/$/g, "");
   for (const link of document.querySelectorAll('main a[href^="http"]')) {
     if (bare(link.textContent) === bare(link.getAttribute("href"))) link.classList.add("address");
   }
 }
 
-/** Paper cannot scroll either. With its width, the style sheet shrinks a formula or table to fit. */
+/** Notes the width of each wide formula and table, so that print.css can shrink it to fit. */
 function noteWidths(): void {
   const boxes = document.querySelectorAll<HTMLElement>("main .scroll:has(> math, > table)");
   const wide = [...boxes].filter((box) => box.scrollWidth > box.clientWidth);

@@ -27,7 +27,7 @@ export function followReadingPosition(): void {
   closeMenuAfterUse(nav.querySelector("details") as HTMLDetailsElement);
 }
 
-/** Scrolls the list alone. `scrollIntoView` would also move the place from which Tab goes on. */
+/** Scrolls only the list. `scrollIntoView` would also change where Tab continues from. */
 function showCurrent(list: Element | null): void {
   const entry = list?.querySelector("[aria-current]")?.getBoundingClientRect();
   if (!list || !entry) return;

@@ -2,11 +2,11 @@ import { savedPlace } from "./history.ts";
 
 /** Opens the disclosures around a link's target, and follows links that carry a widget's state. */
 export function revealLinkTargets(): void {
-  // A reader who comes back returns to a place of their own, not to the target.
+  // After Back or a reload, the saved scroll position wins over the link's target.
   addEventListener("hashchange", () => savedPlace() || reveal(location.hash));
   // After the widgets, which change the height of the page.
   if (!savedPlace()) addEventListener("DOMContentLoaded", () => reveal(location.hash));
-  // A second click on a link changes no hash.
+  // A second click on the same link fires no "hashchange".
   addEventListener("click", ({ target, defaultPrevented }) => {
     const href = (target as Element).closest("a")?.getAttribute("href");
     if (href === location.hash && !defaultPrevented) reveal(href);

@@ -9,7 +9,7 @@ const linkable: [selector: string, noun: string][] = [
 export function addSelfLinks(): void {
   for (const [selector, noun] of linkable) {
     for (const element of document.querySelectorAll(selector)) {
-      // A title may stand for its section, and a figure with no label for the result around it.
+      // A title may use the id of its section, and a figure with no label that of its wrapper.
       const owner = element.matches("h1") ? "section[id]" : "[data-item]";
       const id = element.id || element.closest(owner)?.id;
       if (!id || element.closest("summary, a")) continue;

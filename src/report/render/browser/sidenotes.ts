@@ -12,7 +12,7 @@ export function addSidenotes(): void {
     note.classList.add("in-margin");
     pairs.push({ id, note, copy });
   }
-  // The one that is shown has the id, so that every link to the note leads somewhere.
+  // The visible copy gets the id, so that links to the note always work.
   function moveIds(): void {
     const inMargin = pairs[0] && getComputedStyle(pairs[0].copy).display !== "none";
     for (const { id, note, copy } of pairs) {

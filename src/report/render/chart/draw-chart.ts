@@ -6,7 +6,9 @@ import { tooLargeAdvice } from "./run-view.ts";
 import { contrastWithCells } from "./text-contrast.ts";
 import { markTooltips, withTooltips } from "./tooltips.ts";
 
-/** Vega gives groups these even when their labels are off, which leaves pictures without names. */
+/**
+ * Vega adds these roles even when labels are off. A screen reader would find images with no name.
+ */
 const unnamedRoles = / (role|aria-roledescription)="[^"]*"/g;
 
 let queue: Promise<unknown> = Promise.resolve();

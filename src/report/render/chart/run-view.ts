@@ -17,9 +17,9 @@ const internals = vega as unknown as {
 };
 internals.textMetrics.width = measureText;
 
-/** So many could hardly fit the limit on size, and writing them out is the slow part. */
+/** More marks than this would exceed the size limit anyway, after a long wait for the SVG. */
 const maxMarks = 200_000;
-/** Far more would not only end this thread: Node would abort the whole process. */
+/** With far more rows, Node would run out of memory and abort the whole process. */
 const maxSequenceRows = 10_000_000;
 export const tooLargeAdvice: string = "Aggregate or sample the data.";
 

@@ -1,4 +1,4 @@
-// The page's ink turns light in dark mode, but a heat map's cells keep their colours.
+// In dark mode the page's text turns light, but a heat map's cells keep their colours.
 import type { View } from "vega";
 import { type SceneItem, sceneMarks } from "./scene.ts";
 import { ink } from "./theme.ts";

@@ -6,7 +6,7 @@ const [muted, rule] = ["var(--muted)", "var(--rule)"];
 const labels = { labelColor: ink, labelFontSize: 14 };
 const titles = { titleColor: muted, titleFontSize: 14, titleFontWeight: 400 } as const;
 
-/** The page's colours, then twelve that show on light and dark paper, then hues far apart. */
+/** The page's colours, then twelve that suit light and dark mode, then widely spaced hues. */
 const categories = [
   ..."blue orange green vermillion purple sky yellow muted"
     .split(" ")

@@ -1,5 +1,5 @@
-// A browser shows an SVG element's <title> on hover. Vega writes none, but it does write an item's
-// description as an attribute, so the tooltip travels there and is then moved.
+// A browser shows an SVG element's <title> on hover, but Vega writes none. It does write an item's
+// description as an attribute. So we put the tooltip there, and then move it to a <title>.
 import type { View } from "vega";
 import { isPath, type SceneItem, type SceneMark, sceneMarks } from "./scene.ts";
 

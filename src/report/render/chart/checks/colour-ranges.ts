@@ -2,7 +2,7 @@ import { type CompiledMark, marksIn } from "../compiled.ts";
 
 const blendingScales = /^(linear|log|pow|sqrt|symlog|time|utc)$/;
 
-/** Vega cannot blend colours that only the page knows, and would draw every row alike. */
+/** Vega cannot blend CSS variables. It would give every row the same colour. */
 export function checkColourRanges(compiled: CompiledMark): void {
   for (const { type = "", range } of marksIn(compiled).flatMap(({ scales }) => scales ?? [])) {
     const variable = [range].flat().find((colour) => String(colour).startsWith("var("));

@@ -13,9 +13,9 @@ const notADate = 'which is not a date. Write it as "2020-12-31", or null for a g
 const dayOrMonth = 'which may start with the day or with the month. Write it as "2020-12-31".';
 
 /**
- * A conversion hides faults: it makes a gap of a missing field, and of text that it cannot read.
- * These two watchers, before and after it, put the fault back for the step that uses the field.
- * They refuse nothing themselves, because the author may filter the row out before then.
+ * When Vega converts a field, a missing field or unreadable text becomes null, which hides the
+ * fault. These two watchers run before and after the conversion, and mark such a value for the step
+ * that uses the field. They do not throw, because the author may filter the row out first.
  */
 export function aroundConversion({ type, expr, as }: Step): [Watcher, Watcher] | undefined {
   const match = type === "formula" ? conversion.exec(String(expr)) : null;

@@ -25,7 +25,10 @@ export function pathsIn(expression: string): string[][] {
   return paths;
 }
 
-/** The field of a test such as `datum.ms > 100`, which text that is no number silently fails. */
+/**
+ * The field of a test such as `datum.ms > 100`. For text that is not a number, the test is simply
+ * false.
+ */
 export function comparedWithNumber(expression: string): string[] | undefined {
   const { operator = "", left, right } = parse(expression);
   return /^[<>]=?$/.test(operator) && typeof right.value === "number" ? pathOf(left) : undefined;

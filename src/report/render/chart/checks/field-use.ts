@@ -25,7 +25,7 @@ export class Unreadable {
 export const notANumber: string =
   'which is not a number. Write a number, or null for a gap. For text, use the type "nominal".';
 
-/** One use of a field. It is shown the rows that really arrive there, and keeps the first fault. */
+/** One use of a field. It checks the rows that really arrive there, and keeps the first fault. */
 export class FieldUse {
   readonly name: string;
   /** The author has asked for the rows without a valid value to be dropped here. */
@@ -76,7 +76,7 @@ export class FieldUse {
     this.fault = `In the row ${describeRow(row)}, "${this.name}" is ${shown}, ${reason}`;
   }
 
-  /** Throws if a row was lost or misplaced here. No rows at all say nothing about a field. */
+  /** Throws if a row was lost or misplaced here. If no row arrived, there is nothing to check. */
   check(): void {
     if (!this.isFound && this.otherNames.size > 0) {
       const hint = didYouMean(this.name, [...this.otherNames]);
@@ -90,7 +90,7 @@ export class FieldUse {
   }
 }
 
-/** The object that holds a field. All that is inside a null, as after a lookup, is a gap too. */
+/** The object that holds a field. A field inside a null, as after a lookup, counts as a gap. */
 export function locate(row: Row, path: readonly string[]): { holder: Row; key: string } {
   let [holder, depth] = [row, 0];
   while (depth < path.length - 1 && holder[path[depth] as string] !== null) {

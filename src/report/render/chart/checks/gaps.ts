@@ -4,8 +4,9 @@ import type { Watcher } from "./conversions.ts";
 import { pathsIn } from "./expressions.ts";
 
 /**
- * Some NaNs are honest gaps: the error bar of a single value, which has no deviation, and the share
- * of a stack that adds up to zero. This watcher, after such a step, writes a gap or an empty bar.
+ * Some NaNs are not faults: the error bar of a single value, which has no deviation, and the share
+ * of a stack that adds up to zero. This watcher runs after such a step, and replaces the NaN with a
+ * gap or an empty bar.
  */
 export function keepingGaps({ type, expr, as }: Step): Watcher | undefined {
   if (type !== "formula" && type !== "stack") return undefined;

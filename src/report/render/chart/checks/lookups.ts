@@ -20,9 +20,9 @@ class KeyUse extends FieldUse {
   }
 }
 
-/** Vega makes a gap of a key that it does not find, and takes the last row of one that it finds twice. */
+/** If a key is missing, Vega gives null. If it occurs twice, Vega takes the last row. */
 class LookupUse extends KeyUse {
-  /** The key in the other data set, which must be shown that set's rows. */
+  /** Checks the key in the other data set, so it must be given that set's rows. */
   readonly table: KeyUse;
   private readonly wanted: string[][];
   private readonly mayMiss: boolean;

@@ -10,7 +10,7 @@ type Inspect = (mark: SceneMark) => void;
 const discreteScales = ["band", "point", "ordinal"];
 const position = /^[xy][2c]?$/;
 
-/** Shows each drawn row to the fields that its mark uses, and to the scales that placed it. */
+/** Checks each drawn row against the fields that its mark uses, and the scales that placed it. */
 export function markUses(compiled: CompiledMark, drawn: readonly SceneMark[]): FieldUse[] {
   return marksIn(compiled).flatMap((definition) => {
     // A mark is drawn once for each panel and each line.
@@ -31,7 +31,7 @@ function inspectionsOf({ encode, sort, clip }: CompiledMark): [FieldUse, Inspect
   ];
   const properties = Object.entries(encode?.update ?? {}).flatMap(([property, given]) => {
     const rules = [given].flat();
-    // Vega-Lite's own test for invalid values is no condition of the author's.
+    // Vega-Lite adds this test for invalid values itself. The author did not write it.
     const isConditional = rules.some(({ test }) => test && !test.startsWith("!isValid("));
     return rules.flatMap((rule) => [
       ...signalUses(rule, property === "text" && !isConditional).map(plain),

@@ -1,4 +1,4 @@
-// Vega-Lite ignores a name that it does not know, and so draws another chart than was written.
+// Vega-Lite ignores a name that it does not know, so the chart would not be what the author meant.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { checkChoice, checkOptionNames } from "../../../../common/check-input.ts";
@@ -18,15 +18,15 @@ interface Schema {
 }
 
 const schemaPath = createRequire(import.meta.url).resolve("vega-lite/vega-lite-schema.json");
-// Only its descriptions are not ASCII, and this reads a third faster than UTF-8.
+// Only the schema's descriptions need UTF-8, and this encoding is a third faster to read.
 const root: Schema = JSON.parse(readFileSync(schemaPath, "latin1"));
 
 /** Vega-Lite takes more than its schema lists for these, such as any combination of time units. */
 const freeText = /^(type|timeUnit|unit|scheme|name|cursor|.*[fF]ontWeight)$/;
 
 /**
- * Checks the names in one property of a specification against Vega-Lite's schema. This is no
- * validation: a name passes if any form of its object has it.
+ * Checks the names in one property of a specification against Vega-Lite's schema. This is not full
+ * validation: a name passes if any variant of its object has it.
  */
 export function checkSpelling(name: string, value: Json): void {
   check(value, propertyOf(formsOf(root), name), [name]);

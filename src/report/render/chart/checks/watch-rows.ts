@@ -33,7 +33,9 @@ class Watch extends vega.Transform {
 }
 Object.assign(vega.transforms, { watch: Watch });
 
-/** Adds the steps to `compiled`. Once it has run, each of the uses knows what went wrong there. */
+/**
+ * Adds the steps to `compiled`. After the chart has run, each returned use holds its fault, if any.
+ */
 export function watchRows(compiled: CompiledMark, source: Spec): FieldUse[] {
   const marks = marksIn(compiled);
   const dataSets = marks.flatMap(({ data }) => data ?? []);

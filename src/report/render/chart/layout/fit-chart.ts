@@ -11,7 +11,7 @@ const leastTextSize = 8.2;
 /** The page never gives a figure less room than this. */
 const narrowestColumn = 240;
 
-/** Lays a chart out again for each fault of legibility that it has. Most charts have none. */
+/** Lays a chart out again for each problem that makes it hard to read. Most charts have none. */
 export async function fitChart(spec: Spec): Promise<{ view: View; measures: Measures }> {
   let layout: Layout = { spec: wrapTitle(spec, maxWidth - 20), config: chartTheme };
   let view = await runView(layout.spec, layout.config);

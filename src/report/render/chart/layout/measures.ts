@@ -9,7 +9,7 @@ export interface Measures {
   /** The plots that stand side by side, and the space from one to the next. */
   panels: { count: number; width: number; gap: number };
   legends: { left: number; width: number; widestLabel: number }[];
-  /** How many times wider their plot must be for these texts to stand clear of each other. */
+  /** How many times wider the plot must be so that these texts do not overlap. */
   stretch: { xLabels: number; textMarks: number; headers: number };
   hasCrowdedYLabels: boolean;
 }
@@ -89,7 +89,7 @@ function stretchOf(mark: SceneMark): number {
   const needs = new Map<number, number>();
   for (const item of shown(mark)) {
     const slope = Math.abs(Math.sin((Number(item.angle ?? 0) * Math.PI) / 180));
-    // Slanted texts lie beside each other like lines of a paragraph.
+    // Rotated texts are parallel, so each needs only the height of a line.
     const need = Math.min(widthOf(item) + textGap, (Number(item.fontSize) * 1.1) / slope);
     needs.set(item.x ?? 0, Math.max(need, needs.get(item.x ?? 0) ?? 0));
   }

@@ -60,7 +60,7 @@ const narrow: Remedy = (measures, { config }) => {
 const widenSteps: Remedy = (measures, { config }) => {
   const room = roomToStretch(measures);
   const factor = Math.max(...Object.values(measures.stretch).filter((each) => each <= room));
-  // Labels that only just clear each other read as one phrase.
+  // Labels that almost touch look like one phrase.
   return factor > 1 ? widerSteps(config, Math.min(room, factor * 1.1)) : undefined;
 };
 
@@ -86,7 +86,7 @@ const hideSomeLabels: Remedy = ({ stretch, hasCrowdedYLabels, panels }) => {
   };
 };
 
-/** From the mildest to the last resort. They change only defaults, so an author's setting wins. */
+/** The smallest change comes first. They change only defaults, so an author's setting wins. */
 export const remedies: readonly Remedy[] = [
   wrapLegends,
   wrap(goodPanelWidth),

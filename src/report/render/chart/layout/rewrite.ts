@@ -1,4 +1,4 @@
-// Changes to a specification that alter where things stand, and nothing that they say.
+// Changes to a specification that affect its layout only, and never its data.
 import { textWidth } from "../../../../common/text-width.ts";
 import { isRecord, type Json } from "../../../../notebook/values/encode.ts";
 import type { Spec } from "../checks/spec-names.ts";
