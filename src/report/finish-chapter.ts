@@ -4,6 +4,7 @@ import { type ChapterRun, chapterRun } from "./execute/run-chapter.ts";
 import { blame } from "./problem.ts";
 import { charts } from "./render/chart/chart-thread.ts";
 import { Draft } from "./render/draft.ts";
+import { startFirstChart } from "./render/figures.ts";
 import type { PageBudget } from "./render/page-size.ts";
 import { prepareProse } from "./render/prose.ts";
 import { type RenderedChapter, renderChapter } from "./render/render-chapter.ts";
@@ -45,7 +46,9 @@ export async function finishChapter(
     if (module.chapter.steps.length === 0) return { items: [], engines: [], packages: [] };
     const recording = await options.record(module, { ...options, signal });
     for (const [path, hash] of recording.inputs) track(path, hash);
-    return chapterRun(module, recording, options.timeoutSeconds);
+    const run = chapterRun(module, recording, options.timeoutSeconds);
+    startFirstChart(run.items, draft);
+    return run;
   }
   const [run, prose] = await sideBySide(options.signal, (signal) => [
     execute(signal),

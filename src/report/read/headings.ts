@@ -11,7 +11,8 @@ export function statedHeadingIds(markdown: MarkdownIt): void {
     for (const [index, open] of state.tokens.entries()) {
       const inline = state.tokens[index + 1];
       if (open.type === "paragraph_open" && /^#{1,6}\u00a0/.test(inline?.content ?? "")) {
-        const message = "This is not a heading, because a no-break space follows the #. Type a space.";
+        const message =
+          "This is not a heading, because a no-break space follows the #. Type a space.";
         state.tokens.push(mistakeAt(state, open.map?.[0] ?? 0, message));
       }
       if (open.type !== "heading_open" || !inline) continue;

@@ -28,7 +28,8 @@ export function inlineImage(source: string, draft: Draft): string {
   draft.track(path);
   const bytes = readBytes(path, name);
   const type = mediaTypes[extname(name).toLowerCase()];
-  if (!type) throw new Error(`"${name}" is not an image. Use ${Object.keys(mediaTypes).join(", ")}.`);
+  if (!type)
+    throw new Error(`"${name}" is not an image. Use ${Object.keys(mediaTypes).join(", ")}.`);
   // An SVG is text: its line ends must not change the page, and its comments are private.
   const svg = type === "image/svg+xml" ? decodeText(bytes)?.replace(comment, "$1") : undefined;
   return draft.budget.dataUrl(type, svg === undefined ? bytes : Buffer.from(svg));

@@ -91,6 +91,8 @@ function checkElement({ tagName, attrs }: Token.TagToken, isForeign: boolean): v
   if (tagName === "script") throw new Error("A <script> would not run. Use widget() for scripts.");
   if (fetching.has(tagName)) refuseRemote(`<${tagName}> ${source ?? "content"}`);
   if (!isForeign && !htmlElements.has(tagName)) {
-    throw new Error(`<${tagName}> is not an HTML element that a chapter can use. As text, it needs backticks.`);
+    throw new Error(
+      `<${tagName}> is not an HTML element that a chapter can use. As text, it needs backticks.`,
+    );
   }
 }

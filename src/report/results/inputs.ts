@@ -63,7 +63,7 @@ function failAsChanged(path: string): never {
 export function isOwnSource(path: string): boolean {
   return (
     path.startsWith(sourceDir + sep) &&
-    !/(^|\/)([.#]|testing\/)|(\.test\.ts|~|\.orig)$/.test(portablePath(sourceDir, path))
+    !/[\\/]([.#]|testing[\\/])|(\.test\.ts|~|\.orig)$/.test(path.slice(sourceDir.length))
   );
 }
 
