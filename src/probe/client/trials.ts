@@ -4,12 +4,11 @@ import { numbered } from "../story.ts";
 import { type Trial, worstOf } from "../trial.ts";
 import { unusable } from "../unusable.ts";
 import { causes, EMPTY_OUTBOX } from "./causes.ts";
+import { clean } from "./clean.ts";
 import { jsonAnswer } from "./gateway.ts";
 import { type Client, Round } from "./round.ts";
-import { REPLY_EXAMPLE } from "./stand-in.ts";
 import type { Fault, Write } from "./traffic.ts";
 
-const MAX_WRITES = 10;
 const LEAST_HOLD_MS = 500;
 
 const gatewayTimeout = jsonAnswer(504, { error: { message: "The gateway timed out." } });
@@ -73,35 +72,6 @@ async function confirmed(run: () => Promise<Finding>): Promise<Finding> {
   throw unusable(
     `A second key came, but not when the trial was repeated. Either a row was left from an earlier run, or the key changes only sometimes. ${EMPTY_OUTBOX}\n${numbered(first.story)}`,
   );
-}
-
-async function clean(client: Client): Promise<Finding> {
-  const round = new Round(client);
-  const start = performance.now();
-  const claim = await round.supervise("The client", 1);
-  const writes = round.traffic.writes.length;
-  client.usual = { writes, ms: performance.now() - start };
-  if (claim !== "success") {
-    throw round.cannotMeasure(
-      `With no fault, the client must succeed. ${hintAfterFailure(round)}`.trim(),
-    );
-  }
-  if (writes === 0 || writes > MAX_WRITES) {
-    throw round.cannotMeasure(
-      `The client must send 1 to ${MAX_WRITES} writes to LOST_REPLY_URL, and sent ${writes}.`,
-    );
-  }
-  const finding = await round.judge([claim], 1);
-  if (finding.effects === 1) return finding;
-  throw round.cannotMeasure(
-    `One run must move the count by exactly 1, and moved it by ${finding.effects}. If the client also sent rows from an earlier run, empty its outbox. If it makes other writes, give --url and --count to say what an effect is.`,
-  );
-}
-
-function hintAfterFailure({ client, traffic, hasHeldBack }: Round): string {
-  if (hasHeldBack) return `It may be waiting for an earlier intent. ${EMPTY_OUTBOX}`;
-  if (!client.ownReply || traffic.writes.length === 0) return "";
-  return `The probe's own endpoint answers 200 {} by default. If the client needs another answer, give it as in ${REPLY_EXAMPLE}, or give your endpoint with --url and --count.`;
 }
 
 async function secondIntent(client: Client): Promise<Finding> {
