@@ -72,7 +72,8 @@ export async function generate(
     chaptersDir,
     pathNames,
     record: stages.record,
-    limit: pLimit(availableParallelism()),
+    // One more than the cores, so that a chapter that waits leaves none of them idle.
+    limit: pLimit(availableParallelism() + 1),
     budget: new PageBudget(),
     onDone: progress(options, chosen.length),
   };
