@@ -5,6 +5,7 @@ import type { Send } from "./send.ts";
 /** Run as many of these as you like, and kill them at any moment. */
 export async function relay(pool: Pool, send: Send) {
   for (;;) {
+    // A database error must not end the loop.
     const worked = await relayOne(pool, send).catch(console.error);
     if (!worked) await sleep(500);
   }

@@ -16,7 +16,8 @@ export function sendTo(url: string, token: string): Send {
         },
         body: JSON.stringify(request),
         redirect: "manual",
-        signal: AbortSignal.timeout(10_000), // Shorter than the lease.
+        // Limits the whole call, to less than the lease.
+        signal: AbortSignal.timeout(10_000),
       });
       const body = await response.json().catch(() => null);
       return resultOf(response.status, Object(body));
