@@ -1,18 +1,18 @@
-/** The texts in a page's drawings that overlap, are cut off by the edge, or are under 8 px. */
+/** The texts in a page's drawings that overlap or touch, are cut off by the edge, or are under 8 px. */
 export async function illegibleTexts(page) {
   await page.evaluate(() => document.fonts.ready);
   return page.locator(".drawing > svg").evaluateAll((drawings) => {
     /** The corners, on the screen, of a text's letters: its box without the space between lines. */
-    const cornersOf = (text) => {
+    const cornersOf = (text, margin = 0) => {
       const { x, y, width, height } = text.getBBox();
       const leading = Number.parseFloat(getComputedStyle(text).fontSize) * 0.3;
       const [top, bottom] = [y + leading, y + height - leading];
       const matrix = text.getScreenCTM();
       return [
-        [x, top],
-        [x + width, top],
-        [x + width, bottom],
-        [x, bottom],
+        [x - margin, top],
+        [x + width + margin, top],
+        [x + width + margin, bottom],
+        [x - margin, bottom],
       ].map(([a, b]) => new DOMPoint(a, b).matrixTransform(matrix));
     };
     /** Two rectangles at any angles are apart if they are apart along a side of either. */
@@ -33,17 +33,16 @@ export async function illegibleTexts(page) {
         .map((text) => {
           const { a, b } = text.getScreenCTM();
           const size = Number.parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
-          return { name: `"${text.textContent}"`, corners: cornersOf(text), size };
+          // Two texts with less than a space between them read as one.
+          const room = cornersOf(text, 1.5);
+          return { name: `"${text.textContent}"`, corners: cornersOf(text), room, size };
         });
-      const faults = texts.flatMap(({ name, corners, size }, index) => [
+      const faults = texts.flatMap(({ name, corners, room, size }, index) => [
         ...(size < 8 ? [`${name} is ${size.toFixed(1)} px`] : []),
         ...(corners.some(isOutside) ? [`${name} is cut off`] : []),
         ...texts
           .slice(index + 1)
-          .filter(
-            (other) =>
-              !areApartAlong(corners, other.corners) && !areApartAlong(other.corners, corners),
-          )
+          .filter((other) => !areApartAlong(room, other.room) && !areApartAlong(other.room, room))
           .map((other) => `${name} overlaps ${other.name}`),
       ]);
       return faults.map((fault) => `${svg.closest("figure")?.id}: ${fault}`);
