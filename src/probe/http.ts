@@ -1,4 +1,5 @@
 import { request as httpRequest, type IncomingHttpHeaders, STATUS_CODES } from "node:http";
+import { tryParseJson } from "../common/try-parse.ts";
 import type { Limits } from "./limits.ts";
 import { connectTo } from "./loopback.ts";
 import { unusable } from "./unusable.ts";
@@ -91,11 +92,7 @@ export function describeAnswer(answer: Answer | undefined): string {
 function isRpcError({ body }: Answer): boolean {
   const text = body.toString();
   return [text, ...(text.match(/(?<=^data:).*/gm) ?? [])].some((json) => {
-    try {
-      const { jsonrpc, error, result } = JSON.parse(json);
-      return Boolean(jsonrpc && (error || result?.isError));
-    } catch {
-      return false;
-    }
+    const { jsonrpc, error, result } = Object(tryParseJson(json));
+    return Boolean(jsonrpc && (error || result?.isError));
   });
 }

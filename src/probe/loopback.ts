@@ -1,9 +1,9 @@
 // The probe causes real effects, so every connection that it makes goes through here.
+
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, isIPv4, type Socket } from "node:net";
+import { LOOPBACK } from "../common/loopback.ts";
 import { demand } from "./options.ts";
-
-export const LOOPBACK = "127.0.0.1";
 
 /** The messages do not quote the address, which may hold a credential. */
 export function loopbackUrl(text: string): URL {

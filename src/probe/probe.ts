@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { LOOPBACK } from "../common/loopback.ts";
 import { UsageError } from "../common/usage-error.ts";
 import { startGateway } from "./client/gateway.ts";
 import { Intents } from "./client/intents.ts";
@@ -9,7 +10,7 @@ import { requestMaker } from "./endpoint/requests.ts";
 import { endpointTrials } from "./endpoint/trials.ts";
 import { type Answer, type Request, send } from "./http.ts";
 import type { Limits } from "./limits.ts";
-import { freePort, LOOPBACK, loopbackUrl, portOf } from "./loopback.ts";
+import { freePort, loopbackUrl, portOf } from "./loopback.ts";
 import { checkOptions, demand, type ProbeOptions, timeoutOf } from "./options.ts";
 import { isViolation, type ProbeResult, type TrialResult } from "./result.ts";
 import { chooseTrials, runTrials } from "./run-trials.ts";

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
+import { LOOPBACK } from "../../common/loopback.ts";
 import type { Answer, Request } from "../http.ts";
-import { LOOPBACK } from "../loopback.ts";
 
 /** Without an answer, the connection is cut. */
 export type Handler = (request: Request) => Promise<Answer | undefined>;

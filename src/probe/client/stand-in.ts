@@ -1,3 +1,4 @@
+import { tryParseJson } from "../../common/try-parse.ts";
 import { type Counter, exactCounter } from "../counter.ts";
 import type { Answer } from "../http.ts";
 import { demand } from "../options.ts";
@@ -28,17 +29,8 @@ export const REPLY_EXAMPLE = `--reply '201 {"outcome":"reserved"}'`;
 function readReply(reply: string): Answer {
   const [, status, body = ""] = /^(2\d\d)(?:\s+(.*))?$/s.exec(reply.trim()) ?? [];
   demand(
-    status && (body === "" || isJson(body)),
+    status && (body === "" || tryParseJson(body) !== undefined),
     `--reply must be a 2xx status and then JSON, as in ${REPLY_EXAMPLE}.`,
   );
   return { ...jsonAnswer(Number(status), {}), body: Buffer.from(body) };
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,3 +1,4 @@
+import { deferred } from "../../common/deferred.ts";
 import { endsWithin } from "../limits.ts";
 import { type Finding, isViolation } from "../result.ts";
 import { numbered } from "../story.ts";
@@ -125,15 +126,12 @@ async function lateDelivery(client: Client, position: number): Promise<Finding> 
 }
 
 async function twoCopies(client: Client): Promise<Finding> {
-  let meet = (): void => {};
-  const met = new Promise<void>((resolve) => {
-    meet = resolve;
-  });
+  const secondWrite = deferred();
   // The first write waits for the other copy's, which never comes if the copies take turns.
   const timeoutMs = Math.min(client.limits.timeoutMs / 4, LEAST_HOLD_MS + 2 * client.usual.ms);
   const round = new Round(client, (position) => async ({ deliver }) => {
-    if (position > 1) meet();
-    await endsWithin(met, { ...client.limits, timeoutMs });
+    if (position > 1) secondWrite.resolve();
+    await endsWithin(secondWrite.promise, { ...client.limits, timeoutMs });
     return deliver();
   });
   round.traffic.story.push("Two copies of the client were started at once, with one intent.");

@@ -1,6 +1,8 @@
 // No message here quotes an option's value, which may hold a credential.
+
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { isDeepStrictEqual } from "node:util";
+import { tryParseJson } from "../../common/try-parse.ts";
 import type { Request } from "../http.ts";
 import { loopbackUrl } from "../loopback.ts";
 import { demand, type HeaderList, type ProbeOptions } from "../options.ts";
@@ -32,12 +34,12 @@ export function requestMaker(url: string, options: ProbeOptions): RequestMaker {
     "--other-header must differ from --header.",
   );
   demand(
-    data === "" || "content-type" in given || parsed(data) !== undefined,
+    data === "" || "content-type" in given || tryParseJson(data) !== undefined,
     "--data is not JSON. Check its quotes, or name its type: --header 'Content-Type: …'.",
   );
   if (otherData !== undefined) {
     demand(
-      !isDeepStrictEqual(parsed(data) ?? data, parsed(otherData) ?? otherData),
+      !isDeepStrictEqual(tryParseJson(data) ?? data, tryParseJson(otherData) ?? otherData),
       "--other-data must differ from --data.",
     );
     demand(
@@ -78,13 +80,5 @@ function isHeader(name: string, value: string): boolean {
     return true;
   } catch {
     return false;
-  }
-}
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
   }
 }

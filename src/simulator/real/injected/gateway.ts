@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { deferred } from "../processes/deferred.ts";
+import { deferred } from "../../../common/deferred.ts";
 import type { HttpRequest } from "../service/http.ts";
 import { type Listener, listen } from "../service/server.ts";
 

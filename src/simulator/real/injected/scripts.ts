@@ -1,5 +1,5 @@
 // Each real fault, as the order in which it lets the processes move. No script sleeps.
-import { deferred } from "../processes/deferred.ts";
+import { deferred } from "../../../common/deferred.ts";
 import { DEFAULT_RECEIPT_SECONDS } from "../service/contract.ts";
 import type { FaultProcesses } from "./fault-processes.ts";
 import type { Gateway } from "./gateway.ts";

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
+import { deferred } from "../../../common/deferred.ts";
 import { messageOf } from "../../../common/message-of.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import { directLine, type PassRunner } from "../../live/cases/exception-pass.ts";
 import { withChildren } from "../processes/children.ts";
-import { deferred } from "../processes/deferred.ts";
 import { programOf } from "../processes/program.ts";
 import { functionsOf } from "../processes/remote-recording.ts";
 import { addressOf } from "../processes/shared-case.ts";

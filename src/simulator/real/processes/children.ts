@@ -1,5 +1,5 @@
+import { deferred } from "../../../common/deferred.ts";
 import { host } from "../../../common/host.ts";
-import { deferred } from "./deferred.ts";
 import { type RemoteChild, startRemoteChild } from "./remote-child.ts";
 
 export interface Children {

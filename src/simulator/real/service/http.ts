@@ -1,6 +1,6 @@
 import { Agent, type ClientRequest, type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
-import { LOOPBACK } from "./contract.ts";
+import { LOOPBACK } from "../../../common/loopback.ts";
 
 /** Not Node's global agent, which can be set to send even loopback requests to HTTP_PROXY. */
 const agent = new Agent({ keepAlive: true, timeout: 5000 });

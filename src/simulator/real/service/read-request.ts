@@ -1,8 +1,11 @@
 // From an HTTP request to the values that a receiver takes, or to a Problem.
+
 import type { IncomingMessage } from "node:http";
 import { parseItem } from "structured-headers";
+import { LOOPBACK } from "../../../common/loopback.ts";
+import { tryParse, tryParseJson } from "../../../common/try-parse.ts";
 import type { JsonObject } from "../../language/messages.ts";
-import { LOOPBACK, MAX_BODY_BYTES, MAX_KEY_CHARACTERS, Problem, TOKEN_PREFIX } from "./contract.ts";
+import { MAX_BODY_BYTES, MAX_KEY_CHARACTERS, Problem, TOKEN_PREFIX } from "./contract.ts";
 
 const TOKEN = new RegExp(`^${TOKEN_PREFIX}([\\w-]{1,64})$`);
 const KEY = new RegExp(`^[ -~]{1,${MAX_KEY_CHARACTERS}}$`);
@@ -47,7 +50,7 @@ export function keyInQuery({ searchParams }: URL): string {
 
 /** The text of a string in double quotes (RFC 9651), or nothing if it is not one. */
 function unquoted(written: string): string | undefined {
-  return written.startsWith('"') ? attempt(() => parseItem(written)[0] as string) : undefined;
+  return written.startsWith('"') ? tryParse(() => parseItem(written)[0] as string) : undefined;
 }
 
 function checkedKey(key: string): string {
@@ -81,13 +84,13 @@ export async function bodyOf(request: IncomingMessage): Promise<string> {
     checkSize(body.length + chunk.length);
     body = Buffer.concat([body, chunk]);
   }
-  const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(body));
+  const text = tryParse(() => new TextDecoder("utf-8", { fatal: true }).decode(body));
   if (text === undefined) throw new Problem("parameters-invalid", "The body is not UTF-8.");
   return text;
 }
 
 export function parametersIn(json: string): JsonObject {
-  const { part, quantity, ...others } = attempt(() => JSON.parse(json)) ?? {};
+  const { part, quantity, ...others } = Object(tryParseJson(json));
   const isPart = typeof part === "string" && part !== "";
   const isQuantity = Number.isSafeInteger(quantity) && quantity > 0;
   if (isPart && isQuantity && Object.keys(others).length === 0) return { part, quantity };
@@ -95,12 +98,4 @@ export function parametersIn(json: string): JsonObject {
     "parameters-invalid",
     "Send a JSON object with a part (text), a quantity (a whole number from 1) and nothing else.",
   );
-}
-
-function attempt<T>(parse: () => T): T | undefined {
-  try {
-    return parse();
-  } catch {
-    return undefined;
-  }
 }

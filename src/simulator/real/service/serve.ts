@@ -1,11 +1,12 @@
 import { join, resolve } from "node:path";
 import { checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
+import { LOOPBACK } from "../../../common/loopback.ts";
 import { tablesOf } from "../../language/observer.ts";
 import { makeCaseDir } from "../../live/cases/case-dir.ts";
 import { sqliteDatabase } from "../../live/stores/sqlite.ts";
 import { withStore } from "../../live/stores/store.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
-import { DEFAULT_RECEIPT_SECONDS, LOOPBACK } from "./contract.ts";
+import { DEFAULT_RECEIPT_SECONDS } from "./contract.ts";
 import { withExpiries } from "./expiry.ts";
 import { startService } from "./server.ts";
 import { Warehouse } from "./warehouse.ts";

@@ -8,8 +8,9 @@ import {
 } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
+import { LOOPBACK } from "../../../common/loopback.ts";
 import { UsageError } from "../../../common/usage-error.ts";
-import { type Answer, LOOPBACK, Problem, REQUEST_TIMEOUT_SECONDS } from "./contract.ts";
+import { type Answer, Problem, REQUEST_TIMEOUT_SECONDS } from "./contract.ts";
 import { type Backend, Routes } from "./routes.ts";
 
 /** RFC 9110 renamed these two. The report prints them, so they must not depend on Node's version. */

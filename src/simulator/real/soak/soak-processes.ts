@@ -1,10 +1,10 @@
 // The processes of a soak: what each is doing, and a replacement for each that is killed.
 
+import { type Deferred, deferred } from "../../../common/deferred.ts";
 import { workerName } from "../../language/rules.ts";
 import type { CaseSetup } from "../../live/cases/case-setup.ts";
 import type { Activity } from "../processes/activity.ts";
 import type { Children } from "../processes/children.ts";
-import { type Deferred, deferred } from "../processes/deferred.ts";
 import type { HttpPrograms } from "../processes/program.ts";
 import { seededRandom } from "../processes/random.ts";
 import type { DrainingRelayParent, RelayProcess } from "../processes/relay-process.ts";

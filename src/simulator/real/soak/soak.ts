@@ -1,3 +1,4 @@
+import { deferred } from "../../../common/deferred.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import { type CaseSetup, readSide, type StoreName } from "../../live/cases/case-setup.ts";
 import { setPragma } from "../../live/stores/sqlite.ts";
@@ -5,7 +6,6 @@ import { withStore } from "../../live/stores/store.ts";
 import type { ProtocolChoice } from "../../protocols/catalog.ts";
 import { outbox } from "../../protocols/outbox.ts";
 import { withChildren } from "../processes/children.ts";
-import { deferred } from "../processes/deferred.ts";
 import { httpPrograms } from "../processes/program.ts";
 import { builtInProtocol } from "../processes/protocol-source.ts";
 import { withSharedCase } from "../processes/shared-case.ts";
