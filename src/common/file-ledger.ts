@@ -3,8 +3,11 @@ import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node
 import { join } from "node:path";
 import { UsageError } from "./usage-error.ts";
 
-/** A file that we wrote: its path in the folder, with "/" between the parts, and its hash. */
-export type Entry = readonly [name: string, sha256: string];
+/**
+ * A file that we wrote: its path in the folder, with "/" between the parts, and its hash. Where
+ * several reports share the folder, the `owners` say whose file it is.
+ */
+export type Entry = readonly [name: string, sha256: string, ...owners: string[]];
 
 /** Holds one entry a line, as JSON. While a file is being replaced, it has two entries. */
 export const ledgerName: string = ".lost-reply-files";
@@ -41,7 +44,10 @@ export function readLedger(dir: string): Entry[] {
 function parseLine(line: string): Entry | string | undefined {
   try {
     const value: unknown = JSON.parse(line);
-    if (Array.isArray(value)) return [String(value[0]), String(value[1])];
+    if (Array.isArray(value)) {
+      const [name = "", hash = "", ...owners] = value.map(String);
+      return [name, hash, ...owners];
+    }
     return typeof value === "string" ? value : undefined;
   } catch {
     return undefined;

@@ -17,7 +17,7 @@ function folder() {
   }
   function publish(files, prefix) {
     const staged = Object.entries(files).map(([name, text], i) => [name, write(`../${i}`, text)]);
-    replaceOwnFiles(dir, new Map(staged), prefix);
+    replaceOwnFiles(dir, new Map(staged), ["report"], prefix);
   }
   const read = (name) => fs.readFileSync(path(name), "utf8");
   const list = () => fs.readdirSync(dir, { recursive: true }).sort();
@@ -58,11 +58,12 @@ test.each(["a", "a/db"])("nothing is written or removed through a link at %s", (
 });
 
 test("a prefix leaves our other files, and recorded files are ours", () => {
-  const { dir, write, list } = folder();
-  for (const name of ["a/db", "b/db"]) write(name, "1");
-  recordOwnFiles(dir, ["a/db", "b/db"]);
-  removeOwnFiles(dir, "a/");
+  const { dir, publish, write, list } = folder();
+  publish({ "a/db": "1", "b/db": "1" });
+  publish({}, "a/");
   expect(list()).toEqual([".lost-reply-files", "b", "b/db"]);
+  write("c/db", "1");
+  recordOwnFiles(dir, ["c/db"]);
   removeOwnFiles(dir);
   expect(list()).toEqual([]);
 });

@@ -25,25 +25,37 @@ export function recordOwnFiles(dir: string, names: readonly string[]): void {
   writeLedger(dir, [...others, ...added]);
 }
 
-/** Removes our unchanged files whose names start with `prefix`, and the folders that they leave empty. */
-export function removeOwnFiles(dir: string, prefix: string = ""): void {
-  replaceOwnFiles(dir, new Map(), prefix);
+/** Removes our unchanged files, and the folders that they leave empty. */
+export function removeOwnFiles(dir: string): void {
+  for (const name of unchangedFiles(dir, readLedger(dir))) remove(dir, name);
+  writeLedger(dir, []);
 }
 
 /**
- * As `removeOwnFiles`, and then copies in the `staged` files (from name to the path of the source).
- * If anything of the user's is in their way, it throws before it changes anything.
+ * Removes the unchanged files of these `owners` whose names start with `prefix`, and copies in the
+ * `staged` files (from name to the path of the source). If a file of the user or of other owners is
+ * in their way, it throws before it changes anything.
  */
 export function replaceOwnFiles(
   dir: string,
   staged: ReadonlyMap<string, string>,
+  owners: readonly string[],
   prefix: string = "",
 ): void {
   const listed = readLedger(dir);
-  const added = [...staged].map(([name, source]): Entry => [name, hashFile(source)]);
-  const isOutdated = ([name]: Entry): boolean => name.startsWith(prefix) || staged.has(name);
+  const added = [...staged].map(([name, source]): Entry => [name, hashFile(source), ...owners]);
+  // Release 0.1.0 named no owner, and kept the files of one report only. If we write one of them
+  // again, that report was ours.
+  const ownsUnnamed = listed.some(([name, , owner]) => owner === undefined && staged.has(name));
+  const isOutdated = ([name, , ...named]: Entry): boolean =>
+    (named.length === 0 ? ownsUnnamed : named.some((owner) => owners.includes(owner))) &&
+    (name.startsWith(prefix) || staged.has(name));
+  const kept = listed.filter((entry) => !isOutdated(entry));
+  // Two reports may have written the same file. It stays until neither lists it.
+  const stillListed = new Set(kept.map(([name, hash]) => hash + name));
+  const dropped = listed.filter(([name, hash]) => !stillListed.has(hash + name));
   // A file that equals its replacement loses nothing, whoever wrote it.
-  const removable = unchangedFiles(dir, [...listed.filter(isOutdated), ...added]);
+  const removable = unchangedFiles(dir, [...dropped, ...added]);
   const obstacles = [...staged.keys()].flatMap((name) => obstacleTo(dir, name, removable) ?? []);
   if (obstacles.length > 0) refuse(dir, [...new Set(obstacles)]);
 
@@ -54,7 +66,7 @@ export function replaceOwnFiles(
     mkdirSync(dirname(join(dir, name)), { recursive: true });
     swapIn(dir, join(dir, name), (draft) => copyFileSync(source, draft));
   }
-  writeLedger(dir, [...listed.filter((entry) => !isOutdated(entry)), ...added]);
+  writeLedger(dir, [...kept, ...added]);
 }
 
 function unchangedFiles(dir: string, entries: Entry[]): Set<string> {
@@ -99,9 +111,9 @@ function refuse(dir: string, names: string[]): never {
   if (names.length > maxNamed) lines.push(`  … and ${names.length - maxNamed} more`);
   throw new UsageError(
     [
-      "Nothing was written, because it would replace what you have made or changed:",
+      "Nothing was written, because it would replace files of another report, or files that you have made or changed:",
       ...lines,
-      "Move or delete that, or choose another folder with --runs.",
+      "Move or delete them, or choose another folder with --runs.",
     ].join("\n"),
   );
 }

@@ -9,7 +9,7 @@ import { keepFailedCase } from "./publish/failed-case.ts";
 import { asWriteError, makeFolder, requireWritable, writingTo } from "./publish/folders.ts";
 import { replaceReport, requireReplaceable } from "./publish/report-files.ts";
 import { recordOwner, requireSameReport } from "./publish/report-owner.ts";
-import { hasBuiltFiles, stagedFiles } from "./publish/runs-folder.ts";
+import { hasBuiltFiles, ownersOf, stagedFiles } from "./publish/runs-folder.ts";
 import { listChapters } from "./read/list-chapters.ts";
 import { renderPage } from "./render/page.ts";
 import { requireFit } from "./render/page-size.ts";
@@ -35,6 +35,7 @@ export interface Built {
 export async function build(options: BuildOptions): Promise<Built> {
   const { chaptersDir, outDir, runsDir } = options;
   const files = listChapters(chaptersDir);
+  const owners = ownersOf(runsDir, chaptersDir, outDir);
   function requireFree(): void {
     requireReplaceable(outDir);
     if (options.keepOtherReport) requireSameReport(outDir, chaptersDir);
@@ -43,7 +44,7 @@ export async function build(options: BuildOptions): Promise<Built> {
   requireFree();
   return withWorkspace(async (workspace) => {
     const report = await generate(files, { ...options, workspace }).catch(async (error) => {
-      await keepFailedCase(error, () => runsDir);
+      await keepFailedCase(error, () => runsDir, owners);
       throw error;
     });
     const { results, manifest, finished } = report;
@@ -68,7 +69,7 @@ export async function build(options: BuildOptions): Promise<Built> {
       options.signal?.throwIfAborted();
       requireFree();
       replaceReport(out, texts, () => {
-        for (const dir of runs) writingTo(runsDir, () => replaceOwnFiles(dir, staged));
+        for (const dir of runs) writingTo(runsDir, () => replaceOwnFiles(dir, staged, owners));
       });
       recordOwner(outDir, chaptersDir);
     }).catch((error) => {

@@ -7,7 +7,11 @@ import { makeFolder } from "./folders.ts";
 import { failedFolder, stagedFiles } from "./runs-folder.ts";
 
 /** Saves a failed chapter's cases from the scratch folder, and points the error at the copy. */
-export async function keepFailedCase(error: unknown, runsDir: () => string): Promise<void> {
+export async function keepFailedCase(
+  error: unknown,
+  runsDir: () => string,
+  owners: readonly string[] = [],
+): Promise<void> {
   if (!(error instanceof ChapterError) || !error.lastCase) return;
   const { chapterRunsDir, dir } = error.lastCase;
   if (!isInside(chapterRunsDir, dir)) return;
@@ -15,7 +19,7 @@ export async function keepFailedCase(error: unknown, runsDir: () => string): Pro
   try {
     const target = makeFolder(runsDir());
     const staged = stagedFiles([chapterRunsDir], prefix);
-    await withLocks([target], () => replaceOwnFiles(target, staged, prefix));
+    await withLocks([target], () => replaceOwnFiles(target, staged, owners, prefix));
     error.lastCase.dir = join(
       target,
       failedFolder,

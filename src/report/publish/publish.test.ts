@@ -137,3 +137,35 @@ test("images that pass the page's limit together are refused at their line", asy
   truncateSync(report.path("chapters/a.png"), 80 * 1024 * 1024);
   expect(await report.failure()).toMatch(/\.md:1:1: .* larger than the limit of 200 MB/);
 });
+
+function siblings(notesChapter, notesContent) {
+  const report = project(cell(fakeCase("case")));
+  report.write(`notes/${notesChapter}`, cell(fakeCase("case", notesContent)));
+  const buildNotes = (out) =>
+    report.build({ chaptersDir: report.path("notes"), outDir: report.path(out) });
+  return { report, buildNotes };
+}
+
+test.each([
+  ["other names", "1-b.md", "build"],
+  ["the same file", "1-a.md", "build"],
+  ["other names, after release 0.1.0", "1-b.md", "0.1.0"],
+])("two reports share runs/, and each removes only its own files: %s", async (_, name, writer) => {
+  const { report, buildNotes } = siblings(name, "rows");
+  await report.build();
+  if (writer === "0.1.0") report.write("runs/.lost-reply-files", '"1-a/case/trace.json"\n');
+  await buildNotes("public");
+  report.write(`notes/${name}`, "No case.");
+  await buildNotes("public");
+  expect(readdirSync(report.path("runs")).sort()).toEqual([".lost-reply-files", "1-a"]);
+  expect(report.read("runs/1-a/case/trace.json")).toBe("rows");
+});
+
+test("another report's case file is replaced only together with that report", async () => {
+  const { report, buildNotes } = siblings("1-a.md", "notes");
+  await report.build();
+  await expect(buildNotes("public")).rejects.toThrow(/another report.*1-a\/case.*--runs/s);
+  expect(report.read("runs/1-a/case/trace.json")).toBe("rows");
+  await buildNotes("build");
+  expect(report.read("runs/1-a/case/trace.json")).toBe("notes");
+});

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { ledgerName } from "../../common/file-ledger.ts";
-import { filesBelow } from "../paths.ts";
+import { filesBelow, portablePath } from "../paths.ts";
 
 export const failedFolder: string = "failed";
 
@@ -17,6 +17,14 @@ export function stagedFiles(chapterDirs: string[], prefix: string = ""): Map<str
         ]),
       ),
   );
+}
+
+/**
+ * Names a report in the ledger of `runs/`. A later build is of the same report if it has the same
+ * chapters, or if it replaces the same page.
+ */
+export function ownersOf(runsDir: string, chaptersDir: string, outDir: string): string[] {
+  return [chaptersDir, outDir].map((dir) => portablePath(runsDir, dir));
 }
 
 export function hasBuiltFiles(runsDir: string): boolean {

@@ -65,7 +65,7 @@ function takeFolder(path: string): (() => void) | undefined {
 
 /** All or nothing, because a database that the user has changed means little without the rest. */
 function holdsOnlyOurFiles(path: string): boolean {
-  const ours = new Map(readLedger(path));
+  const ours = new Map(readLedger(path).map(([name, hash]) => [name, hash]));
   return readdirSync(path)
     .filter((name) => name !== OWNER_FILE && name !== ledgerName)
     .every(
