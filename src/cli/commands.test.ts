@@ -159,3 +159,14 @@ test("init leaves no half of a chapter on a full disk", () => {
   });
   expect(readdirSync(chaptersDir)).toEqual([]);
 });
+
+test("with no ./chapters, a plain verify does not pass the bundled report for the user's", async () => {
+  const report = project();
+  rmdirSync(report.chaptersDir);
+  report.write("docs/chapters/1-a.md", "Text.");
+  await report.build({ chaptersDir: report.path("docs/chapters") });
+  expect(await runCommand(["verify", "--only", "1"], report.dir)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("lost-reply verify <report> --chapters <dir>"),
+  });
+});

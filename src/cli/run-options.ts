@@ -49,9 +49,13 @@ export interface Project {
   isBundled: boolean;
 }
 
+export function usesBundled(named: string | undefined): boolean {
+  return named === undefined && !existsSync("chapters");
+}
+
 /** The named folder, or `./chapters`, or else the chapters that came with the package. */
 export function findProject(named: string | undefined): Project {
-  if (named === undefined && !existsSync("chapters")) {
+  if (usesBundled(named)) {
     console.error("There is no ./chapters folder, so this uses the bundled chapters.");
     return { chaptersDir: join(packageDir, "chapters"), baseDir: process.cwd(), isBundled: true };
   }

@@ -4,8 +4,15 @@ import type { Command } from "commander";
 import { displayPath } from "../report/describe-problem.ts";
 import { packageDir } from "../report/package-info.ts";
 import { recordedOwner } from "../report/publish/report-owner.ts";
+import { requireNoOwnReport } from "../report/verify/bundled-fallback.ts";
 import { endProgress } from "./progress.ts";
-import { findProject, type RunFlags, runSettings, withRunOptions } from "./run-options.ts";
+import {
+  findProject,
+  type RunFlags,
+  runSettings,
+  usesBundled,
+  withRunOptions,
+} from "./run-options.ts";
 import { describeVerification } from "./verify-outcome.ts";
 
 interface VerifyFlags extends RunFlags {
@@ -38,7 +45,9 @@ async function runVerify(named: string | undefined, flags: VerifyFlags): Promise
   const isLocalReport = resolve(named ?? "build") === resolve("build");
   const owner =
     isLocalReport || !existsSync("chapters") ? recordedOwner(resolve("build")) : undefined;
-  const { chaptersDir, baseDir, isBundled } = findProject(flags.chapters ?? owner);
+  const chapters = flags.chapters ?? owner;
+  if (named === undefined && usesBundled(chapters)) requireNoOwnReport(process.cwd());
+  const { chaptersDir, baseDir, isBundled } = findProject(chapters);
   if (isBundled && named === undefined) console.error("It compares with the bundled report.");
   const publishedPath = resolve(named ?? join(isBundled ? packageDir : baseDir, "build"));
   const { verify } = await import("../report/verify/verify.ts");

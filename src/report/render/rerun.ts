@@ -1,7 +1,6 @@
 import { escapeHtml, tag } from "./html.ts";
 
-// The command names the folder. Otherwise, in a clone with no report, it would check the bundled
-// one.
+// The command names the folder, so that a reader sees where to put the path of a saved copy.
 const commands = "npm ci\nnpx --no lost-reply verify build";
 
 /** How a reader checks this page. `source` is the web address in the front matter. */
