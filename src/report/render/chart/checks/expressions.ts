@@ -1,4 +1,5 @@
 import { parseExpression } from "vega";
+import { cached } from "../../../../common/cached.ts";
 
 interface Node {
   type: string;
@@ -10,6 +11,9 @@ interface Node {
   property: Node;
   left: Node;
   right: Node;
+  argument: Node;
+  callee: Node;
+  arguments: Node[];
   visit(visitor: (node: Node) => void): void;
 }
 
@@ -23,6 +27,34 @@ export function pathsIn(expression: string): string[][] {
     if (path?.length) paths.push(path);
   });
   return paths;
+}
+
+const numericFunctions = /^(abs|ceil|floor|round|sqrt|exp|log|pow|a?(sin|cos|tan)|format)$/;
+
+/**
+ * The fields that an expression only calculates with, and never tests. `+` also joins text, so
+ * `isOnlyAdded` marks a field that need not be a number.
+ */
+export function operandsIn(expression: string): { path: string[]; isOnlyAdded: boolean }[] {
+  const [added, numeric] = [new Set<Node>(), new Set<Node>()];
+  const reads = new Map<string, Node[]>();
+  parse(expression).visit((node) => {
+    const { type, operator = "", left, right, argument } = node;
+    if (type === "BinaryExpression" && operator === "+") added.add(left).add(right);
+    if (type === "BinaryExpression" && /^[-*/%]$/.test(operator)) numeric.add(left).add(right);
+    if (type === "UnaryExpression" && /^[-+]$/.test(operator)) numeric.add(argument);
+    if (type === "CallExpression" && numericFunctions.test(node.callee.name ?? "")) {
+      for (const each of node.arguments) numeric.add(each);
+    }
+    const path = pathOf(node);
+    if (path?.length) cached(reads, JSON.stringify(path), () => []).push(node);
+  });
+  return [...reads]
+    .filter(([, nodes]) => nodes.every((node) => added.has(node) || numeric.has(node)))
+    .map(([path, nodes]) => ({
+      path: JSON.parse(path),
+      isOnlyAdded: nodes.every((node) => added.has(node)),
+    }));
 }
 
 /**

@@ -373,3 +373,70 @@ test("01/02/2020 is drawn only if another row shows that the month comes first",
   );
   expect(marksIn(await drawChart(dated("01/02/2020", "01/13/2020")))).toBe(2);
 });
+
+const scaled = (channel, scale, ms = 2000) =>
+  encoded({ [channel]: q("ms", { scale }) }, "point", { ms });
+
+test.each(["color", "fill", "size", "opacity", "strokeWidth", "angle"])(
+  "a value outside the domain of %s is refused, unless the scale clamps it",
+  async (channel) => {
+    const domain = [0, 1000];
+    const clipped = { ...scaled(channel, { domain }), mark: { type: "point", clip: true } };
+    await expect(drawChart(clipped)).rejects.toThrow(/"k":"b".*outside.*"clamp": true/);
+    expect(marksIn(await drawChart(scaled(channel, { domain, clamp: true })))).toBe(3);
+    expect(marksIn(await drawChart(scaled(channel, {})))).toBe(3);
+  },
+);
+
+test.each([
+  { type: "threshold", domain: [850, 900] },
+  { type: "quantize", domain: [0, 1000] },
+  { domainMid: 900 },
+  { type: "log" },
+])("the colour scale %j has a place for every row", async (scale) => {
+  expect(marksIn(await drawChart(scaled("color", scale)))).toBe(3);
+});
+
+test.each([
+  ["point", { size: q("ms", { bin: true }), color: q("ms", { bin: true }) }],
+  ["point", { opacity: q("ms", { bin: true }), size: { aggregate: "count" } }],
+  ["bar", { color: q("ms", { aggregate: "mean" }) }],
+  ["trail", { size: q("ms") }],
+  ["arc", { x: undefined, y: undefined, theta: q("ms", { stack: true }), radius: q("ms") }],
+  ["arc", { x: undefined, y: undefined, theta: q("ms", { stack: "normalize" }), color: k }],
+])("a domain that Vega chooses holds every row: %s %#", async (mark, encoding) => {
+  const spec = JSON.parse(JSON.stringify(encoded(encoding, mark)));
+  expect(await drawChart(spec)).toContain("role-mark");
+});
+
+test("a colour with a condition must fit only where its scale is used", async () => {
+  const greyIf = (test) => {
+    const color = q("ms", { scale: { domain: [0, 1000] }, condition: { test, value: "grey" } });
+    return drawChart(encoded({ color }, "point", { ms: 2000 }));
+  };
+  expect(marksIn(await greyIf("datum.ms > 1000"))).toBe(3);
+  await expect(greyIf("datum.ms < 900")).rejects.toThrow(/"k":"b".*outside/);
+});
+
+test.each([
+  ["datum.ms * 2", 2],
+  ["datum.ms + 1", 2],
+  ["round(datum.ms)", 2],
+  ["datum.k === 'a' ? 1 : -datum['ms'] / 2", 2],
+  ["datum.k === 'b' ? 1 : datum.ms / 2", 3],
+  ["(datum.ms || 0) * 2", 3],
+  ["datum.ms === null || datum.ms === '' ? 5 : datum.ms * 2", 3],
+])("with a gap in one of three rows, %s gives %i points", async (calculate, count) => {
+  for (const ms of ["", null]) {
+    for (const as of ["ms", "out"]) {
+      const spec = bars({ ms }, { field: as }, { mark: "point", ...step({ calculate, as }) });
+      expect(marksIn(await drawChart(spec))).toBe(count);
+    }
+  }
+});
+
+test("empty text that is joined to other text is no gap", async () => {
+  const values = [{ k: "", ms: 1 }];
+  const joined = step({ calculate: "datum.k + 'joined'", as: "k" });
+  expect(await drawChart(bars({}, {}, { data: { values }, ...joined }))).toContain(">joined<");
+});

@@ -67,18 +67,23 @@ function fieldInspection(
   const inspect: Inspect = ({ group, items }) => {
     const scale = group.context?.scales[scaleName]?.value;
     const isContinuous = scale && !discreteScales.includes(scale.type);
-    const mustFit = position.test(property) && isContinuous && !isClipped && !scale.clamp?.();
+    const isPosition = position.test(property);
+    // A scale of steps has no `clamp`: its first and last steps are open-ended.
+    const mustFit = scale?.clamp?.() === false && !(isPosition && isClipped);
     for (const item of items) {
-      // Another rule has given this row its value.
-      if (isConditional && isUsable(item[property])) use.see(item.datum);
+      const isByOtherRule =
+        isConditional &&
+        isUsable(item[property]) &&
+        item[property] !== scale?.(use.valueIn(item.datum));
+      if (isByOtherRule) use.see(item.datum);
       else {
         use.see(item.datum, isContinuous ? "a number" : "in every row");
         if (isNegativeAmount(property, item, use)) {
           use.refuse(item.datum, "but a slice or a size cannot be negative. Draw bars instead.");
         } else if (scale) {
           // A gap in a line is not drawn, so the scale need not reach it.
-          if (item.defined !== false) checkPlace(use, item.datum, scale, Boolean(mustFit));
-        } else if (position.test(property) && !isUsable(use.valueIn(item.datum))) {
+          if (item.defined !== false) checkPlace(use, item.datum, scale, { mustFit, isPosition });
+        } else if (isPosition && !isUsable(use.valueIn(item.datum))) {
           use.refuse(
             item.datum,
             "because the map's projection has no place for it. Filter it out.",
@@ -90,7 +95,12 @@ function fieldInspection(
   return [[use, inspect]];
 }
 
-function checkPlace(use: FieldUse, row: Row, scale: Scale, mustFit: boolean): void {
+function checkPlace(
+  use: FieldUse,
+  row: Row,
+  scale: Scale,
+  { mustFit, isPosition }: { mustFit: boolean; isPosition: boolean },
+): void {
   const value = use.valueIn(row);
   if (value === null || value === undefined) return;
   const isPlaced = isUsable(scale(value));
@@ -104,8 +114,9 @@ function checkPlace(use: FieldUse, row: Row, scale: Scale, mustFit: boolean): vo
   } else if (discreteScales.includes(scale.type) && !isPlaced) {
     use.refuse(row, 'which is not in the "domain" of its scale. Add it, or filter the row out.');
   } else if (mustFit && isOutside(Number(value), scale.domain().map(Number))) {
-    const remedy = `${isBase ? "Start the domain at zero" : "Widen the domain"}, or give the mark "clip": true`;
-    use.refuse(row, `which is outside the "domain" of its scale. ${remedy}.`);
+    const widen = isBase ? "Start the domain at zero" : "Widen the domain";
+    const allow = isPosition ? 'the mark "clip": true' : 'the scale "clamp": true';
+    use.refuse(row, `which is outside the "domain" of its scale. ${widen}, or give ${allow}.`);
   }
 }
 

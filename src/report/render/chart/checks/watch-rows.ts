@@ -65,8 +65,8 @@ export function watchRows(compiled: CompiledMark, source: Spec): FieldUse[] {
       const lookup = lookups.get(step);
       const uses = lookup ? [lookup] : usesOf(step);
       if (step.type === "filter") for (const use of uses) use.mayDropRows = filtered.has(use.name);
-      const gaps = keepingGaps(step);
-      return [...watching(uses), step, ...(gaps ? [watch(gaps)] : [])];
+      const [before, after] = keepingGaps(step);
+      return [...watching(uses), ...before.map(watch), step, ...after.map(watch)];
     });
     const ofResult = outsideUses.flatMap(([name, uses]) => (name === dataSet.name ? uses : []));
     dataSet.transform = [...steps, ...watching(ofResult)];
