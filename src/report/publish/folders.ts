@@ -42,10 +42,3 @@ export function asWriteError(dir: string, error: unknown): unknown {
   if (!(error instanceof Error && "syscall" in error)) return error;
   return new UsageError(`Cannot write to ${displayPath(dir)}: ${error.message}`);
 }
-
-export function refuseToOverwrite(path: string, option: string): never {
-  throw new UsageError(
-    `${displayPath(path)} was not written by an earlier build, so it is left alone. ` +
-      `Move it, or choose another folder with ${option}.`,
-  );
-}

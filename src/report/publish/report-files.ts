@@ -1,8 +1,9 @@
 import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { entrust } from "../../common/processes/janitor.ts";
+import { UsageError } from "../../common/usage-error.ts";
+import { displayPath } from "../describe-problem.ts";
 import { generatorName } from "../results/results.ts";
-import { refuseToOverwrite } from "./folders.ts";
 
 /** The page comes last: it holds the other two, so it is whole by itself. */
 const names = ["results.json", "manifest.json", "index.html"] as const;
@@ -13,11 +14,19 @@ const signature = new RegExp(
   "i",
 );
 
+/** Whether a build wrote this file. */
+export function isReportFile(path: string): boolean {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  return signature.test(readFileSync(path, "utf8").slice(0, 200));
+}
+
 export function requireReplaceable(outDir: string): void {
   for (const path of names.map((name) => join(outDir, name))) {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    if (stats && !(stats.isFile() && signature.test(readFileSync(path, "utf8").slice(0, 200)))) {
-      refuseToOverwrite(path, "--out");
+    if (lstatSync(path, { throwIfNoEntry: false }) && !isReportFile(path)) {
+      throw new UsageError(
+        `${displayPath(path)} was not written by an earlier build, so it is left alone. ` +
+          "Move it, or choose another folder with --out.",
+      );
     }
   }
 }

@@ -1,10 +1,11 @@
-import { statSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { unescape as decode } from "node:querystring";
 import { readBytes } from "../../notebook/read-file.ts";
 import { isInside, portablePath } from "../paths.ts";
+import { isReportFile } from "../publish/report-files.ts";
 import { escapeHtml } from "./html.ts";
-import { leavesPage } from "./links.ts";
+import { leavesPage, namesReportFile } from "./links.ts";
 import type { PageBudget } from "./page-size.ts";
 
 interface Folder {
@@ -22,6 +23,7 @@ export function downloadAttributes(
   if (leavesPage(href) || /^$|^[a-z][\w+.-]*:|\.md$/i.test(name)) return undefined;
   const path = resolve(chaptersDir, name);
   if (!isInside(chaptersDir, path)) return undefined;
+  if (namesReportFile(href) && !isAuthorsFile(path)) return undefined;
   track(path);
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
   if (/(^|\/)\./.test(portablePath(chaptersDir, path))) {
@@ -35,4 +37,9 @@ export function downloadAttributes(
   // The reader's browser saves the file under its own name, so it needs no type.
   const url = budget.dataUrl("application/octet-stream", readBytes(path, name));
   return ` href="${url}" download="${escapeHtml(basename(path))}"`;
+}
+
+/** It is not the author's if the report is built into the chapters folder itself. */
+function isAuthorsFile(path: string): boolean {
+  return existsSync(path) && !isReportFile(join(dirname(path), "index.html"));
 }

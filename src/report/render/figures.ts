@@ -62,7 +62,7 @@ function renderCaption(
   const { label, caption = "" } = output;
   const links = output.kind === "figure" ? (output.links ?? []) : [];
   if (!label && !caption && links.length === 0) return "";
-  const number = draft.hole((all) => all.numberOf(draft.chapter, key));
+  const number = draft.hole((all) => all.numbers.ofItem(draft.chapter, key));
   return tag(
     "figcaption",
     {},

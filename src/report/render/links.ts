@@ -13,7 +13,12 @@ export const pageIds = { top: "top", claims: "all-claims", manifest: "manifest" 
 
 /** Whether a link is published as it is written. */
 export function leavesPage(href: string): boolean {
-  return /^(https?:\/\/|mailto:|\.\.\/|(results|manifest)\.json$)/i.test(href);
+  return /^(https?:\/\/|mailto:|\.\.\/)/i.test(href);
+}
+
+/** Whether a link names one of the files that are published beside the page. */
+export function namesReportFile(href: string): boolean {
+  return href === "results.json" || href === "manifest.json";
 }
 
 /** What one rendered chapter offers to links. */
@@ -57,11 +62,6 @@ export class Links {
     this.numbers = new Numbers(chapters, results, new Map([...order, ...lines]));
   }
 
-  /** Such as "Table 3", for an item with a label or a caption. */
-  numberOf(chapter: Chapter, key: string): string {
-    return this.numbers.ofItem(chapter, key);
-  }
-
   standingOf(chapter: Chapter): Standing {
     return standingOf(chapter, [...this.#chapters.values()]);
   }
@@ -77,7 +77,7 @@ export class Links {
   }
 
   #resolve(href: string, from: Chapter, at: () => Place): string {
-    if (leavesPage(href)) return href;
+    if (leavesPage(href) || namesReportFile(href)) return href;
     const [, path = "", fragment = ""] = /^(?:\.\/)?([^#]*)#?(.*)$/s.exec(href) ?? [];
     const name = decode(path).normalize();
     const chapter = name === "" ? from : this.#chapters.get(name);

@@ -86,3 +86,17 @@ test.each([
   };
   expect(await project(files).failure()).toContain(`1-a.md:${message}`);
 });
+
+test("a link to results.json or manifest.json means the author's file, if there is one", async () => {
+  const report = project({ "1-a.md": "[a](results.json) [b](manifest.json)", "results.json": "1" });
+  const { html, manifest } = await report.build();
+  expect(html).toContain(`;base64,${btoa("1")}" download="results.json">a<`);
+  expect(html).toContain('href="manifest.json">b<');
+  expect(manifest.inputs).not.toHaveProperty(["chapters/manifest.json"]);
+});
+
+test("a report that is built into its chapters folder does not embed its last results", async () => {
+  const report = project("[a](results.json)");
+  const build = async () => (await report.build({ outDir: report.chaptersDir })).html;
+  expect(await build()).toBe(await build());
+});
