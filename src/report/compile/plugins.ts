@@ -22,11 +22,15 @@ export function sourcesPlugin(module: ChapterModule, track: (path: string) => vo
         path: importer === module.path ? module.chapter.path : importer,
       }));
       build.onLoad({ filter: /./, namespace: "file-meta" }, ({ path }) => fileMeta(path));
-      build.onLoad({ filter: /\.([cm]?[jt]s|json)$/, namespace: "file" }, ({ path }) => {
+      build.onLoad({ filter: /./, namespace: "file" }, ({ path, with: attributes }) => {
         if (path === module.path) return withFileMeta(module.code, path);
         track(path);
+        const isText = path.endsWith(".txt") && attributes.type !== "bytes";
+        if (!isText && !/\.([cm]?[jt]s|json)$/.test(path)) return undefined;
         try {
-          return withFileMeta(withCommonJsNames(readText(path, displayPath(path)), path), path);
+          const contents = readText(path, displayPath(path));
+          if (isText) return { contents, loader: "text" };
+          return withFileMeta(withCommonJsNames(contents, path), path);
         } catch (error) {
           return { errors: [{ text: messageOf(error) }] };
         }

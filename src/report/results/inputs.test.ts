@@ -45,3 +45,15 @@ test("a chapter may write a file and then read it", async () => {
   };
   expect((await project(files).build()).manifest.inputs["chapters/n.txt"]).toBe(sha256("2"));
 });
+
+test("every bundled file is an input, and a text file is read as file() reads it", async () => {
+  const { manifest, items } = await project({
+    "1-a.md": notebook('import "./h.js";'),
+    "h.js": 'import text from "./n.txt"; import "./v.jsx"; console.log(JSON.stringify(text));',
+    "n.txt": "\ufeffa\r\n",
+    "v.jsx": "globalThis.v = 1;",
+  }).build();
+  expect(manifest.inputs["chapters/n.txt"]).toBe(sha256("a\n"));
+  expect(manifest.inputs).toHaveProperty(["chapters/v.jsx"]);
+  expect(Object.values(items)[0].text.trim()).toBe('"a\\n"');
+});
