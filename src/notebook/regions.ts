@@ -6,7 +6,14 @@ export interface RegionTarget {
   name?: string;
 }
 
-const marker = /^\s*(?:\/\/|\/\*|--|#|<!--)?\s*#(end)?region\b\s*(.*?)\s*(?:\*\/|-->)?\s*$/;
+interface Marker {
+  isEnd: boolean;
+  name: string;
+  hasCommentSign: boolean;
+}
+
+const markerLine =
+  /^\s*(\/\/|\/\*|--|#|<!--)?\s*#(end)?region(?:\s+(?![\s=:{])(.*?))??\s*(?:\*\/|-->)?\s*$/;
 
 export function parseRegionTarget(target: string): RegionTarget {
   const text = target.replaceAll("\\", "/");
@@ -17,11 +24,11 @@ export function parseRegionTarget(target: string): RegionTarget {
 /** The lines between `#region name` and its `#endregion`, unindented and without inner markers. */
 export function extractRegion(source: string, { path, name }: RegionTarget): string {
   const lines = source.split("\n");
-  if (name === undefined) return tidy(lines);
-  const names = lines.map((line) => {
-    const match = marker.exec(line);
-    return match && !match[1] ? match[2] : undefined;
-  });
+  const markers = findMarkers(lines, name);
+  const between = (start: number, end: number): string =>
+    unindent(lines.slice(start, end).filter((_, index) => !markers[start + index]));
+  if (name === undefined) return between(0, lines.length);
+  const names = markers.map((marker) => (marker?.isEnd ? undefined : marker?.name));
   const start = names.indexOf(name);
   if (start < 0) {
     const known = names.filter((each) => each !== undefined);
@@ -30,19 +37,33 @@ export function extractRegion(source: string, { path, name }: RegionTarget): str
   if (names.lastIndexOf(name) !== start) throw new Error(`"${path}" has two regions "${name}".`);
   let depth = 0;
   for (let index = start; index < lines.length; index++) {
-    const match = marker.exec(lines[index] ?? "");
-    if (match) depth += match[1] ? -1 : 1;
-    if (depth === 0) return tidy(lines.slice(start, index));
+    const marker = markers[index];
+    if (marker) depth += marker.isEnd ? -1 : 1;
+    if (depth === 0) return between(start, index);
   }
   throw new Error(`The region "${name}" in "${path}" has no "#endregion".`);
 }
 
-function tidy(lines: string[]): string {
-  const kept = lines.filter((line) => !marker.test(line));
-  const indent = kept
+/**
+ * The marker on each line, if any. A bare `#region x` is one in C#, but a selector in CSS. So it
+ * counts only if it is the `wanted` region, or if the file also has a bare `#endregion`.
+ */
+function findMarkers(lines: string[], wanted: string | undefined): (Marker | undefined)[] {
+  const found = lines.map((line): Marker | undefined => {
+    const [whole, sign, end, name = ""] = markerLine.exec(line) ?? [];
+    return whole ? { isEnd: Boolean(end), name, hasCommentSign: Boolean(sign) } : undefined;
+  });
+  if (found.some((marker) => marker?.isEnd && !marker.hasCommentSign)) return found;
+  return found.map((marker) =>
+    marker?.hasCommentSign || marker?.name === wanted ? marker : undefined,
+  );
+}
+
+function unindent(lines: string[]): string {
+  const indent = lines
     .filter((line) => line.trim() !== "")
     .reduce((least, line) => Math.min(least, line.search(/\S/)), Number.POSITIVE_INFINITY);
-  return kept
+  return lines
     .map((line) => line.slice(indent))
     .join("\n")
     .replace(/^\n+/, "")

@@ -38,3 +38,14 @@ test("a format needs a column, with numbers in it", () => {
   table([{ name: "a", n: 1200n }], { formats: { n: ",d" } });
   expect(shown).toMatchObject({ rows: [["a", 1200]], formats: [null, ",d"] });
 });
+
+test.each([
+  [{ text: "Not found", code: 404 }, '{ text: "Not found", code: 404 }'],
+  [{ text: "Gone", code: "ENOENT" }, '{ text: "Gone", code: "ENOENT" }'],
+  [{ text: "a", title: 7 }, '{ text: "a", title: 7 }'],
+  [{ text: "a", href: ["b"] }, '{ text: "a", href: ["b"] }'],
+  [{ text: "a", tone: 440 }, '{ text: "a", tone: 440 }'],
+])("%o has a rich cell's keys but not its types, so it is data", (cell, text) => {
+  table([{ cell }]);
+  expect(shown.rows).toEqual([[{ text, code: true }]]);
+});

@@ -100,10 +100,17 @@ function toCell(value: unknown, hasFormat: boolean): TableCell {
   return { text: formatValue(encode(value)), code: true };
 }
 
-/** An object with any other key is not a `RichCell`, even if it has a `text`. */
+const richCellOptions = new Map(
+  Object.entries({ tone: "string", href: "string", title: "string", code: "boolean" }),
+);
+
+/** With any other key, or with a value of another type such as `code: 404`, an object is data. */
 function isRichCell(value: unknown): value is RichCell {
-  const names = ["text", "tone", "href", "code", "title"];
-  return "text" in Object(value) && Object.keys(Object(value)).every((key) => names.includes(key));
+  const fits = ([key, given]: [string, unknown]): boolean =>
+    key === "text" ||
+    (richCellOptions.has(key) &&
+      (given === undefined || given === null || typeof given === richCellOptions.get(key)));
+  return "text" in Object(value) && Object.entries(Object(value)).every(fits);
 }
 
 function toRichCell(cell: RichCell): RichCell {
