@@ -201,3 +201,22 @@ test("a bound is named when it fails, and must itself be a number", () => {
   expect(() => atLeast(undefined)).toThrow("must be a finite number");
   expect(() => near(1, -1)).toThrow("negative");
 });
+
+test("a Set meets its bounds if any order of its members does", () => {
+  const small = fc.integer({ min: 0, max: 6 });
+  const ranges = fc.array(fc.tuple(small, fc.nat(2)), { minLength: 4, maxLength: 4 });
+  const fitsSomehow = (numbers, [range, ...rest]) =>
+    !range ||
+    numbers.some(
+      (n, i) => Math.abs(n - range[0]) <= range[1] && fitsSomehow(numbers.toSpliced(i, 1), rest),
+    );
+  const members = fc.uniqueArray(small, { minLength: 4, maxLength: 4 });
+  const property = fc.property(members, ranges, (numbers, wanted) => {
+    const bounds = new Set(wanted.map((range) => near(...range)));
+    const check = expect(() => claim("It holds", new Set(numbers), bounds));
+    if (fitsSomehow(numbers, wanted)) check.not.toThrow();
+    else check.toThrow("This claim is false");
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+  claim("It holds", new Set([1, 5]), new Set([atMost(10), atMost(2)]));
+});

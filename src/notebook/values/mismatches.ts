@@ -1,6 +1,7 @@
 import { Bound } from "./bounds.ts";
 import { classesOf, encode, errorFieldNames } from "./encode.ts";
 import { formatValue } from "./format.ts";
+import { canPair } from "./pairing.ts";
 
 /** Stands for a field or an element that one side lacks. */
 export const nothing: unique symbol = Symbol("nothing");
@@ -26,7 +27,7 @@ export function* mismatches(
     if (!expected.admits(observed)) yield { path, observed, expected };
   } else if (!isObject(observed) || !isObject(expected)) {
     if (!Object.is(observed, expected)) yield { path, observed, expected };
-  } else if (essenceOf(observed) !== essenceOf(expected)) {
+  } else if (kindOf(observed) !== kindOf(expected)) {
     yield { path, observed, expected };
   } else if (!parents.includes(observed)) {
     const inside = [...parents, observed];
@@ -42,7 +43,7 @@ function isObject(value: unknown): value is object {
 }
 
 /** What two objects must share before their members and fields are worth comparing. */
-function essenceOf(value: object): string {
+function kindOf(value: object): string {
   if (value instanceof Bound) return "Bound";
   if (value instanceof Error) return "Error";
   if (Array.isArray(value)) return "Array";
@@ -61,17 +62,12 @@ function haveSameMembers(observed: object, expected: object, parents: readonly u
   const unmatched = new Map<unknown, unknown>((expected as typeof observed).entries());
   const isSame = (a: unknown, b: unknown): boolean =>
     mismatches(a, b, "", parents).next().done === true;
-  const strangers = [...observed.entries()].filter(
+  // Most members are found by their key, which is quick. Only the rest need a search.
+  const rest = [...observed.entries()].filter(
     ([key, value]) =>
       !(unmatched.has(key) && isSame(value, unmatched.get(key)) && unmatched.delete(key)),
   );
-  return (
-    strangers.length === unmatched.size &&
-    strangers.every((entry) => {
-      for (const other of unmatched) if (isSame(entry, other)) return unmatched.delete(other[0]);
-      return false;
-    })
-  );
+  return canPair(rest, [...unmatched], isSame);
 }
 
 function* pairedFields(observed: object, expected: object): Generator<[string, unknown, unknown]> {

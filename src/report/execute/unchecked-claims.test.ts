@@ -127,3 +127,13 @@ test("a cell that must throw keeps a line of a string that looks like an import"
   const { items } = await project(cell(code, 'throws="import x"')).build();
   expect(items["thrown: import x"].text).toBe('Error: \nimport x from "y";/');
 });
+
+test("a claim that is passed on is checked and shown only if it runs", async () => {
+  const code = `const each = (check: typeof claim, list: number[]) => list.map((n) => check("Is " + n, n, 1));
+each(claim, []);
+each(claim, [1]);`;
+  const { items, html } = await project(notebook(code)).build();
+  expect(Object.keys(items)).toEqual(["claim: Is 1"]);
+  expect(html.match(/aria-label="Checked:"/g)).toHaveLength(1);
+  expect(await project(notebook(`${code}\neach(claim, [2]);`)).failure()).toContain("false: Is 2");
+});
