@@ -34,3 +34,13 @@ test("a new worker joins the run as it stands, and can leave until it has moved"
   expect(joined.lastWorkerIsUnused).toBe(true);
   expect(joined.take({ action: "transaction", worker: 2 }).lastWorkerIsUnused).toBe(false);
 });
+
+test("the steps ahead stay when a worker joins, and up to its first step when it leaves", () => {
+  const joined = playOf("outbox-dedup", "t1s1h1r1").at(1).withWorkers(2);
+  expect(joined.position).toBe(1);
+  expect(joined.wholeSchedule).toEqual(playOf("outbox-dedup", "t1s1h1r1", 2).schedule);
+
+  const left = playOf("outbox-dedup", "t1s1h1t2r1", 2).at(1).withWorkers(1);
+  expect(left.position).toBe(1);
+  expect(left.wholeSchedule).toEqual(playOf("outbox-dedup", "t1s1h1").schedule);
+});

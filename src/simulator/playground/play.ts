@@ -86,8 +86,14 @@ export class Play {
     return new Play(this.machine, this.workers, this.turns, within);
   }
 
-  /** A worker that has not started affects no other, so the steps so far stay as they are. */
+  /**
+   * A worker that has not started affects no other, so every step stays, up to the first one by a
+   * worker that is removed. The steps after that would meet other rows and request numbers.
+   */
   withWorkers(workers: number): Play {
-    return Play.of(this.protocol, { ...this.schedule, workers });
+    const { steps } = this.wholeSchedule;
+    const end = steps.findIndex((step) => "worker" in step && step.worker > workers);
+    const kept = end < 0 ? steps : steps.slice(0, end);
+    return Play.of(this.protocol, scheduleOf(kept, workers)).at(this.position);
   }
 }
