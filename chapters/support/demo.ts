@@ -1,7 +1,7 @@
 import { deepStrictEqual } from "node:assert/strict";
 import { type Placement, widget } from "lost-reply/notebook";
-import { replay, type Schedule, type Trace } from "lost-reply/simulator";
-import { partsIn, scenes } from "./demo/scene.ts";
+import { effectsAtEnd, replay, type Schedule, type Trace } from "lost-reply/simulator";
+import { scenes } from "./demo/scene.ts";
 import { protocolFor, stagesOf } from "./demo/script.ts";
 
 /** The first screen's demonstration. Gives the parts that its two runs reserved on SQLite files. */
@@ -9,7 +9,7 @@ export async function showDemo(
   options: Placement = {},
 ): Promise<{ withoutReceipts: number; withReceipts: number }> {
   const [plain, guarded] = [await runToTheEnd(false), await runToTheEnd(true)];
-  const parts = { withoutReceipts: partsIn(plain), withReceipts: partsIn(guarded) };
+  const parts = { withoutReceipts: effectsAtEnd(plain), withReceipts: effectsAtEnd(guarded) };
   deepStrictEqual(parts, { withoutReceipts: 2, withReceipts: 1 });
   widget("./playground.ts", {
     ...options,

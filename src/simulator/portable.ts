@@ -26,4 +26,4 @@ export { gradeOf, toneOf } from "./trace/outcomes.ts";
 export { sqlOf } from "./trace/sql-listing.ts";
 export { story } from "./trace/story.ts";
 export type { Trace, TraceEvent } from "./trace/trace.ts";
-export { eventsOf } from "./trace/trace.ts";
+export { effectsAtEnd, eventsOf } from "./trace/trace.ts";

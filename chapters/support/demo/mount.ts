@@ -2,7 +2,8 @@
 import "./demo.css";
 import { simulate } from "lost-reply/playground";
 import type { Schedule } from "lost-reply/simulator";
-import { KEY, partsIn, scene } from "./scene.ts";
+import { effectsAtEnd } from "lost-reply/simulator";
+import { KEY, scene } from "./scene.ts";
 import { protocolFor, stagesOf } from "./script.ts";
 
 const PRESSES = ["Send the request", "Lose the reply", "Retry"];
@@ -27,7 +28,7 @@ export function mountDemo(element: HTMLElement): void {
     const protocol = protocolFor(receipts.checked);
     const trace = simulate(protocol, stagesOf(protocol)[stage] as Schedule);
     part(".demo-scene").innerHTML = scene(trace);
-    part(".demo-news").textContent = BEFORE_THE_END[stage] ?? ending(partsIn(trace));
+    part(".demo-news").textContent = BEFORE_THE_END[stage] ?? ending(effectsAtEnd(trace));
     button.textContent =
       PRESSES[stage] ?? (receipts.checked ? "Start again" : "Switch receipts on");
   }

@@ -1,5 +1,5 @@
 // The picture of the first screen: a trace as two boxes, and the messages between them.
-import { eventsOf, gradeOf, type Trace, type TraceEvent } from "lost-reply/simulator";
+import { effectsAtEnd, eventsOf, gradeOf, type Trace, type TraceEvent } from "lost-reply/simulator";
 
 const WIDTH = 350;
 const HEIGHT = 136;
@@ -10,13 +10,9 @@ const HEADING_HEIGHT = 26;
 /** Short for the key of the simulator's one intent, tenantA:reserve42. */
 export const KEY = "key 42";
 
-export function partsIn(trace: Trace): number {
-  return eventsOf(trace, "transaction").findLast((it) => it.side === "warehouse")?.effects ?? 0;
-}
-
 /** Such as "2 (duplicate)". One part is not right until the agent has finished. */
 export function resultOf(trace: Trace): { words: string; tone: string } {
-  const parts = partsIn(trace);
+  const parts = effectsAtEnd(trace);
   const isOver = eventsOf(trace, "finish").some(({ outcome }) => outcome === "finished");
   const { word, tone } = gradeOf(parts);
   return isOver ? { words: `${parts} (${word})`, tone } : { words: `${parts}`, tone: "muted" };
@@ -72,7 +68,7 @@ function drawAgent(trace: Trace): string {
 
 function drawWarehouse(trace: Trace): string {
   const { words, tone } = resultOf(trace);
-  const parts = partsIn(trace);
+  const parts = effectsAtEnd(trace);
   const bearings = Array.from({ length: parts }, (_, index) => {
     const centre = `cx="${WAREHOUSE + (index - (parts - 1) / 2) * 44}" cy="54"`;
     return (

@@ -29,9 +29,11 @@ export function statusTable(sender: Sender): TableSchema | undefined {
   return sender.tables.find(({ columns }) => "intent" in columns && "status" in columns);
 }
 
+export const DEFAULT_DONE = "done";
+
 /** The status that claims success. */
 export function doneOf(sender: Sender): string {
-  return sender.done ?? "done";
+  return sender.done ?? DEFAULT_DONE;
 }
 
 /** What the orchestrator has recorded about each intent, or null where it has recorded nothing. */

@@ -82,7 +82,7 @@ export function labelOf(play: Play, state: State, step: Step): string {
 }
 
 function actorLabel(play: Play, state: State, step: ActorStep): string {
-  const who = nameOf(play, step);
+  const who = nameOf(play, state, step);
   if (step.action === "crash") return `Crash ${who}`;
   const pending = pendingOf(play, state, step) as Pending;
   const isOpen = isInTransaction((threadOf(play.machine, state, step) as Thread).point);

@@ -2,7 +2,7 @@
 import { type DiagramOptions, outcomeOf, toneFor } from "../trace/diagram/diagram.ts";
 import { describeCounts } from "../trace/phrases.ts";
 import { story } from "../trace/story.ts";
-import { eventsOf, type Trace, type TraceEvent } from "../trace/trace.ts";
+import { effectsAtEnd, eventsOf, type Trace, type TraceEvent } from "../trace/trace.ts";
 import type { Standing } from "./standing.ts";
 
 /** How many events have happened at the start, and after each step. Each step adds a drawn row. */
@@ -32,12 +32,8 @@ export function newsOf(step: Trace): string {
 
 /** N after this many events. The verdict waits for the end, unless there is a duplicate already. */
 export function standingAt(trace: Trace, length: number, { ending }: DiagramOptions): Standing {
-  const past = eventsOf(cut(trace, 0, length), "transaction");
-  const last = past.findLast((event) => event.side === "warehouse");
-  const intents = (trace.intents ?? [""]).map((id) => ({
-    id,
-    effects: last?.counts ? (last.counts[id] ?? 0) : (last?.effects ?? 0),
-  }));
+  const past = cut(trace, 0, length);
+  const intents = (trace.intents ?? [""]).map((id) => ({ id, effects: effectsAtEnd(past, id) }));
   const isOver = length === trace.events.length && ending !== false;
   const early = intents.some(({ effects }) => effects > 1) ? "duplicate" : undefined;
   const outcome = (isOver ? outcomeOf(trace, ending) : undefined) ?? early;

@@ -1,6 +1,6 @@
 import type { Side } from "../language/protocol.ts";
-import { senderName } from "../language/rules.ts";
-import type { StatementEvent, Trace, TransactionOwner } from "../trace/trace.ts";
+import { ownerName } from "../trace/owners.ts";
+import type { StatementEvent, Trace } from "../trace/trace.ts";
 
 export interface OpenTransaction {
   readonly state: "open" | "waiting";
@@ -12,7 +12,8 @@ export function openTransactions(trace: Trace, side: Side): OpenTransaction[] {
   const open = new Map<string, StatementEvent>();
   for (const event of trace.events) {
     if (!("side" in event) || event.side !== side) continue;
-    const name = `“${event.name}” of ${ownerName(event, trace)}`;
+    const owner = event.request ? `request ${event.request}` : ownerName(event, trace);
+    const name = `“${event.name}” of ${owner}`;
     if (event.kind === "statement") open.set(name, event);
     else open.delete(name);
   }
@@ -22,10 +23,4 @@ export function openTransactions(trace: Trace, side: Side): OpenTransaction[] {
       ? { state: "waiting", text: `${name} waits for a lock in ${operation.table}.` }
       : { state: "open", text: `${name} has not committed.` },
   );
-}
-
-function ownerName({ worker, request, caller }: TransactionOwner, trace: Trace): string {
-  if (request) return `request ${request}`;
-  if (caller) return `the caller of ${trace.intents?.[caller - 1]}`;
-  return worker ? senderName(worker, trace.workers) : "the clean-up";
 }

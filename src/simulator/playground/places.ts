@@ -32,11 +32,11 @@ export function senderListing(play: Play, listings: Listings): MarkedListing {
     ...state.callers.map((_, index) => ({ caller: index + 1 })),
   ];
   const places = actors.map((actor): Place => {
-    const who = nameOf(play, actor);
+    const who = nameOf(play, state, actor);
     const pending = pendingOf(play, state, actor);
     if (!pending) return { who, doing: "is finished" };
     const awaited = "worker" in actor && flightAwaitedBy(state, actor.worker);
-    const doing = awaited ? `waits for request ${awaited.number}` : nextDeed(pending);
+    const doing = awaited ? `waits for request ${awaited.number}` : describeNextStep(pending);
     return { who, doing, line: lineAmong(texts, "worker" in actor ? 0 : 1, pending) };
   });
   return { ...codeOf(play, listings, parts), places };
@@ -52,7 +52,9 @@ export function warehouseListing(play: Play, listings: Listings): MarkedListing 
     const pending = pendingOf(play, state, { request }) as Pending;
     return {
       who: `request ${request}`,
-      doing: isReply(pending) ? `has its reply: ${replyIn(pending).status}` : nextDeed(pending),
+      doing: isReply(pending)
+        ? `has its reply: ${replyIn(pending).status}`
+        : describeNextStep(pending),
       line: lineAmong(texts, shown.indexOf(body.kind), pending),
     };
   });
@@ -90,7 +92,7 @@ function lineAmong(texts: readonly string[], index: number, pending: Pending): n
     : above.reduce((sum, text) => sum + lineCount(text) + 1, line);
 }
 
-function nextDeed(pending: Pending): string {
+function describeNextStep(pending: Pending): string {
   if (pending.kind === "begin") return `will run “${pending.name}”`;
   return pending.kind === "call" ? `will send a ${pending.request.kind} request` : "will return";
 }

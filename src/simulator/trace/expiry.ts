@@ -10,12 +10,6 @@ export function deletesByAge({ statements }: TransactionEvent): boolean {
   );
 }
 
-/** A transaction with no owner is an expiry, unless it follows a crash or a timeout. */
-export function isExpiry(events: readonly TraceEvent[], index: number): boolean {
-  const cause = events.slice(0, index).findLast((event) => !isNobodys(event))?.kind ?? "";
-  return isNobodys(events[index]) && !["crash", "receiver-crash", "timeout"].includes(cause);
-}
-
-function isNobodys(event: TraceEvent | undefined): boolean {
-  return event?.kind === "transaction" && !(event.worker ?? event.request ?? event.caller);
+export function isExpiry(event: TraceEvent): boolean {
+  return event.kind === "transaction" && event.cause?.endsWith("-expiry") === true;
 }

@@ -6,20 +6,20 @@ import type { Observation } from "./trace.ts";
 
 export function observe(protocol: Protocol, side: Side, rows: Rows): Observation {
   const intents = intentsOf(protocol);
-  const isQueue = intents.length > 1;
+  const areSeveral = intents.length > 1;
   if (side === "warehouse") {
     const effects = effectsIn(rows).length;
     return {
       side,
       effects,
-      ...(isQueue && { counts: byId(intents, countEffects(rows, intents)) }),
+      ...(areSeveral && { counts: byId(intents, countEffects(rows, intents)) }),
     };
   }
   const statuses = statusesOf(protocol.sender, rows, intents);
   return {
     side,
     status: sharedStatus(statuses),
-    ...(isQueue && { statuses: byId(intents, statuses) }),
+    ...(areSeveral && { statuses: byId(intents, statuses) }),
   };
 }
 

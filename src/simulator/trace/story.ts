@@ -1,4 +1,5 @@
 import { senderName } from "../language/rules.ts";
+import { occasionOf, ownerName } from "./owners.ts";
 import {
   describeCounts,
   describeDeletions,
@@ -101,9 +102,6 @@ function rowsSentence(event: TransactionEvent): string {
   return `Records: ${each.join(", ")}.`;
 }
 
-function subject(event: TransactionOwner & { readonly side?: string }, trace: Trace): string {
-  if (event.request !== undefined) return `for request ${event.request}, the warehouse`;
-  if (event.caller !== undefined) return `the caller of ${trace.intents?.[event.caller - 1]}`;
-  if (event.worker !== undefined) return senderName(event.worker, trace.workers);
-  return `as time passes, the ${event.side ?? "expiry"}`;
+function subject(owner: TransactionOwner, trace: Trace): string {
+  return [occasionOf(owner), ownerName(owner, trace)].filter(Boolean).join(", ");
 }

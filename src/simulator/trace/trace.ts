@@ -1,6 +1,6 @@
 import type { Reply, Request } from "../language/messages.ts";
 import { intentsOf } from "../language/observer.ts";
-import type { Outcome, Protocol, Side } from "../language/protocol.ts";
+import type { Outcome, Protocol, Receiver, Sender, Side } from "../language/protocol.ts";
 import type { OperationResult, RowOperation } from "../language/rows.ts";
 
 export interface Statement {
@@ -31,12 +31,24 @@ export type Observation =
       readonly counts?: Readonly<Record<string, number>>;
     };
 
-/** A transaction with none of these is run by one of the protocol's `on` functions. */
+/** The name of one of a protocol's `on` functions. */
+export type Cause = keyof NonNullable<Sender["on"]> | keyof NonNullable<Receiver["on"]>;
+
+export const SIDE_OF_CAUSE: Readonly<Record<Cause, Side>> = {
+  crash: "orchestrator",
+  timeout: "orchestrator",
+  "lease-expiry": "orchestrator",
+  "receiver-crash": "warehouse",
+  "receipt-expiry": "warehouse",
+};
+
+/** It has one of these. In a trace of 0.1.0, the transaction of an `on` function has none. */
 export interface TransactionOwner {
   readonly worker?: number;
   readonly request?: number;
   /** Callers are numbered from 1, in the order of their intents. */
   readonly caller?: number;
+  readonly cause?: Cause;
 }
 
 export type TransactionEvent = { readonly kind: "transaction" } & TransactionOwner &
@@ -99,13 +111,22 @@ export interface Trace {
   readonly workers: number;
   /** The ids of the intents, if the protocol lists them or has callers. */
   readonly intents?: readonly string[];
+  /** The status that claims success, if the sender names its own. */
+  readonly done?: string;
   readonly events: readonly TraceEvent[];
 }
 
 export function traceOf(protocol: Protocol, workers: number, events: readonly TraceEvent[]): Trace {
-  const isQueue = protocol.intents !== undefined || protocol.sender.record !== undefined;
-  const intents = isQueue && { intents: intentsOf(protocol).map(({ id }) => id) };
-  return { format: 1, protocol: protocol.name, workers, ...intents, events: withoutUndone(events) };
+  const { record, done } = protocol.sender;
+  const namesIntents = protocol.intents !== undefined || record !== undefined;
+  return {
+    format: 1,
+    protocol: protocol.name,
+    workers,
+    ...(namesIntents && { intents: intentsOf(protocol).map(({ id }) => id) }),
+    ...(done !== undefined && { done }),
+    events: withoutUndone(events),
+  };
 }
 
 /** A worker that crashes just after its last step never got to say that it was finished. */
@@ -127,6 +148,12 @@ export function eventsOf<Kind extends TraceEvent["kind"]>(
   kind: Kind,
 ): EventOf<Kind>[] {
   return trace.events.filter((event): event is EventOf<Kind> => event.kind === kind);
+}
+
+/** N when the trace ends: in all, or for the intent with this id. */
+export function effectsAtEnd(trace: Trace, id?: string): number {
+  const last = eventsOf(trace, "transaction").findLast((event) => event.side === "warehouse");
+  return (id !== undefined && last?.counts ? last.counts[id] : last?.effects) ?? 0;
 }
 
 export function changedRows({ statements }: TransactionRecord): boolean {

@@ -47,8 +47,8 @@ export async function tracedPass(
       return reply;
     }
     recording.emit({ kind: "timeout", worker, request });
-    const lapse = sender.on?.timeout?.(job.worker);
-    if (lapse) await drive(lapse, observed(recording, store, "orchestrator", {}));
+    const steps = sender.on?.timeout?.(job.worker);
+    if (steps) await drive(steps, observed(recording, store, "orchestrator", { cause: "timeout" }));
     return UNKNOWN;
   };
   recording.emit({ kind: "pass", worker });

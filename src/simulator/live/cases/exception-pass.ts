@@ -19,12 +19,12 @@ class Interruption extends Error {}
 
 export const passWithException: PassRunner = (setup, recorder, job, cut) =>
   withStore(setup.databases.orchestrator, async (orchestrator) => {
-    const { recordCrash, ...line } = directLine(setup, recorder);
+    const { recordCrash, ...links } = inProcessLinks(setup, recorder);
     const reach = (boundary: number): void => {
       if (boundary === cut) throw new Interruption();
     };
     try {
-      return await tracedPass(recorder, orchestrator, 1, job, { ...line, reach });
+      return await tracedPass(recorder, orchestrator, 1, job, { ...links, reach });
     } catch (error) {
       if (!(error instanceof Interruption)) throw error;
       recordCrash({ boundary: cut });
@@ -32,12 +32,12 @@ export const passWithException: PassRunner = (setup, recorder, job, cut) =>
     }
   });
 
-interface DirectLine extends Required<Omit<PassLinks, "reach">> {
+interface InProcessLinks extends Required<Omit<PassLinks, "reach">> {
   recordCrash(how: { boundary?: number; signal?: string }): void;
 }
 
 /** Calls the receiver in this process. A sender that stops inside a call never sees the reply. */
-export function directLine(setup: CaseSetup, recorder: Recorder): DirectLine {
+export function inProcessLinks(setup: CaseSetup, recorder: Recorder): InProcessLinks {
   let last: { request: number; body: Reply } | undefined;
   return {
     async transport(body, request) {

@@ -67,9 +67,9 @@ async function callerRecords(setup: CaseSetup, recorder: Recorder, intent: Inten
 }
 
 async function afterCrash(setup: CaseSetup, recorder: Recorder): Promise<void> {
-  const lapse = setup.protocol.sender.on?.crash?.(workerName(1));
-  if (!lapse) return;
+  const steps = setup.protocol.sender.on?.crash?.(workerName(1));
+  if (!steps) return;
   await withStore(setup.databases.orchestrator, (store) =>
-    drive(lapse, observed(recorder, store, "orchestrator", {})),
+    drive(steps, observed(recorder, store, "orchestrator", { cause: "crash" })),
   );
 }

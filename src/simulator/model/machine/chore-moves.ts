@@ -1,13 +1,13 @@
 // A protocol's `on` functions. One that meets no lock is over within the step that began it.
 import { UsageError } from "../../../common/usage-error.ts";
-import type { Side } from "../../language/protocol.ts";
 import { misplaced } from "../../language/rules.ts";
 import type { Steps } from "../../language/steps.ts";
+import { type Cause, SIDE_OF_CAUSE } from "../../trace/trace.ts";
 import { NO_DRAFT } from "../database/draft.ts";
 import type { Point } from "./history.ts";
 import type { Move } from "./move.ts";
 import { lookAhead, type Thread } from "./state.ts";
-import { type ExpiryStep, faultOf } from "./steps.ts";
+import type { ExpiryStep } from "./steps.ts";
 import { choreNumbered } from "./threads.ts";
 import { runTransaction } from "./transaction-moves.ts";
 
@@ -15,21 +15,20 @@ type Start = () => Steps<unknown>;
 
 export function expire(move: Move, step: ExpiryStep): void {
   const { sender, receiver } = move.machine.protocol;
-  const [side, start]: [Side, Start | undefined] = step.action.startsWith("lease")
-    ? ["orchestrator", sender.on?.["lease-expiry"]]
-    : ["warehouse", receiver.on?.["receipt-expiry"]];
+  const cause = step.action.startsWith("lease") ? "lease-expiry" : "receipt-expiry";
+  const start = (cause === "lease-expiry" ? sender.on?.[cause] : receiver.on?.[cause]) as Start;
   // An expiry that does nothing would be reported as tried, and the protocol would look safe.
-  if (firstPoint(move, side, start as Start).pending.kind === "return") {
+  if (firstPoint(move, cause, start).pending.kind === "return") {
     throw new UsageError(
-      `The function for ${faultOf(step)} takes no step. Return its transaction(…), or yield* it.`,
+      `The function for ${cause} takes no step. Return its transaction(…), or yield* it.`,
     );
   }
-  (step.action.endsWith("begins") ? beginChore : runChore)(move, side, side, start as Start);
+  (step.action.endsWith("begins") ? beginChore : runChore)(move, cause, cause, start);
 }
 
 /** Equal names must mean equal generators. */
-export function runChore(move: Move, side: Side, name: string, start: Start): void {
-  const chore = beginChore(move, side, name, start);
+export function runChore(move: Move, cause: Cause, name: string, start: Start): void {
+  const chore = beginChore(move, cause, name, start);
   let thread = move.advance(choreNumbered(move.state, chore));
   while (thread.point.pending.kind !== "return" && !thread.draft.wait) {
     if (thread.point.pending.kind !== "begin") throw misplaced(thread.point.pending);
@@ -52,10 +51,12 @@ function firstPoint({ machine }: Move, name: string, start: Start): Point {
   });
 }
 
-function beginChore(move: Move, side: Side, name: string, start: Start): number {
+function beginChore(move: Move, cause: Cause, name: string, start: Start): number {
   const { state } = move;
   const point = firstPoint(move, name, start);
   const number = ++state.choresBegun;
-  state.chores = [...state.chores, { point, draft: NO_DRAFT, number, side }];
+  const chore = { point, draft: NO_DRAFT, number, side: SIDE_OF_CAUSE[cause], cause };
+  state.chores = [...state.chores, chore];
+  move.record?.begin(chore);
   return number;
 }

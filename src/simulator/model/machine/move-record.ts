@@ -3,6 +3,7 @@ import type { OperationResult, RowOperation, Rows } from "../../language/rows.ts
 import { observe } from "../../trace/observe.ts";
 import type { Failure, Statement, TraceEvent, TransactionOwner } from "../../trace/trace.ts";
 import type { Past, Point } from "./history.ts";
+import type { Chore } from "./state.ts";
 import { type Actor, describeActor } from "./steps.ts";
 
 /** What a transaction asked of its database, for `replay` to ask of a real one. */
@@ -21,7 +22,19 @@ export class MoveRecord {
   readonly events: TraceEvent[] = [];
   readonly calls: DatabaseCall[] = [];
 
-  constructor(private readonly protocol: Protocol) {}
+  constructor(
+    private readonly protocol: Protocol,
+    /** Those of the state before the step, and those that begin during it. */
+    private chores: readonly Chore[],
+  ) {}
+
+  begin(chore: Chore): void {
+    this.chores = [...this.chores, chore];
+  }
+
+  readClock(actor: Actor, clock: number): void {
+    this.emit({ kind: "read-clock", ...ownerOf(actor, this.chores), clock });
+  }
 
   emit(event: TraceEvent): void {
     this.events.push(event);
@@ -36,7 +49,8 @@ export class MoveRecord {
     const { operation } = point.pending as { operation: RowOperation };
     const { name } = transactionUpTo(point);
     const outcome = result === undefined ? { waits: true as const } : { result };
-    this.emit({ kind: "statement", ...ownerOf(actor), side, name, operation, ...outcome });
+    const owner = ownerOf(actor, this.chores);
+    this.emit({ kind: "statement", ...owner, side, name, operation, ...outcome });
   }
 
   end(side: Side, actor: Actor, point: Point, rows: Rows, how: "commit" | "stop" | Failure): void {
@@ -44,7 +58,7 @@ export class MoveRecord {
     this.calls.push({ kind: committed ? "commit" : "rollback", side, owner: describeActor(actor) });
     this.emit({
       kind: "transaction",
-      ...ownerOf(actor),
+      ...ownerOf(actor, this.chores),
       ...transactionUpTo(point),
       committed,
       ...(!committed && how !== "stop" && { failure: how }),
@@ -53,11 +67,11 @@ export class MoveRecord {
   }
 }
 
-/** A trace does not tell one chore from another. */
-export function ownerOf(actor: Actor): TransactionOwner {
+export function ownerOf(actor: Actor, chores: readonly Chore[]): TransactionOwner {
   if ("worker" in actor) return { worker: actor.worker };
   if ("request" in actor) return { request: actor.request };
-  return "caller" in actor ? { caller: actor.caller } : {};
+  if ("caller" in actor) return { caller: actor.caller };
+  return { cause: chores.find(({ number }) => number === actor.chore)?.cause };
 }
 
 /** The transaction that a point is in or at the start of, with the statements that have run. */

@@ -80,7 +80,8 @@ function crashHandler(move: Move, flight: Flight): void {
   move.record?.emit({ kind: "receiver-crash", request });
   replace(move, flight, undefined);
   const hook = move.machine.protocol.receiver.on?.["receiver-crash"];
-  if (hook) runChore(move, "warehouse", `receiver-crash ${JSON.stringify(body)}`, () => hook(body));
+  if (hook)
+    runChore(move, "receiver-crash", `receiver-crash ${JSON.stringify(body)}`, () => hook(body));
   if (waiter !== undefined) timeOut(move, waiter, request);
 }
 

@@ -1,5 +1,6 @@
 import type { Request } from "../../language/messages.ts";
 import type { AllRows, Side } from "../../language/protocol.ts";
+import type { Cause } from "../../trace/trace.ts";
 import { type Draft, NO_DRAFT } from "../database/draft.ts";
 import type { Version } from "../database/engine.ts";
 import type { Point } from "./history.ts";
@@ -34,6 +35,7 @@ export type WorkerState = "asked" | "idle" | RunningPass | "finished";
 export interface Chore extends Thread {
   readonly number: number;
   readonly side: Side;
+  readonly cause: Cause;
 }
 
 /** The whole system between two steps. */

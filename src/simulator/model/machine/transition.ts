@@ -4,7 +4,7 @@ import { carryOnCaller, crashCaller } from "./caller-moves.ts";
 import { carryOnChore, expire } from "./chore-moves.ts";
 import type { Machine } from "./machine.ts";
 import { Move } from "./move.ts";
-import { MoveRecord, ownerOf } from "./move-record.ts";
+import { MoveRecord } from "./move-record.ts";
 import { possibleSteps } from "./possible-steps.ts";
 import { abandon, arrive, carryOnHandler, isReply, NETWORK_MOVES } from "./request-moves.ts";
 import { flightAwaitedBy, flightNumbered, type State, type Thread } from "./state.ts";
@@ -19,7 +19,7 @@ export interface Moved extends Pick<MoveRecord, "events" | "calls"> {
 
 /** Takes a step that `possibleSteps` listed, and tells what happened. */
 export function take(machine: Machine, state: State, step: Step): Moved {
-  const record = new MoveRecord(machine.protocol);
+  const record = new MoveRecord(machine.protocol, state.chores);
   const move = new Move(machine, state, record);
   apply(move, step);
   return { state: move.state, events: record.events, calls: record.calls };
@@ -69,7 +69,7 @@ function moveActor(move: Move, step: ActorStep): void {
       break;
     case "read-clock": {
       const thread = move.advance(enter(move, step), 1);
-      move.record?.emit({ kind: "read-clock", ...ownerOf(step), clock: move.state.clock });
+      move.record?.readClock(step, move.state.clock);
       carryOn(move, step, thread, 0);
       break;
     }

@@ -88,7 +88,7 @@ function isEarly({ state }: Move, worker: number): boolean {
 
 function runHook(move: Move, cause: "crash" | "timeout", worker: number): void {
   const hook = move.machine.protocol.sender.on?.[cause];
-  if (hook) runChore(move, "orchestrator", `${cause} ${worker}`, () => hook(workerName(worker)));
+  if (hook) runChore(move, cause, `${cause} ${worker}`, () => hook(workerName(worker)));
 }
 
 function awaitNextPass(move: Move, worker: number): void {

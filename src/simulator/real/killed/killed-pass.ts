@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { deferred } from "../../../common/deferred.ts";
 import { messageOf } from "../../../common/message-of.ts";
 import { UsageError } from "../../../common/usage-error.ts";
-import { directLine, type PassRunner } from "../../live/cases/exception-pass.ts";
+import { inProcessLinks, type PassRunner } from "../../live/cases/exception-pass.ts";
 import { withChildren } from "../processes/children.ts";
 import { programOf } from "../processes/program.ts";
 import { functionsOf } from "../processes/remote-recording.ts";
@@ -14,11 +14,11 @@ export function passWithKill(module: string | undefined): PassRunner {
   return async (setup, recorder, job, cut) => {
     const program = await programOf(new URL("./sender-process.ts", import.meta.url), module);
     return withChildren(async (children) => {
-      const { recordCrash, ...line } = directLine(setup, recorder);
+      const { recordCrash, ...links } = inProcessLinks(setup, recorder);
       const atCut = deferred<"interrupted">();
       const sender = children.start<SenderProcess>(program, {
         ...functionsOf(recorder),
-        ...line,
+        ...links,
         async reach(boundary) {
           if (boundary !== cut) return;
           atCut.resolve("interrupted");

@@ -49,7 +49,8 @@ class SupervisedWarehouse extends Warehouse {
 
   skipTo(seconds: number): Promise<void> {
     this.seconds = seconds;
-    return this.sweep(this.recording && observed(this.recording, this.store, "warehouse", {}));
+    const owner = { cause: "receipt-expiry" } as const;
+    return this.sweep(this.recording && observed(this.recording, this.store, "warehouse", owner));
   }
 
   override handle(request: Request): Promise<Reply | undefined> {

@@ -1,3 +1,4 @@
+import { DEFAULT_DONE } from "../../language/observer.ts";
 import { isExpiry } from "../expiry.ts";
 import { changedRows, eventsOf, type Trace, type TraceEvent } from "../trace.ts";
 
@@ -46,16 +47,17 @@ function candidates(trace: Trace, outcome: string): [TraceEvent | undefined, str
     }
     case "lost": {
       const records = changes.filter((event) => event.side === "orchestrator");
+      const { done = DEFAULT_DONE } = trace;
       const counts = warehouse.at(-1)?.counts ?? {};
       const claim = records.find(({ status, statuses = { "": status } }) =>
-        Object.entries(statuses).some(([id, now]) => now === "done" && !counts[id]),
+        Object.entries(statuses).some(([id, now]) => now === done && !counts[id]),
       );
-      return [[claim, "done is recorded, with no effect"], lastChange];
+      return [[claim, `${done} is recorded, with no effect`], lastChange];
     }
     case "stuck":
     case "unresolved": {
       const fault = trace.events.findLast(
-        ({ kind }, index) => FAULTS.includes(kind) || isExpiry(trace.events, index),
+        (event) => FAULTS.includes(event.kind) || isExpiry(event),
       );
       const refusal = outcome === "stuck" ? eventsOf(trace, "reply").at(-1) : undefined;
       return [[fault, "the last fault"], [refusal, "the last reply"], lastChange];

@@ -5,6 +5,7 @@ import { submit } from "../../live/cases/submit.ts";
 import { replay } from "../../live/replay.ts";
 import { scheduleWith } from "../../model/machine/schedule-with.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
+import { outbox, recordIntent } from "../../protocols/outbox.ts";
 import { applyOnce } from "../../protocols/receivers.ts";
 import { sqlOf } from "../sql-listing.ts";
 import { story } from "../story.ts";
@@ -156,4 +157,18 @@ test("of several intents, the record of the one that is lost is shaded", () => {
   ];
   const trace = { protocol: "queue", workers: 1, intents: ["a", "b"], events };
   expect(shadedIn(diagram(trace, { ending: "lost" }))).toEqual(["first → a done, b pending"]);
+});
+
+test("a lost part is shaded where the sender's own word for success is recorded", async () => {
+  const { sender, receiver } = resolveProtocol("outbox-dedup");
+  function* pass(job) {
+    yield* transaction("record", () => recordIntent(job));
+    yield* transaction("mark", () => outbox.update({}, { status: "sent" }));
+    yield* transaction("tidy up", () => outbox.update({}, { parameters: "{}" }));
+    return "finished";
+  }
+  const protocol = { name: "eager", sender: { ...sender, pass, done: "sent" }, receiver };
+  const svg = diagram(await traceOf(protocol, []));
+  expect(shadedIn(svg)).toEqual(["mark → sent"]);
+  expect(textsOf(svg).at(-1)).toBe("Shaded: sent is recorded, with no effect");
 });

@@ -1,7 +1,7 @@
 import { isExpiry } from "../expiry.ts";
 import { gradeOf, toneOf } from "../outcomes.ts";
 import { describeWait } from "../phrases.ts";
-import { eventsOf, type Trace, type TraceEvent } from "../trace.ts";
+import { effectsAtEnd, eventsOf, type Trace, type TraceEvent } from "../trace.ts";
 import { ActorRows } from "./actor-rows.ts";
 import { Canvas } from "./canvas.ts";
 import { decidingStep } from "./deciding-step.ts";
@@ -46,7 +46,7 @@ export function drawingOf(trace: Trace, { boundaries, ending }: DiagramOptions):
   const bottoms = trace.events.map((event) => {
     const [index, top] = [events.indexOf(event), lanes.y + HALF_ROW];
     canvas.isOnBand = event === deciding?.event;
-    if (event.kind === "transaction" && isExpiry(events, index)) {
+    if (event.kind === "transaction" && isExpiry(event)) {
       actors.expiry(event, messages.warehouseLabelX());
     } else if (index >= 0 && !isImplied(event, events[index - 1])) {
       draw(event, events[index + 1], actors, messages);
@@ -70,7 +70,7 @@ export function drawingOf(trace: Trace, { boundaries, ending }: DiagramOptions):
   canvas.chip(lanes.width / 2, bottom + 16, width, tone, shown);
   if (deciding) {
     const style = { anchor: "middle", muted: true } as const;
-    canvas.text(lanes.width / 2, bottom + 39, `Shaded: ${deciding.words}`, style);
+    canvas.text(lanes.width / 2, bottom + 39, lanes.fitted(`Shaded: ${deciding.words}`, 0), style);
   }
   const height = bottom + (deciding ? 49 : 28);
   return { bottoms, svg: canvas.toSvg(lanes.width, height, `${label}. ${result}.`) };
@@ -82,8 +82,7 @@ export function drawingOf(trace: Trace, { boundaries, ending }: DiagramOptions):
  */
 export function outcomeOf(trace: Trace, ending: DiagramOptions["ending"]): string | undefined {
   if (ending !== undefined || (trace.intents?.length ?? 0) > 1) return ending || undefined;
-  const last = eventsOf(trace, "transaction").findLast((event) => event.side === "warehouse");
-  return gradeOf(last?.effects ?? 0).word;
+  return gradeOf(effectsAtEnd(trace)).word;
 }
 
 export function toneFor(outcome: string | undefined): ReturnType<typeof toneOf> | "muted" {
