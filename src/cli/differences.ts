@@ -1,3 +1,4 @@
+import { firstFew } from "../common/first-few.ts";
 import { abbreviate } from "../notebook/values/format.ts";
 import type { Difference } from "../report/results/compare.ts";
 
@@ -7,7 +8,7 @@ const width = 200;
 /** `names` are what to call the published side and the rerun. */
 export function describeDifferences(found: Difference[], names: [string, string]): string {
   const pad = Math.max(...names.map((name) => name.length)) + 2;
-  const entries = found.slice(0, maxShown).map(({ chapter, item, where, published, rerun }) => {
+  const entries = firstFew(found, maxShown, ({ chapter, item, where, published, rerun }) => {
     const values = excerpts(published ?? "(nothing)", rerun ?? "(nothing)");
     return [
       `${chapter}: ${abbreviate(item, width)}${where ? ` (${where})` : ""}`,
@@ -16,7 +17,6 @@ export function describeDifferences(found: Difference[], names: [string, string]
       .map(printable)
       .join("\n");
   });
-  if (found.length > maxShown) entries.push(`… and ${found.length - maxShown} more.`);
   return entries.join("\n");
 }
 

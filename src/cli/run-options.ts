@@ -42,7 +42,7 @@ export async function runSettings({
   };
 }
 
-export interface Project {
+interface Project {
   chaptersDir: string;
   /** Where `build/` and `runs/` go. */
   baseDir: string;

@@ -32,7 +32,7 @@ export function addVerifyCommand(program: Command): void {
     )
     .option(
       "--only <chapter>",
-      "rerun one chapter, named by its file or its number; exits 3 at best",
+      "rerun one chapter, named by its file or its number; exits 3, not 0, if it agrees",
     )
     .option("--same-inputs", "also fail if the report was built from other inputs, as for CI")
     .addHelpText("after", "\nExample:\n  lost-reply verify ~/Downloads/index.html")

@@ -1,4 +1,5 @@
 import { count } from "../common/count.ts";
+import { firstFew } from "../common/first-few.ts";
 import { type Change, hasOtherSources } from "../report/verify/changes.ts";
 import type { Verification } from "../report/verify/judge.ts";
 import { describeDifferences, printable } from "./differences.ts";
@@ -42,7 +43,7 @@ function conclude(
       3,
       'If this report is yours, run "lost-reply build". If it is not, get the source that it was built',
       'from, run "npm ci" there and verify again. If you have that source already, the page was edited.',
-      `Not verified: the results agree (${summarise(rerun)}), but the rest of ${path} differs, and it names other ${cause}.`,
+      `Not verified: the results agree (${summarise(rerun)}), but the rest of ${path} differs. Its manifest lists other ${cause} than yours.`,
     ];
   }
   if (outcome === "one chapter") {
@@ -59,8 +60,7 @@ function conclude(
 
 function list(heading: string, entries: string[]): string[] {
   if (entries.length === 0) return [];
-  const more = entries.length > maxListed ? [`… and ${entries.length - maxListed} more`] : [];
-  return [heading, ...[...entries.slice(0, maxListed), ...more].map((it) => `  ${printable(it)}`)];
+  return [heading, ...firstFew(entries, maxListed, printable).map((line) => `  ${line}`)];
 }
 
 function describeVersion({ name, published = "none", rerun = "none" }: Change): string {

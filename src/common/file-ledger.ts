@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "./sha256.ts";
 import { UsageError } from "./usage-error.ts";
 
 /**
@@ -13,7 +13,7 @@ export type Entry = readonly [name: string, sha256: string, ...owners: string[]]
 export const ledgerName: string = ".lost-reply-files";
 
 export function hashFile(path: string): string {
-  return createHash("sha256").update(readFileSync(path)).digest("hex");
+  return sha256(readFileSync(path));
 }
 
 /** Whether `name` is a regular file in `dir` that is reached through no symbolic link. */

@@ -1,5 +1,6 @@
 // The one rule for folders that we share with the user: we replace or remove a file only if we
 // wrote it and it is unchanged, and never through a symbolic link. The caller holds the lock.
+
 import { copyFileSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import {
@@ -10,6 +11,7 @@ import {
   swapIn,
   writeLedger,
 } from "./file-ledger.ts";
+import { firstFew } from "./first-few.ts";
 import { UsageError } from "./usage-error.ts";
 
 /**
@@ -107,12 +109,11 @@ function remove(dir: string, name: string): void {
 }
 
 function refuse(dir: string, names: string[]): never {
-  const lines = names.slice(0, maxNamed).map((name) => `  ${join(dir, name)}`);
-  if (names.length > maxNamed) lines.push(`  … and ${names.length - maxNamed} more`);
+  const lines = firstFew(names, maxNamed, (name) => join(dir, name));
   throw new UsageError(
     [
       "Nothing was written, because it would replace files of another report, or files that you have made or changed:",
-      ...lines,
+      ...lines.map((line) => `  ${line}`),
       "Move or delete them, or choose another folder with --runs.",
     ].join("\n"),
   );

@@ -1,5 +1,5 @@
 // Drawings are laid out where no font can be loaded, so the widths of the page's sans-serif font,
-// Source Sans 3, are written down here. A test in Chromium holds them to the font itself.
+// Source Sans 3, are written down here. A test in Chromium compares them with the font itself.
 
 /** The letters whose widths are known: printable ASCII, and the most common of the rest. */
 export const measuredLetters: string = `${String.fromCharCode(...Array.from({ length: 95 }, (_, i) => 32 + i))}−–—…‘’“”°µ×·ßæøé€£`;

@@ -64,7 +64,7 @@ export interface FigureOutput extends Placement {
   widget?: { module: string; props: Json };
 }
 
-export interface ListingOutput extends Omit<Placement, "label"> {
+interface ListingOutput extends Omit<Placement, "label"> {
   kind: "listing";
   text: string;
   language: string;

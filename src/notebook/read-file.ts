@@ -7,8 +7,7 @@ import { bytesPerMb, maxFileMb } from "./limits.ts";
 /** `name` is what the author called the file, for messages. */
 export function readBytes(path: string, name: string, limitMb: number = maxFileMb): Buffer {
   if (!existsSync(path)) {
-    const siblings = existsSync(`${dirname(path)}/.`) ? readdirSync(dirname(path)) : [];
-    throw new Error(`There is no file "${name}".${didYouMean(basename(path), siblings)}`);
+    throw new Error(`There is no file "${name}".${didYouMeanFile(path)}`);
   }
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error(`"${name}" is not a file.`);
@@ -16,6 +15,12 @@ export function readBytes(path: string, name: string, limitMb: number = maxFileM
     throw new Error(`"${name}" is larger than the limit of ${limitMb} MB.`);
   }
   return readFileSync(path);
+}
+
+/** As `didYouMean`, for a file that does not exist, among the files beside it. */
+export function didYouMeanFile(path: string): string {
+  const dir = dirname(path);
+  return didYouMean(basename(path), existsSync(`${dir}/.`) ? readdirSync(dir) : []);
 }
 
 export function readText(path: string, name: string, limitMb?: number): string {

@@ -1,6 +1,6 @@
 import { didYouMean } from "../common/nearest-name.ts";
 
-export interface RegionTarget {
+interface RegionTarget {
   path: string;
   /** Without a name, the whole file. */
   name?: string;

@@ -1,7 +1,7 @@
 import type { Output } from "./outputs.ts";
 
 /** What the process that runs a chapter offers to the notebook's functions. */
-export interface Session {
+interface Session {
   chaptersDir: string;
   emit(output: Output): void;
   /** Names a file that the results depend on, with the hash of what was read. */

@@ -54,7 +54,7 @@ function chooseColumns(keys: Set<string>, chosen: TableOptions["columns"]): [str
   const [moved] = columns.find(([key]) => /^(0|[1-9]\d*)$/.test(key)) ?? [];
   if (moved && columns.length > 1 && !(chosen instanceof Map)) {
     throw new Error(
-      `An object does not keep the place of the key ${moved}. Give "columns" as new Map([["${moved}", "Heading"], …]).`,
+      `JavaScript moves a key such as ${moved} to the front of an object, which would reorder the columns. Give "columns" as new Map([["${moved}", "Heading"], …]).`,
     );
   }
   for (const [key] of columns) {

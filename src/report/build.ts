@@ -4,7 +4,6 @@ import { withLocks } from "../common/lock.ts";
 import { replaceOwnFiles } from "../common/own-files.ts";
 import { withWorkspace } from "./execute/workspace.ts";
 import { generate, type RunSettings } from "./generate.ts";
-import { heedSignals } from "./heed-signals.ts";
 import { keepFailedCase } from "./publish/failed-case.ts";
 import { asWriteError, makeFolder, requireWritable, writingTo } from "./publish/folders.ts";
 import { replaceReport, requireReplaceable } from "./publish/report-files.ts";
@@ -16,6 +15,7 @@ import { requireFit } from "./render/page-size.ts";
 import { compareResults, type Difference } from "./results/compare.ts";
 import { jsonText } from "./results/json-text.ts";
 import type { Results } from "./results/results.ts";
+import { throwIfInterrupted } from "./throw-if-interrupted.ts";
 
 export interface BuildOptions extends RunSettings {
   chaptersDir: string;
@@ -60,7 +60,7 @@ export async function build(options: BuildOptions): Promise<Built> {
       results,
     );
     const staged = stagedFiles(finished.flatMap(({ run }) => run.runsDir ?? []));
-    await heedSignals(options.signal);
+    await throwIfInterrupted(options.signal);
     const changesRuns = staged.size > 0 || hasBuiltFiles(runsDir);
     if (changesRuns) requireWritable(runsDir);
     const runs = changesRuns ? [makeFolder(runsDir)] : [];

@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { firstFew } from "../common/first-few.ts";
 import { isInside } from "./paths.ts";
 import type { ChapterError, Place, Problem } from "./problem.ts";
 
@@ -11,8 +12,7 @@ export function displayPath(path: string): string {
 }
 
 export function describeFailure({ problems, lastCase }: ChapterError): string {
-  const parts = problems.slice(0, maxProblems).map(describeProblem);
-  if (problems.length > maxProblems) parts.push(`… and ${problems.length - maxProblems} more.`);
+  const parts = firstFew(problems, maxProblems, describeProblem);
   if (lastCase) parts.push(`The files of the last case are in ${displayPath(lastCase.dir)}`);
   return parts.join("\n\n");
 }

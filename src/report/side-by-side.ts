@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { heedSignals } from "./heed-signals.ts";
+import { throwIfInterrupted } from "./throw-if-interrupted.ts";
 
 /** One failure stops the other tasks. Once all have ended, the first in the list is the one thrown. */
 export async function sideBySide<const Tasks extends readonly Promise<unknown>[]>(
@@ -12,7 +12,7 @@ export async function sideBySide<const Tasks extends readonly Promise<unknown>[]
   const tasks = start(signal);
   for (const task of tasks) task.catch(() => failing.abort());
   const outcomes = await Promise.allSettled(tasks);
-  await heedSignals(outer);
+  await throwIfInterrupted(outer);
   for (const outcome of outcomes) {
     if (outcome.status === "rejected" && outcome.reason !== failing.signal.reason) {
       throw outcome.reason;

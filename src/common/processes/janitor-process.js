@@ -20,7 +20,7 @@ for (const [from, to] of left.flatMap((duty) => duty.renames ?? [])) {
   if (existsSync(from)) renameSync(from, to);
 }
 
-// Processes go before folders and schemas, because they may still have a database open there.
+// Processes are ended before folders and schemas are removed, because they may still have a database open there.
 let groups = left.flatMap((duty) => duty.group ?? []).filter((pid) => signalGroup(pid, "SIGTERM"));
 for (let waitedMs = 0; groups.length > 0 && waitedMs < stopGraceMs; waitedMs += 20) {
   await sleep(20);

@@ -42,13 +42,13 @@ function startJanitor(): Writable {
   return child.stdin.on("error", () => {});
 }
 
-export interface TemporaryFolder {
+interface TemporaryFolder {
   readonly path: string;
   /** Close its databases first: Windows cannot remove an open file. */
   remove(): void;
 }
 
-/** A new folder that goes when this process ends, at the latest. */
+/** A new folder that is removed when this process ends, at the latest. */
 export function temporaryFolder(): TemporaryFolder {
   const path = realpathSync(mkdtempSync(join(tmpdir(), "lost-reply-")));
   const release = entrust({ remove: [path] });

@@ -1,6 +1,6 @@
 import { isRecord, type Json } from "./encode.ts";
 
-export interface ValueDifference {
+interface ValueDifference {
   /** Such as `[2].effects`; empty for the value as a whole. */
   path: string;
   left: Json | undefined;

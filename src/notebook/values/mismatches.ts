@@ -6,7 +6,7 @@ import { canPair } from "./pairing.ts";
 /** Stands for a field or an element that one side lacks. */
 export const nothing: unique symbol = Symbol("nothing");
 
-export interface Mismatch {
+interface Mismatch {
   /** Such as `[2].effects`; empty for the value as a whole. */
   path: string;
   observed: unknown;

@@ -59,7 +59,7 @@ function stepLines(step: Step, index: number): Line[] {
     return [glue(`${enter} void __steps.value((`, at), ...written(step, code), glue("));", at)];
   }
   if (throws === undefined) return [glue(enter, at), ...written(step, code)];
-  // An import cannot stand in a try block.
+  // An import is not allowed in a try block.
   const { imports, rest } = separateImports(code);
   const text = JSON.stringify(throws);
   return [

@@ -11,7 +11,7 @@ export interface Route {
   uses: Route[];
 }
 
-export interface ClaimCall {
+interface ClaimCall {
   call: Node;
   lastArgument: Node;
   route: Route;

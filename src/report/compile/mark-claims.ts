@@ -47,14 +47,16 @@ export async function markClaims(module: ChapterModule): Promise<MarkedCode> {
     /**
      * For each route to a place, whether a condition skipped it. A recursive call is not a route.
      */
-    function closed({ branches, uses }: Route, callers: Route[][]): boolean[] {
+    function skippedRoutes({ branches, uses }: Route, callers: Route[][]): boolean[] {
       if (branches.some(({ condition, body }) => got(condition) && !got(body))) return [true];
       if (callers.includes(uses)) return [];
-      return uses.length === 0 ? [false] : uses.flatMap((use) => closed(use, [...callers, uses]));
+      return uses.length === 0
+        ? [false]
+        : uses.flatMap((use) => skippedRoutes(use, [...callers, uses]));
     }
     function isSkipped(route: Route): boolean {
-      const ways = closed(route, []);
-      return ways.length > 0 && !ways.includes(false);
+      const skipped = skippedRoutes(route, []);
+      return skipped.length > 0 && !skipped.includes(false);
     }
     return calls
       .filter(({ lastArgument, route }) => !got(lastArgument) && !isSkipped(route))

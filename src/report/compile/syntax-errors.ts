@@ -1,7 +1,6 @@
-import { existsSync, readdirSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { BuildFailure } from "esbuild";
-import { didYouMean } from "../../common/nearest-name.ts";
+import { didYouMeanFile } from "../../notebook/read-file.ts";
 import { ChapterError, type Problem } from "../problem.ts";
 import { placeIn, type Step } from "../read/chapter.ts";
 import type { ChapterModule } from "./chapter-module.ts";
@@ -59,6 +58,5 @@ async function syntaxProblem({ chapter }: ChapterModule, step: Step): Promise<Pr
 function importHint(message: string, importer: string): string {
   const [, wanted] = /^Could not resolve "(\..*)"$/.exec(message) ?? [];
   if (wanted === undefined) return "";
-  const dir = dirname(resolve(dirname(importer), wanted));
-  return `.${didYouMean(basename(wanted), existsSync(`${dir}/.`) ? readdirSync(dir) : [])}`;
+  return `.${didYouMeanFile(resolve(dirname(importer), wanted))}`;
 }

@@ -28,7 +28,7 @@ export interface ChapterRun extends RunVersions {
 
 const neverMade =
   "This claim is shown but was never made: the chapter ended without getting to it.\n" +
-  "  Is an await missing, a loop empty or an event misspelt? Only an untaken branch may skip a claim.";
+  '  Is an await missing, a loop empty or an event misspelt? If the claim need not run, put it under an "if".';
 
 /** Turns a recording into the chapter's items, or throws the failure that it recorded. */
 export function chapterRun(

@@ -73,7 +73,8 @@ function markDeclaration(state: StateInline, silent: boolean): boolean {
   const declaration = /<\?.*?\?>|<![a-z][^>]*>/isy;
   declaration.lastIndex = state.pos;
   if (silent || !declaration.test(state.src)) return false;
-  state.push(mistake, "", 0).content = "This would not be shown. As text, it needs backticks.";
+  state.push(mistake, "", 0).content =
+    "This would not be shown. To show it as text, put it in backticks.";
   state.pos = declaration.lastIndex;
   return true;
 }
@@ -83,7 +84,7 @@ function markBrokenComment(state: StateInline, silent: boolean): boolean {
   if (silent || !state.src.startsWith("<!--", state.pos)) return false;
   state.push(mistake, "", 0).content =
     "This comment would be published, because it does not end in its paragraph or cell. " +
-    "Start it on a line of its own. As text, it needs backticks.";
+    "Start it on a line of its own. To show it as text, put it in backticks.";
   state.pos += "<!--".length;
   return true;
 }

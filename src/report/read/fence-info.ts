@@ -25,7 +25,7 @@ export function parseFenceInfo(info: string): Fence {
   const shownOnly = /\b(no-run|include)\b/.test(rest);
   if (!isTypeScript && !shownOnly && resemblesTypeScript(language)) {
     throw new Error(
-      `A "${written}" fence would not run. Did you mean "ts"? To show it only, add "no-run".`,
+      `A "${written}" fence would not run. Did you mean "ts"? To show it without running it, add "no-run".`,
     );
   }
   const options = parseOptions(rest, isTypeScript);

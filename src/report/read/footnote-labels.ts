@@ -23,7 +23,7 @@ function markUndefined(state: StateInline, silent: boolean): boolean {
   if (!written || mention.lastIndex > state.posMax || isInCode(state.tokens)) return false;
   const labels = Object.keys(notesOf(state)).map((key) => key.slice(1));
   state.push(mistake, "", 0).content =
-    `There is no footnote "${label}".${didYouMean(label, labels)} As text, it needs backticks.`;
+    `There is no footnote "${label}".${didYouMean(label, labels)} To show it as text, put it in backticks.`;
   state.pos += written.length;
   return true;
 }

@@ -61,7 +61,10 @@ function readFields(
   }
   const appendix = text("appendix")?.toLowerCase() ?? "false";
   if (!/^(true|yes|false|no)$/.test(appendix)) {
-    fail(placeOf("appendix"), '"appendix" must be true or false. The letters are given in order.');
+    fail(
+      placeOf("appendix"),
+      '"appendix" must be true or false. You cannot choose its letter: appendices are A, B, C and so on, in the order of their files.',
+    );
   }
   return {
     title: text("title"),

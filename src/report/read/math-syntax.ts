@@ -5,9 +5,9 @@ import { inlineValue } from "./values.ts";
 const formula = String.raw`(?:[^$\x60\\]|\\.|${inlineValue})+`;
 // No space may follow the opening dollar or precede the closing one, so "$5 to $9" is text. So are
 // the signs in `($) or ($)` and `"$"`.
-const hugged = String.raw`(?![\s)\]},;:?"'”’»]|\.\D|\*\*|</)${formula}(?<![\s(\["“‘«])`;
+const tightFormula = String.raw`(?![\s)\]},;:?"'”’»]|\.\D|\*\*|</)${formula}(?<![\s(\["“‘«])`;
 const inlineMath = new RegExp(
-  String.raw`(?<!\$)(?:\$(${hugged})\$|\$\$(?![)\]"'”’])(${formula})\$\$)(?![$\x60])`,
+  String.raw`(?<!\$)(?:\$(${tightFormula})\$|\$\$(?![)\]"'”’])(${formula})\$\$)(?![$\x60])`,
   "suy",
 );
 const letter = /[\p{sc=Latin}\p{N}]/u;
@@ -54,7 +54,7 @@ function markBareEnvironment(state: StateInline, silent: boolean): boolean {
   bareEnvironment.lastIndex = state.pos;
   if (silent || !bareEnvironment.test(state.src)) return false;
   state.push(mistake, "", 0).content =
-    "This formula needs $$ around it. As text, it needs backticks.";
+    "This formula needs $$ around it. To show it as text, put it in backticks.";
   state.pos++;
   return true;
 }

@@ -24,7 +24,7 @@ export function findSteps(source: Source): Pick<Chapter, "steps" | "fences"> {
     } else if (token.type === "image" && token.content.includes("`{ts}")) {
       fail(
         at,
-        "An inline value cannot stand in an image's description. A figure's caption may have one: end the line with {#fig-name}.",
+        "An inline value cannot be used in an image's description. A figure's caption may have one: end the line with {#fig-name}.",
       );
     } else {
       refuseSwallowedCell(source, token, at);

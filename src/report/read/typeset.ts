@@ -60,6 +60,6 @@ function withoutComments(written: string): string {
 
 function adviceOn(message: string): string {
   return message.includes("Unsupported function name")
-    ? "A macro works from its \\newcommand on, also in later chapters."
+    ? "Define a macro with \\newcommand before you use it, in this chapter or an earlier one."
     : "For a dollar sign, write \\$.";
 }

@@ -72,7 +72,7 @@ export function refuseUnrunValues(source: Source, steps: Step[]): void {
     if (run.shift() === line) continue;
     fail(
       placeIn(source, { line, column: index - lineStart + 1 }),
-      "This value would not be evaluated. A value needs both backticks, and cannot stand in front " +
+      "This value would not be evaluated. A value needs both backticks, and cannot be used in front " +
         "matter, indented code, a tag, or a link's address or title. In a table, write | as \\|. " +
         "Double backticks show a value as it is.",
     );

@@ -1,5 +1,5 @@
 import { count } from "../../common/count.ts";
-import { sha256 } from "../results/hash.ts";
+import { sha256 } from "../../common/sha256.ts";
 import { ownInputPrefix } from "../results/inputs.ts";
 import type { Manifest, Versions } from "../results/manifest.ts";
 import { escapeHtml, folded, tag } from "./html.ts";

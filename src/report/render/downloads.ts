@@ -39,7 +39,7 @@ export function downloadAttributes(
   return ` href="${url}" download="${escapeHtml(basename(path))}"`;
 }
 
-/** It is not the author's if the report is built into the chapters folder itself. */
+/** If the report is built into the chapters folder itself, the file there is the report's own. */
 function isAuthorsFile(path: string): boolean {
   return existsSync(path) && !isReportFile(join(dirname(path), "index.html"));
 }

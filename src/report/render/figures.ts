@@ -1,3 +1,4 @@
+import { cached } from "../../common/cached.ts";
 import { messageOf } from "../../common/message-of.ts";
 import type { ChartOutput, FigureOutput, TableOutput } from "../../notebook/outputs.ts";
 import type { Item } from "../execute/run-chapter.ts";
@@ -38,9 +39,7 @@ export async function renderFigure(
 const drawings = new WeakMap<object, Promise<string>>();
 
 function drawingOf(spec: ChartOutput["spec"], draft: Draft): Promise<string> {
-  const drawing = drawings.get(spec) ?? charts.run(spec, draft.maxSeconds);
-  drawings.set(spec, drawing);
-  return drawing;
+  return cached(drawings, spec, () => charts.run(spec, draft.maxSeconds));
 }
 
 /** Lets Vega work while the prose is still being highlighted. A failure shows at the chart's turn. */

@@ -22,7 +22,7 @@ export function namesReportFile(href: string): boolean {
 }
 
 /** What one rendered chapter offers to links. */
-export interface Targets {
+interface Targets {
   chapter: Chapter;
   ids: Map<string, () => Place>;
   itemLines: Map<string, number>;

@@ -81,7 +81,7 @@ export function requireClosed(open: MarkupSource["open"]): void {
   if (last)
     fail(
       last.at(),
-      `This <${last.name}> is never closed. Add </${last.name}>, or, as text, it needs backticks.`,
+      `This <${last.name}> is never closed. Add </${last.name}>. To show it as text, put it in backticks.`,
     );
 }
 
@@ -92,7 +92,7 @@ function checkElement({ tagName, attrs }: Token.TagToken, isForeign: boolean): v
   if (fetching.has(tagName)) refuseRemote(`<${tagName}> ${source ?? "content"}`);
   if (!isForeign && !htmlElements.has(tagName)) {
     throw new Error(
-      `<${tagName}> is not an HTML element that a chapter can use. As text, it needs backticks.`,
+      `<${tagName}> is not an HTML element that a chapter can use. To show it as text, put it in backticks.`,
     );
   }
 }

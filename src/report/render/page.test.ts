@@ -151,7 +151,7 @@ test.each([
   ["a\n\n<details>\n\nb", "3:1: This <details> is never closed."],
   [
     "a Promise<void> b",
-    "1:10: <void> is not an HTML element that a chapter can use. As text, it needs backticks.",
+    "1:10: <void> is not an HTML element that a chapter can use. To show it as text, put it in backticks.",
   ],
   ["<plaintext>a</plaintext>", "1:1: <plaintext> is not an HTML element"],
   ["Use <b> for bold.", "1:5: This <b> is never closed."],

@@ -1,6 +1,6 @@
+import { sha256 } from "../../common/sha256.ts";
 import type { Json } from "../../notebook/values/encode.ts";
 import type { Chapter } from "../read/chapter.ts";
-import { sha256 } from "../results/hash.ts";
 import type { Manifest } from "../results/manifest.ts";
 import { formatVersion, generatorName, type Results } from "../results/results.ts";
 import type { Assets } from "./assets.ts";

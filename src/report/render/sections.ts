@@ -24,7 +24,7 @@ export function sectionLink(label: string, from: Chapter, chapters: Chapter[], a
   return link(`“${wordsOf(heading).trim()}”`);
 }
 
-/** A stated id wins, then a heading of the same chapter. */
+/** A heading with this {#id} is chosen first, and then one in the same chapter. */
 function findSection(label: string, from: Chapter, chapters: Chapter[], at: Place): Section {
   const all = chapters.flatMap((chapter) =>
     chapter.headings.map((heading) => ({ chapter, heading })),

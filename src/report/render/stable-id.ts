@@ -1,5 +1,5 @@
+import { sha256 } from "../../common/sha256.ts";
 import type { Chapter } from "../read/chapter.ts";
-import { sha256 } from "../results/hash.ts";
 
 /** An id made from a name and not from a position, so that an edit elsewhere does not change it. */
 export function stableId(chapter: Chapter, kind: string, name: string): string {

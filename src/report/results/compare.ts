@@ -45,7 +45,8 @@ function compareItem(
     value === undefined ? undefined : formatValue(value);
   const found = differences(before, after, maxDifferencesPerItem);
   if (found.length === 0) return [];
-  if (!before || !after) return [{ published: show(essence(before)), rerun: show(essence(after)) }];
+  if (!before || !after)
+    return [{ published: show(mainValue(before)), rerun: show(mainValue(after)) }];
   // A claim's value reads best whole.
   if (found.every(({ path }) => path.startsWith(".observed"))) {
     return [{ published: show(before.observed), rerun: show(after.observed) }];
@@ -57,7 +58,7 @@ function compareItem(
   }));
 }
 
-function essence(item?: ItemResult): Json | undefined {
+function mainValue(item?: ItemResult): Json | undefined {
   const field = mainFields.find((name) => item && name in item);
   return field ? item?.[field] : item;
 }

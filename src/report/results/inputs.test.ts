@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { sha256 } from "../../common/sha256.ts";
 import { projectNames } from "../machine-paths.ts";
 import { sourceDir } from "../package-info.ts";
 import { notebook, project } from "../testing/project.ts";
-import { sha256 } from "./hash.ts";
 import { inputName, isOwnSource } from "./inputs.ts";
 
 test.each([

@@ -1,3 +1,4 @@
+import { cached } from "../../common/cached.ts";
 import type { Output } from "../../notebook/outputs.ts";
 import { abbreviate } from "../../notebook/values/format.ts";
 import type { Step } from "../read/chapter.ts";
@@ -30,12 +31,10 @@ const linesOf = new WeakMap<Step, Map<string, string>>();
 
 /** The first line of the cell with this call, or else its first line that is no import. */
 function lineWith(step: Step, call: string): string {
-  const known = linesOf.get(step) ?? new Map<string, string>();
-  linesOf.set(step, known);
-  if (!known.has(call)) {
+  const known = cached(linesOf, step, () => new Map<string, string>());
+  return cached(known, call, () => {
     const lines = step.code.split("\n").filter((line) => !/^\s*(import\b|\/\/|$)/.test(line));
     const line = lines.find((each) => each.includes(call)) ?? lines[0] ?? "";
-    known.set(call, abbreviate(line.trim(), 80));
-  }
-  return known.get(call) ?? "";
+    return abbreviate(line.trim(), 80);
+  });
 }

@@ -1,6 +1,6 @@
+import { sha256 } from "../../common/sha256.ts";
 import { type PackageVersion, packageName, packageVersion } from "../package-info.ts";
 import { uniqueNames } from "../read/names.ts";
-import { sha256 } from "./hash.ts";
 import { jsonText } from "./json-text.ts";
 import { formatVersion, generatorName, type Results } from "./results.ts";
 
@@ -20,7 +20,7 @@ export type Manifest = {
   resultsSha256: string;
 };
 
-export interface Provenance {
+interface Provenance {
   inputs: [name: string, hash: string][];
   engines: PackageVersion[];
   renderer: PackageVersion[];

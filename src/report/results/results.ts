@@ -1,7 +1,7 @@
+import { sha256 } from "../../common/sha256.ts";
 import type { Output } from "../../notebook/outputs.ts";
 import { isRecord, type Json } from "../../notebook/values/encode.ts";
 import type { Item } from "../execute/run-chapter.ts";
-import { sha256 } from "./hash.ts";
 
 export const generatorName: string = "lost-reply";
 /**

@@ -1,5 +1,5 @@
 import { parse, type DefaultTreeAdapterTypes as Tree } from "parse5";
-import { sha256 } from "../results/hash.ts";
+import { sha256 } from "../../common/sha256.ts";
 
 export type Node = Tree.Node;
 

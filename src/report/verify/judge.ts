@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { sha256 } from "../../common/sha256.ts";
 import { type Report, renderPage } from "../render/page.ts";
 import { compareResults, type Difference, wholeChapter } from "../results/compare.ts";
-import { sha256 } from "../results/hash.ts";
 import { jsonText } from "../results/json-text.ts";
 import type { Results } from "../results/results.ts";
 import { type Changes, compareManifests, hasOtherSources } from "./changes.ts";

@@ -12,7 +12,7 @@ import { unreadable } from "./formats.ts";
 import { judge, type Verification } from "./judge.ts";
 import { readPublished } from "./published.ts";
 
-export interface VerifyOptions extends RunSettings {
+interface VerifyOptions extends RunSettings {
   chaptersDir: string;
   /** An index.html, a results.json, or the folder of all three files. */
   publishedPath: string;
@@ -30,7 +30,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
     );
     unreadable(
       options.publishedPath,
-      `is a report of other chapters (${theirs}), not of these (${ours}). Name its own with --chapters.`,
+      `is a report of other chapters (${theirs}), not of these (${ours}). Use --chapters to name the folder that it was built from.`,
     );
   }
   const report = await withWorkspace((workspace) =>

@@ -37,8 +37,8 @@ setHost({
 
 captureConsole(recorder);
 process.exit = () => recorder.abort("The chapter called process.exit() before it had finished.");
-process.on("uncaughtException", failAstray);
-process.on("unhandledRejection", failAstray);
+process.on("uncaughtException", failUncaught);
+process.on("unhandledRejection", failUncaught);
 process.on("SIGTERM", stop);
 process.on("beforeExit", () => {
   if (!recorder.closed) fail(new Error("This cell awaits a promise that never settles."));
@@ -81,9 +81,10 @@ function finish(): void {
 }
 
 /** Node reports an uncaught error at the next await, which may be some cells later. */
-function failAstray(thrown: unknown): void {
-  const doubt = "It may come from an earlier cell. Throw an Error, which knows its line.";
-  fail(thrown instanceof Error ? thrown : errorOfStep(`Thrown: ${inspect(thrown)}\n  ${doubt}`));
+function failUncaught(thrown: unknown): void {
+  const advice =
+    "It may come from an earlier cell. Throw an Error instead, and this message will show its line.";
+  fail(thrown instanceof Error ? thrown : errorOfStep(`Thrown: ${inspect(thrown)}\n  ${advice}`));
 }
 
 function fail(error: unknown): void {

@@ -1,3 +1,4 @@
+import { messageOf } from "../../../common/message-of.ts";
 import { withoutTerminalNoise } from "./printed-text.ts";
 import type { Recorder } from "./recorder.ts";
 
@@ -25,7 +26,9 @@ export class StepHooks {
   end(count: number): void {
     this.leave();
     if (count === this.#next) return;
-    throw errorOfStep("A cell must be complete by itself, but this one runs into the next.");
+    throw errorOfStep(
+      "This cell opens a comment, a string or a block, and does not close it. A cell must be complete by itself.",
+    );
   }
 
   leave(): void {
@@ -55,7 +58,7 @@ export class StepHooks {
   }
 
   caught(error: unknown, expected: string): void {
-    const message = error instanceof Error ? error.message : String(error);
+    const message = messageOf(error);
     if (!message.includes(expected)) {
       const wrong = new Error(`This cell must throw "${expected}", but it threw: ${message}`);
       throw Object.assign(wrong, error instanceof Error ? { stack: error.stack } : {});

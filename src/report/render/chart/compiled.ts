@@ -21,7 +21,7 @@ export interface Rule {
   field?: unknown;
 }
 
-export interface Domain {
+interface Domain {
   data?: string;
   sort?: boolean | { field?: string; op?: string };
 }

@@ -10,7 +10,7 @@ export interface Scale {
   clamp?(): boolean;
 }
 
-export interface Box {
+interface Box {
   x1: number;
   y1: number;
   x2: number;

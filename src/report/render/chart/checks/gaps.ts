@@ -4,7 +4,7 @@ import type { Watcher } from "./conversions.ts";
 import { operandsIn, pathsIn } from "./expressions.ts";
 import { locate } from "./field-use.ts";
 
-/** Watchers for just before and just after a step, so that it makes no number or fault of a gap. */
+/** Watchers for just before and just after a step, so that a gap becomes neither a zero nor an error. */
 export function keepingGaps({ type, expr, as }: Step): [before: Watcher[], after: Watcher[]] {
   const outputs = [as].flat().map(String);
   if (type === "formula") return aroundFormula(String(expr), String(as));
@@ -18,8 +18,8 @@ export function keepingGaps({ type, expr, as }: Step): [before: Watcher[], after
 
 /**
  * JavaScript calculates with null and "" as with zero. So while the formula runs, such a gap is
- * NaN, and a NaN that comes of a gap becomes a gap again. That also serves the error bar of a single
- * value, which has no deviation.
+ * NaN, and a result of NaN becomes a gap again. So does the error bar of a single value, whose
+ * deviation is null.
  */
 function aroundFormula(expression: string, output: string): [Watcher[], Watcher[]] {
   const inputs = pathsIn(expression).map(([name = ""]) => name);

@@ -15,7 +15,9 @@ const specKeys =
   description encoding facet hconcat height layer mark name padding params projection repeat resolve
   selection spacing spec title transform usermeta vconcat view width`.split(/\s+/);
 
-const spelt = "config encoding facet mark projection resolve title transform view".split(" ");
+const spellCheckedKeys = "config encoding facet mark projection resolve title transform view".split(
+  " ",
+);
 
 /** A specification and all those inside it: its layers, its panels and theirs. */
 export function partsOf(spec: Spec): Spec[] {
@@ -34,6 +36,6 @@ export function checkSpecNames(root: Spec): void {
     if (spec.mark && !marks.includes(String(type))) {
       throw new Error(`Unknown mark "${type}".${didYouMean(String(type), marks)}`);
     }
-    for (const name of spelt) checkSpelling(name, spec[name] ?? null);
+    for (const name of spellCheckedKeys) checkSpelling(name, spec[name] ?? null);
   }
 }
