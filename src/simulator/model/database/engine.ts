@@ -76,6 +76,7 @@ export class Engine {
   afterCommitOf({ locks }: Draft, waiter: Draft): Draft {
     if (!waiter.wait) return waiter;
     const rest = waiter.wait.rest.filter((row) => !locks[row]?.deleted);
+    if (rest.length === waiter.wait.rest.length) return waiter;
     return this.draftOf(waiter.locks, { ...waiter.wait, rest });
   }
 

@@ -6,7 +6,7 @@ import { type Cause, SIDE_OF_CAUSE } from "../../trace/trace.ts";
 import { NO_DRAFT } from "../database/draft.ts";
 import type { Point } from "./history.ts";
 import type { Move } from "./move.ts";
-import { lookAhead, type Thread } from "./state.ts";
+import { type Chore, lookAhead, type Thread } from "./state.ts";
 import type { ExpiryStep } from "./steps.ts";
 import { choreNumbered } from "./threads.ts";
 import { runTransaction } from "./transaction-moves.ts";
@@ -39,10 +39,13 @@ export function runChore(move: Move, cause: Cause, name: string, start: Start): 
 
 export function carryOnChore(move: Move, chore: number, thread: Thread, reads?: number): void {
   const { state } = move;
-  const isOver = lookAhead(thread.point, state, reads).point.pending.kind === "return";
+  const { point, draft } = thread;
+  const isOver = lookAhead(point, state, reads).point.pending.kind === "return";
+  const index = state.chores.findIndex(({ number }) => number === chore);
+  const { side, cause } = state.chores[index] as Chore;
   state.chores = isOver
-    ? state.chores.filter(({ number }) => number !== chore)
-    : state.chores.map((each) => (each.number === chore ? { ...each, ...thread } : each));
+    ? state.chores.toSpliced(index, 1)
+    : state.chores.with(index, { point, draft, number: chore, side, cause });
 }
 
 function firstPoint({ machine }: Move, name: string, start: Start): Point {

@@ -69,20 +69,25 @@ export class Machine {
 
   passOf(worker: number, isAsked: boolean): Point {
     const number = this.workersAreAlike ? 1 : worker;
-    const start = (): Steps<unknown> => this.protocol.sender.pass(this.jobOf(number, isAsked));
-    return this.histories.root(isAsked ? number : -number, start, "try again");
+    return this.histories.root(
+      isAsked ? number : -number,
+      () => this.protocol.sender.pass(this.jobOf(number, isAsked)),
+      "try again",
+    );
   }
 
   callerOf(intent: Intent): Point {
-    const start = (): Steps<unknown> =>
-      this.protocol.sender.record?.(copyOf(intent)) as Steps<unknown>;
-    return this.histories.root(intent, start, "try again");
+    return this.histories.root(
+      intent,
+      () => this.protocol.sender.record?.(copyOf(intent)) as Steps<unknown>,
+      "try again",
+    );
   }
 
   handlerOf(body: Request): Point {
-    const start = (): Steps<unknown> => handlerFor(this.protocol.receiver, body);
+    const { receiver } = this.protocol;
     return cached(this.handlers, body, () =>
-      this.histories.root(JSON.stringify(body), start, ERROR),
+      this.histories.root(JSON.stringify(body), () => handlerFor(receiver, body), ERROR),
     );
   }
 

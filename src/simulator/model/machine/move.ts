@@ -1,7 +1,7 @@
 // A step while it is being taken: the next state so far and, optionally, a record of what happened.
 import type { Machine } from "./machine.ts";
 import type { MoveRecord } from "./move-record.ts";
-import { lookAhead, type State, type Thread } from "./state.ts";
+import { copyOfState, lookAhead, type State, type Thread } from "./state.ts";
 
 export class Move {
   readonly state: { -readonly [Part in keyof State]: State[Part] };
@@ -12,7 +12,7 @@ export class Move {
     before: State,
     readonly record?: MoveRecord,
   ) {
-    this.state = { ...before };
+    this.state = copyOfState(before);
   }
 
   /** Takes the generator to its next step, and uses up the fresh ids that it draws on the way. */

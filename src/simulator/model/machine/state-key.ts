@@ -1,6 +1,14 @@
+// A search makes a key for every edge. So this file builds no array for each actor, and loops by
+// index: V8 takes several times as long to compile `for … of`, and a small search is over by then.
 import { READS_CLOCK } from "../database/habits.ts";
 import type { Machine } from "./machine.ts";
-import type { Flight, State, Thread, WorkerState } from "./state.ts";
+import {
+  type Flight,
+  flightAwaitedBy,
+  type State,
+  type Thread,
+  type WorkerState,
+} from "./state.ts";
 
 const RESTING = { finished: 0, idle: 1, asked: 2 } as const;
 /** Memory runs out long before a machine has this many points. */
@@ -12,51 +20,64 @@ const DIGIT = 2 ** 15;
  * cycle; the clock, until somebody reads it; and which worker is which, while they are alike.
  */
 export function keyOf(machine: Machine, state: State): string {
-  const { flights } = state;
-  const workers: [own: number, awaited: number][] = state.workers.map((each) => [codeOf(each), 0]);
-  const late: number[] = [];
-  for (const flight of flights) {
-    if (flight.waiter === undefined) late.push(flightCode(flight));
-    else (workers[flight.waiter - 1] as number[])[1] = flightCode(flight);
+  const { workers, callers, chores, flights, orchestrator, warehouse, freshIds } = state;
+  const clock = machine.habits.has(READS_CLOCK) ? state.clock : 0;
+  const codes = [orchestrator.id, warehouse.id, freshIds, clock, workers.length, chores.length];
+  for (let at = 0; at < callers.length; at++)
+    codes.push(codeOf(callers[at] as Thread | "finished"));
+  for (let at = 0; at < chores.length; at++) codes.push(codeOf(chores[at] as Thread));
+
+  const firstWorker = codes.length;
+  for (let at = 0; at < workers.length; at++) {
+    const own = workerCode(workers[at] as WorkerState);
+    const awaited = flightAwaitedBy(state, at + 1);
+    const sortFrom = machine.workersAreAlike ? firstWorker : codes.length;
+    insertPair(codes, sortFrom, own, awaited ? flightCode(awaited) : 0);
   }
-  if (machine.workersAreAlike) sortFew(workers, (a, b) => a[0] - b[0] || a[1] - b[1]);
-  const digits = [workers.length, late.length];
-  for (const [own, awaited] of workers) write(write(digits, own), awaited);
-  for (const code of sortFew(late, (a, b) => a - b)) write(digits, code);
-  for (const caller of state.callers) write(digits, caller === "finished" ? 0 : threadCode(caller));
-  write(write(digits, state.orchestrator.id), state.warehouse.id);
-  write(write(digits, state.freshIds), machine.habits.has(READS_CLOCK) ? state.clock : 0);
-  for (const chore of state.chores) write(digits, threadCode(chore));
-  return String.fromCharCode(...digits);
+
+  const firstLateRequest = codes.length;
+  for (let at = 0; at < flights.length; at++) {
+    const flight = flights[at] as Flight;
+    if (flight.waiter === undefined) insertPair(codes, firstLateRequest, flightCode(flight), 0);
+  }
+  return asText(codes);
 }
 
-function threadCode({ point, draft }: Thread): number {
-  return 2 * (draft.id * POINTS + point.id + 1);
+/** A thread's code is even, and larger than that of a worker at rest. */
+function codeOf(actor: Thread | keyof typeof RESTING): number {
+  if (typeof actor === "string") return RESTING[actor];
+  return 2 * (actor.draft.id * POINTS + actor.point.id + 1);
 }
 
-function codeOf(worker: WorkerState): number {
-  return typeof worker === "string" ? RESTING[worker] : threadCode(worker) + Number(worker.isEarly);
+function workerCode(worker: WorkerState): number {
+  return codeOf(worker) + Number(typeof worker !== "string" && worker.isEarly);
 }
 
 function flightCode(flight: Flight): number {
-  return threadCode(flight) + Number(flight.arrived);
+  return codeOf(flight) + Number(flight.arrived);
 }
 
-/** A number as characters. All but the last have their top bit set, so none needs a separator. */
-function write(digits: number[], number: number): number[] {
-  let rest = number;
-  for (; rest >= DIGIT; rest = Math.floor(rest / DIGIT)) digits.push(DIGIT + (rest % DIGIT));
-  digits.push(rest);
-  return digits;
-}
-
-/** An insertion sort. On two or three items, the built-in sort costs as much as the whole key. */
-function sortFew<T>(items: T[], compare: (a: T, b: T) => number): T[] {
-  for (let end = 1; end < items.length; end++) {
-    const item = items[end] as T;
-    let at = end;
-    for (; at > 0 && compare(items[at - 1] as T, item) > 0; at--) items[at] = items[at - 1] as T;
-    items[at] = item;
+/** Adds a pair to those that start at `from`, and keeps them sorted. */
+function insertPair(codes: number[], from: number, first: number, second: number): void {
+  let at = codes.push(first, second) - 2;
+  for (; at > from; at -= 2) {
+    const firstBefore = codes[at - 2] as number;
+    const secondBefore = codes[at - 1] as number;
+    if ((firstBefore - first || secondBefore - second) <= 0) break;
+    codes[at] = firstBefore;
+    codes[at + 1] = secondBefore;
   }
-  return items;
+  codes[at] = first;
+  codes[at + 1] = second;
+}
+
+/** All characters of a number but its last have their top bit set, so none needs a separator. */
+function asText(numbers: readonly number[]): string {
+  const digits: number[] = [];
+  for (let at = 0; at < numbers.length; at++) {
+    let rest = numbers[at] as number;
+    for (; rest >= DIGIT; rest = Math.floor(rest / DIGIT)) digits.push(DIGIT + (rest % DIGIT));
+    digits.push(rest);
+  }
+  return String.fromCharCode(...digits);
 }

@@ -53,6 +53,25 @@ export interface State {
   readonly choresBegun: number;
 }
 
+/**
+ * Field by field, because V8 gives a spread copy another hidden class. It then compiles every
+ * function that reads a state again and again.
+ */
+export function copyOfState(state: State): State {
+  return {
+    workers: state.workers,
+    callers: state.callers,
+    flights: state.flights,
+    chores: state.chores,
+    orchestrator: state.orchestrator,
+    warehouse: state.warehouse,
+    clock: state.clock,
+    freshIds: state.freshIds,
+    requestsSent: state.requestsSent,
+    choresBegun: state.choresBegun,
+  };
+}
+
 export function threadAt(point: Point): Thread {
   return { point, draft: NO_DRAFT };
 }

@@ -78,14 +78,13 @@ function commit(move: Move, side: Side, actor: Actor, { point, draft }: Thread):
 }
 
 function tellWaiters({ state, machine }: Move, side: Side, committed: Draft): void {
-  if (!draftsBeside(state, side, committed).some(({ wait }) => wait)) return;
+  const engine = machine.engines[side];
+  const others = draftsBeside(state, side, committed);
+  if (others.every((draft) => engine.afterCommitOf(committed, draft) === draft)) return;
   const tell = <T extends Thread | string>(thread: T): T =>
     typeof thread === "string"
       ? thread
-      : ({
-          ...(thread as Thread),
-          draft: machine.engines[side].afterCommitOf(committed, thread.draft),
-        } as T);
+      : ({ ...(thread as Thread), draft: engine.afterCommitOf(committed, thread.draft) } as T);
   state.chores = state.chores.map((chore) => (chore.side === side ? tell(chore) : chore));
   if (side === "warehouse") state.flights = state.flights.map(tell);
   else [state.workers, state.callers] = [state.workers.map(tell), state.callers.map(tell)];
