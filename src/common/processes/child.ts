@@ -4,6 +4,12 @@ import { signalGroup, stopGraceMs } from "./process-group.js";
 
 const maxStderrCharacters = 16_000;
 
+/**
+ * For the environment of a Node child that needs no TLS. With this variable set, Node reads every
+ * root certificate first, which triples its start-up time.
+ */
+export const noCertificates: NodeJS.ProcessEnv = { NODE_EXTRA_CA_CERTS: undefined };
+
 export interface Ending {
   readonly code: number | null;
   readonly signal: NodeJS.Signals | null;

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { startChild } from "../../common/processes/child.ts";
+import { noCertificates, startChild } from "../../common/processes/child.ts";
 import { adviceAfterAbort } from "../../common/sqlite-trouble.ts";
 import type { Job, RunEvent } from "./events.ts";
 import { hidePassword } from "./hide-password.ts";
@@ -19,10 +19,13 @@ export interface ProcessOutcome {
 
 // A chapter's dates and numbers must not follow the machine's time zone and locale.
 const fixedEnvironment = { TZ: "UTC", LC_ALL: "C.UTF-8", FORCE_COLOR: undefined };
-// With this variable set, Node reads every root certificate first, which triples its start-up time.
-const noCertificates = { NODE_EXTRA_CA_CERTS: undefined };
-// The second flag lets import.meta.resolve start from a bundled file's true place.
-const nodeFlags = ["--no-warnings", "--experimental-import-meta-resolve"];
+const nodeFlags = [
+  "--no-warnings",
+  // Lets import.meta.resolve start from a bundled file's true place.
+  "--experimental-import-meta-resolve",
+  // Chapters already fill the cores. V8's usual four background threads would only slow them.
+  "--v8-pool-size=1",
+];
 
 /** Runs a job in a process group of its own, and leaves nothing of that group running. */
 export async function runProcess(

@@ -1,7 +1,8 @@
 // The parent's end of the channel to one child process.
 import { basename } from "node:path";
 import { type BirpcReturn, createBirpc } from "birpc";
-import { startChild } from "../../../common/processes/child.ts";
+import { host } from "../../../common/host.ts";
+import { noCertificates, startChild } from "../../../common/processes/child.ts";
 import { adviceAfterAbort } from "../../../common/sqlite-trouble.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import type { Failure } from "./parent.ts";
@@ -21,6 +22,8 @@ export function startRemoteChild<Remote extends object>(
 ): RemoteChild<Remote> {
   // It has no arguments. All travels over the channel, where nobody can read a password.
   const child = startChild(process.execPath, [program], {
+    // Only a PostgreSQL server can ask it for TLS.
+    env: { ...process.env, ...(host().postgresUrl === undefined && noCertificates) },
     serialization: "advanced",
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
