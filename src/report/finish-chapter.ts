@@ -39,7 +39,7 @@ export async function finishChapter(
   const track = trackInto(inputs, options.onInput);
   const maxSeconds = toolLimitSeconds(options.timeoutSeconds);
   const draft = new Draft(module.chapter, chaptersDir, track, budget, maxSeconds);
-  // Vega takes as long to load as a short chapter takes to run. A wrong guess costs only time.
+  // Vega takes as long to load as a short chapter takes to run. A wrong guess only wastes work.
   if (module.code.includes("chart(")) charts.start();
 
   async function execute(signal: AbortSignal): Promise<ChapterRun> {

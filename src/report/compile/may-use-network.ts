@@ -11,7 +11,7 @@ const waysOut =
 
 /**
  * For a chapter that imports no package and no module of Node. It answers no only for cells that
- * import nothing but the notebook and name none of these globals. A wrong yes costs only time.
+ * import nothing but the notebook and name none of these globals. A mistaken yes only slows the start.
  */
 export function mayUseNetwork({ path, code }: ChapterModule, metafile: Metafile): boolean {
   const isOffline = (file: string): boolean =>

@@ -44,7 +44,7 @@ export async function withTypeChecker(
     signal?.throwIfAborted();
   });
   try {
-    // A write can fail before Node hears of the checker's end, which is the better explanation.
+    // If the checker has died, report that, and not the failed write.
     const used = use(api).catch((error) =>
       error.code === writeFailedCode ? stopped : Promise.reject(error),
     );

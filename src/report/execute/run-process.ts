@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from "node:fs";
-import { noCertificates, startChild } from "../../common/processes/child.ts";
 import { adviceAfterAbort } from "../../common/sqlite-trouble.ts";
 import type { Job, RunEvent } from "./events.ts";
 import { hidePassword } from "./hide-password.ts";
@@ -17,29 +16,16 @@ export interface ProcessOutcome {
   ending: string;
 }
 
-// A chapter's dates and numbers must not follow the machine's time zone and locale.
-const fixedEnvironment = { TZ: "UTC", LC_ALL: "C.UTF-8", FORCE_COLOR: undefined };
-const nodeFlags = [
-  "--no-warnings",
-  // Lets import.meta.resolve start from a bundled file's true place.
-  "--experimental-import-meta-resolve",
-  // Chapters already fill the cores. V8's usual four background threads would only slow them.
-  "--v8-pool-size=1",
-];
-
 /** Runs a job in a process group of its own, and leaves nothing of that group running. */
 export async function runProcess(
   job: Job,
   workspace: Workspace,
   { timeoutSeconds, signal, mayUseNetwork }: ProcessOptions & { mayUseNetwork: boolean },
 ): Promise<ProcessOutcome> {
-  const runnerPath = await workspace.runnerPath;
   signal.throwIfAborted();
-  const child = startChild(process.execPath, [...nodeFlags, runnerPath], {
-    cwd: job.chaptersDir,
-    env: { ...process.env, ...fixedEnvironment, ...(mayUseNetwork ? {} : noCertificates) },
-    stdio: ["pipe", "ignore", "pipe"],
-  });
+  const child = await workspace.startRunner(mayUseNetwork);
+  // The signal may have come during that wait, before anyone listened for it.
+  if (signal.aborted) await child.kill();
   child.process.stdin?.end(JSON.stringify(job));
 
   let timedOut = false;

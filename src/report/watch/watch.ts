@@ -10,6 +10,7 @@ import { missingFiles } from "./missing-files.ts";
 import { startPreview } from "./preview-server.ts";
 import { Rebuilder } from "./rebuilder.ts";
 import { watchSaves } from "./saves.ts";
+import { SpareRunner } from "./spare-runner.ts";
 
 export interface WatchOptions extends RunSettings {
   chaptersDir: string;
@@ -50,9 +51,10 @@ export async function watch(options: WatchOptions): Promise<void> {
   const saves = await watchSaves(chaptersDir, onSave, () => onOtherChange?.(), showFailure);
   options.onListening(server.url);
   await withWorkspace(async (workspace) => {
+    const spare = new SpareRunner(workspace);
     const rebuilder = new Rebuilder(chaptersDir, {
       ...options,
-      workspace,
+      workspace: { ...workspace, startRunner: spare.startRunner },
       onInput: saves.addInput,
     });
     /** Returns the page or the error that it shows, or nothing if a save has cut it short. */
@@ -84,9 +86,11 @@ export async function watch(options: WatchOptions): Promise<void> {
       for (const path of saved.splice(0)) rebuilder.noteSave(path);
       await passUntilSettled();
       onOtherChange = () => rebuilder.noteFolderChanges() && outdated.abort();
+      await spare.prepare();
       if (!outdated.signal.aborted) await once(outdated.signal, "abort");
       onOtherChange = undefined;
     }
+    await spare.close();
   }).finally(() => {
     server.close();
     return saves.close();

@@ -19,6 +19,7 @@ const cleanups: (() => Promise<void> | void)[] = [];
 const exit = process.exit.bind(process);
 let cleaning: Promise<void> | undefined;
 
+process.chdir(job.chaptersDir);
 Error.stackTraceLimit = 100;
 Object.assign(globalThis, { __steps: hooks });
 setSession({
