@@ -34,6 +34,6 @@ export function traceStack(stack: string, bundle: Bundle, module: ChapterModule)
   return { helper };
 }
 
-function lineOf(path: string, line: number): string {
+export function lineOf(path: string, line: number): string {
   return (existsSync(path) && readFileSync(path, "utf8").split(/\r?\n/)[line - 1]) || "";
 }

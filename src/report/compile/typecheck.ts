@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import {
   type API,
@@ -15,6 +14,7 @@ import { isInside } from "../paths.ts";
 import { ChapterError, type Problem } from "../problem.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { literalHint } from "./literal-hint.ts";
+import { lineOf } from "./stack.ts";
 import { firstSyntaxProblem } from "./syntax-errors.ts";
 import { type CheckerOptions, withTypeChecker } from "./type-checker.ts";
 
@@ -92,7 +92,7 @@ async function toProblem(
   const at = modules.get(path)?.locate(position) ?? {
     ...position,
     path,
-    text: readFileSync(path, "utf8").split(/\r?\n/)[line] ?? "",
+    text: lineOf(path, position.line),
   };
   const hint = await literalHint(diagnostic, program);
   return {

@@ -18,7 +18,7 @@ const errorStyle =
   "position:fixed;inset:auto 0 0;z-index:9;margin:0;max-height:70vh;overflow:auto;padding:1rem 1.5rem;" +
   "border-radius:0;border-top:4px solid #d55e00;background:#2b1710;color:#fff;font:14px/1.5 monospace";
 
-export interface PreviewServer {
+interface PreviewServer {
   url: string;
   showPage(html: string): void;
   /** Shows an error over the last good page. */

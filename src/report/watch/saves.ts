@@ -6,10 +6,11 @@ import { sourceDir } from "../package-info.ts";
 import { attempt, isInside } from "../paths.ts";
 import { hashInput, isOwnSource } from "../results/inputs.ts";
 import { isScratch, stampOf } from "./folder-changes.ts";
+import { isCode } from "./untracked-files.ts";
 
 const pollMs = 100;
 
-export interface SaveWatcher {
+interface SaveWatcher {
   /** Also watches this file, wherever it is and even if it does not exist yet. */
   addInput(path: string): void;
   close(): Promise<void>;
@@ -36,9 +37,7 @@ export async function watchSaves(
   });
   function onChange(path: string): void {
     const isChapter = dirname(path) === chaptersDir && /\.md$/i.test(path);
-    const matters = isInside(sourceDir, path)
-      ? isOwnSource(path)
-      : isChapter || /\.([cm]?[jt]s|css)$/.test(path);
+    const matters = isInside(sourceDir, path) ? isOwnSource(path) : isChapter || isCode(path);
     if (!matters && !hashes.has(path)) {
       if (isInside(chaptersDir, path) && !isScratch(basename(path))) onOtherChange();
       return;

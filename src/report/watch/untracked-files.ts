@@ -7,7 +7,7 @@ export interface PastRun {
   recording: Recording;
 }
 
-const isCode = (path: string): boolean => /\.([cm]?[jt]s|css)$/.test(path);
+export const isCode = (path: string): boolean => /\.([cm]?[jt]s|css)$/.test(path);
 
 /**
  * Whether a run may have read one of these files without file(). A package or a module of Node can

@@ -12,7 +12,7 @@ import { Rebuilder } from "./rebuilder.ts";
 import { watchSaves } from "./saves.ts";
 import { SpareRunner } from "./spare-runner.ts";
 
-export interface WatchOptions extends RunSettings {
+interface WatchOptions extends RunSettings {
   chaptersDir: string;
   port: number;
   /** Ends the watch. */
