@@ -103,6 +103,8 @@ test("a mistake in the reader's module is told at its line", async () => {
 test.each([
   ["const started = Date.now();", "Date.now(), which reads the real clock"],
   ['import { randomUUID } from "node:crypto"; const id = randomUUID();', "randomUUID(), which"],
+  ['const key = "key-" + process.pid;', "uses process.pid, which"],
+  ['import { hostname } from "node:os"; const host = hostname();', "os.hostname(), which"],
 ])("a module is refused for what it draws as it loads: %s", async (line, message) => {
   const dir = scratchDir();
   writeFileSync(join(dir, "mine.ts"), `${line}\n${documentedProtocol()}`);
@@ -110,6 +112,21 @@ test.each([
   expect(code).toBe(2);
   expect(stderr).toMatch(/^mine\.ts:1:/);
   expect(stderr).toContain(message);
+});
+
+test("a process id that a module only copies as it loads is refused where it is used", async () => {
+  const dir = scratchDir();
+  const start = 'import { pid } from "node:process"; const me = pid; process.emitWarning("Old");';
+  const waiting = `${start} await new Promise(setImmediate);\n${documentedProtocol()}`;
+  writeFileSync(join(dir, "idle.ts"), waiting);
+  writeFileSync(
+    join(dir, "keyed.ts"),
+    waiting.replace("{ tenant, key })", "{ tenant, key: key + me })"),
+  );
+  const idle = await lostReply("explore idle.ts --faults none", dir);
+  expect(idle).toMatchObject({ code: 0, stderr: expect.stringMatching(/^\(node:\d+\) Warning/) });
+  const keyed = await lostReply("explore keyed.ts --faults none", dir);
+  expect(keyed).toMatchObject({ code: 2, stderr: expect.stringContaining("uses process.pid") });
 });
 
 test.each([

@@ -1,4 +1,5 @@
 // Mistakes that a reader can make in a protocol. Every driver must name them alike.
+import os from "node:os";
 import { describe, expect, test } from "vitest";
 import { run } from "../live/cases/run.ts";
 import { explore } from "../model/explorer/explore.ts";
@@ -102,6 +103,9 @@ const mistakes = [
   ["Math.random(), which draws a random value. Use yield* freshId()", using(() => Math.random())],
   ["crypto.randomUUID(), which", using(() => crypto.randomUUID())],
   ["process.hrtime.bigint(), which", using(() => process.hrtime.bigint())],
+  ["uses process.pid, which can differ after a real restart", using(() => `key-${process.pid}`)],
+  ["uses process.ppid, which", using(() => JSON.stringify({ parent: process.ppid }))],
+  ["uses performance.timeOrigin, which", using(() => performance.timeOrigin.toString(36))],
   ["is no way to roll back", withSteps(rollBackByThrowing)],
   ["needs record(intent)", { ...base, intents: [defaultIntent] }],
   ["Two intents have the id", { ...queue, intents: [defaultIntent, defaultIntent] }],
@@ -121,6 +125,16 @@ describe.each([
   test.each(mistakes)("says: %s", async (message, protocol) => {
     await expect(drive(protocol)).rejects.toThrow(message);
   });
+});
+
+test("the explorer refuses the name of the machine, on which a restart may not land", async () => {
+  await expect(explore(using(() => os.hostname()))).rejects.toThrow("calls os.hostname(), which");
+});
+
+test("only the verdict of a reader's own protocol warns of variables outside it", async () => {
+  const assumed = async (protocol) => (await explore(protocol, { faults: [] })).assumptions.join();
+  expect(await assumed({ ...base })).toContain("keep their values in a crash");
+  expect(await assumed(base)).not.toContain("keep their values in a crash");
 });
 
 test("the explorer refuses a protocol that keeps state outside its pass", async () => {
@@ -159,12 +173,13 @@ test("nor a sender whose word for success it was not told", async () => {
 });
 
 test("a protocol may work with dates, and the real clock is back afterwards", async () => {
-  const { now } = Date;
+  const real = () => [Date.now, performance.now, os.hostname, process.pid, performance.timeOrigin];
+  const before = real();
   await explore(
     using(() => new Date(0).toISOString()),
     { faults: [] },
   );
-  expect(Date.now).toBe(now);
+  expect(real()).toEqual(before);
 });
 
 test("a variable that a transaction's body sets is there afterwards, under the explorer too", async () => {

@@ -63,3 +63,7 @@ export function resolveProtocol(choice: ProtocolChoice): Protocol {
     `There is no protocol "${choice}".${didYouMean(choice, protocolNames)}`,
   );
 }
+
+export function isBuiltIn(protocol: Protocol): boolean {
+  return builtIn.get(protocol.name) === protocol;
+}

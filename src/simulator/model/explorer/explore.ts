@@ -1,4 +1,4 @@
-import { deterministically } from "../../language/determinism.ts";
+import { searchDeterministically } from "../../language/determinism.ts";
 import { propertyNamesOf } from "../../language/properties.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { READS_CLOCK, READS_WORKER } from "../database/habits.ts";
@@ -22,7 +22,7 @@ const idleMachines = new Map<ProtocolChoice, Machine>();
 export async function explore(choice: ProtocolChoice, options?: ExploreOptions): Promise<Verdict> {
   const steps = exploring(choice, options);
   // Once for the whole search, which is cheaper than once for each piece of the protocol.
-  return deterministically(() => {
+  return searchDeterministically(() => {
     let next = steps.next();
     while (!next.done) next = steps.next();
     return next.value;

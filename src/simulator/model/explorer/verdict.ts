@@ -1,5 +1,6 @@
 import { count } from "../../../common/count.ts";
 import type { Protocol } from "../../language/protocol.ts";
+import { isBuiltIn } from "../../protocols/catalog.ts";
 import { describeSeconds } from "../../trace/phrases.ts";
 import type { Schedule } from "../machine/schedule.ts";
 import type { Fault } from "../machine/steps.ts";
@@ -56,6 +57,9 @@ export function assumptionsOf(
   return [
     ISOLATION[bounds.isolation],
     "A caller asks again until its intent is recorded, and never after that.",
+    !isBuiltIn(protocol) &&
+      "Variables outside the protocol's generators keep their values in a crash. So they must " +
+        "hold nothing that a real restart changes, such as a time, a random id or a cache.",
     undeclared.length > 0 &&
       `Not tried, since the protocol does not declare them: ${undeclared.join(", ")}.`,
     hooks.length > 0 &&

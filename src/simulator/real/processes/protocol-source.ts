@@ -4,11 +4,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UsageError } from "../../../common/usage-error.ts";
 import type { Protocol } from "../../language/protocol.ts";
-import { type ProtocolChoice, protocolNames, resolveProtocol } from "../../protocols/catalog.ts";
-
-function isBuiltIn(protocol: Protocol): boolean {
-  return protocolNames.some((name) => resolveProtocol(name) === protocol);
-}
+import { isBuiltIn, type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 
 export function builtInProtocol(choice: ProtocolChoice): Protocol {
   const protocol = resolveProtocol(choice);
