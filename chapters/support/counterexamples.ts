@@ -14,7 +14,7 @@ import {
 import { overlaps } from "./overlaps.ts";
 import { openInPlayground, showTrace, type TraceOptions } from "./show.ts";
 
-export interface Failure extends ReplayResult {
+interface Failure extends ReplayResult {
   readonly violation: string;
   readonly faults: number;
   readonly schedule: Schedule;
@@ -26,7 +26,7 @@ export interface Finding extends Verdict {
   readonly summary: string;
 }
 
-/** Explores, then confirms each counterexample on a real database: the search alone is not believed. */
+/** Explores, then confirms each counterexample by replaying it on a real database. */
 export async function examine(protocol: ProtocolChoice, bounds?: ExploreOptions): Promise<Finding> {
   const verdict = await explore(protocol, bounds);
   const failures: Failure[] = [];

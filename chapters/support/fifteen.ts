@@ -17,7 +17,7 @@ const MOMENTS = [
   "After it has finished",
 ];
 
-export type Cases = Readonly<Record<string, readonly CaseResult[]>>;
+type Cases = Readonly<Record<string, readonly CaseResult[]>>;
 
 export async function runFifteen(options?: RunOptions): Promise<Cases> {
   const cases: Record<string, CaseResult[]> = {};
@@ -35,7 +35,7 @@ export function effectsOf(cases: Cases): Record<string, number[]> {
   );
 }
 
-export interface CaseTableOptions {
+interface CaseTableOptions {
   readonly label: string;
   readonly caption: string;
   readonly fold?: string;

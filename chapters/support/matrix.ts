@@ -26,7 +26,7 @@ const STORIES = {
 } as const;
 
 /** Each protocol's verdicts, in the order of the columns. */
-export type Matrix = Record<string, Finding[]>;
+type Matrix = Record<string, Finding[]>;
 
 export async function exploreMatrix(): Promise<Matrix> {
   const matrix: Matrix = {};
@@ -85,6 +85,6 @@ function tableCell(finding: Finding): RichCell {
   if (!faults) return cell;
   const title = `${finding.protocol}: ${finding.summary}`;
   if (faults.length > 1) return { ...cell, title };
-  const cause = faults[0]?.action.replace("crash-before-commit", "crash") ?? "two-workers";
+  const cause = faults[0]?.action ?? "two-workers";
   return { ...cell, title, href: `#${labelOf(finding.protocol, cause)}` };
 }

@@ -4,7 +4,7 @@ import { table } from "lost-reply/notebook";
 import type { RaceResult } from "lost-reply/simulator";
 import { code } from "./show.ts";
 
-export interface Turn {
+interface Turn {
   readonly worker: "A" | "B";
   readonly sql: string;
   readonly result: string;

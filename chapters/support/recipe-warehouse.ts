@@ -15,7 +15,7 @@ export function answers(status: number, body: object = {}): Network {
   return async () => ({ status, body });
 }
 
-export interface Warehouse {
+interface Warehouse {
   readonly url: string;
   network: Network;
   close(): void;

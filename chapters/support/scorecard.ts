@@ -1,10 +1,10 @@
-// RESONANCE #014's five checks. What each requires stands here; what it observes comes from the rows.
+// RESONANCE #014's five checks. Each expected value is written here, and each observed one is read from the rows.
 import { isDeepStrictEqual } from "node:util";
 import { eventsOf, isFault, type Rows, type Scenario, type Scenarios } from "lost-reply/simulator";
 
 export const POINTS_PER_CHECK = 2;
 
-export interface Check {
+interface Check {
   readonly name: string;
   readonly observed: Readonly<Record<string, unknown>>;
   readonly points: number;

@@ -12,12 +12,9 @@ import {
   writeLedger,
 } from "./file-ledger.ts";
 import { firstFew } from "./first-few.ts";
+import { withSqliteSidecars } from "./sqlite-sidecars.ts";
 import { UsageError } from "./usage-error.ts";
 
-/**
- * SQLite leaves these files beside a database. Old ones would corrupt a new database of that name.
- */
-const sidecars = ["-wal", "-shm", "-journal"];
 const maxNamed = 10;
 
 /** Notes files that were just written in `dir` as ours. Names are relative, with "/". */
@@ -98,7 +95,8 @@ function obstacleTo(dir: string, name: string, removable: Set<string>): string |
 }
 
 function remove(dir: string, name: string): void {
-  for (const file of ["", ...sidecars].map((suffix) => name + suffix)) {
+  // An old journal would corrupt a new database of that name.
+  for (const file of withSqliteSidecars(name)) {
     if (isPlainFile(dir, file)) rmSync(join(dir, file));
   }
   for (let folder = posix.dirname(name); folder !== "."; folder = posix.dirname(folder)) {

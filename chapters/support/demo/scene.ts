@@ -11,7 +11,7 @@ const HEADING_HEIGHT = 26;
 export const KEY = "key 42";
 
 /** Such as "2 (duplicate)". One part is not right until the agent has finished. */
-export function resultOf(trace: Trace): { words: string; tone: string } {
+function resultOf(trace: Trace): { words: string; tone: string } {
   const parts = effectsAtEnd(trace);
   const isOver = eventsOf(trace, "finish").some(({ outcome }) => outcome === "finished");
   const { word, tone } = gradeOf(parts);

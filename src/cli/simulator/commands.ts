@@ -54,7 +54,7 @@ function addServeCommand(program: Command): void {
     .option("--port <n>", "the port (default: any free one)", wholeNumber)
     .option("--db <file>", "a SQLite file to create or go on with (default: a temporary one)")
     .option("--receipt-seconds <n>", "how long a receipt lives (default: 86400)", wholeNumber)
-    .option("--no-dedup", "the control: apply every request, and keep no receipts")
+    .option("--no-dedup", "apply every request, even a repeat, and keep no receipts")
     .addHelpText("after", example("serve --port 8080 --receipt-seconds 60"))
     .action(async (flags) => (await import("./serve.ts")).serveCommand(flags));
 }
@@ -65,7 +65,11 @@ function addSoakCommand(program: Command): void {
     .description("kill relays and the warehouse at work, then audit the databases")
     .option("--intents <n>", "reservations to make (default: 10000)", wholeNumber)
     .option("--relays <n>", "relay processes (default: 4)", wholeNumber)
-    .option("--kills <n>", "SIGKILLs that must land during work (default: 200)", wholeNumber)
+    .option(
+      "--kills <n>",
+      "how often to kill a process that is at work (default: 200)",
+      wholeNumber,
+    )
     .option("--drop-percent <n>", "replies dropped after the commit (default: 5)", wholeNumber)
     .option("--seed <n>", "chooses the victims, moments and drops (default: 1)", wholeNumber)
     .option("--max-seconds <n>", "time limit for each protocol (default: 600)", wholeNumber)

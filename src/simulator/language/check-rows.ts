@@ -18,12 +18,14 @@ const COLUMN_TYPES: readonly ColumnType[] = ["text", "integer", "text?", "intege
 export function checkSchema(schema: TableSchema): void {
   for (const name of [schema.name, ...Object.keys(schema.columns)]) {
     if (!NAME.test(name)) {
-      throw new UsageError(`"${name}" cannot name a table or column: use a-z, 0-9 and _.`);
+      throw new UsageError(
+        `"${name}" cannot name a table or column. Start with a-z, and use at most 63 of a-z, 0-9 and _.`,
+      );
     }
   }
   for (const type of Object.values(schema.columns)) {
     if (!COLUMN_TYPES.includes(type)) {
-      throw new UsageError(`"${type}" is no column type.${didYouMean(type, COLUMN_TYPES)}`);
+      throw new UsageError(`"${type}" is not a column type.${didYouMean(type, COLUMN_TYPES)}`);
     }
   }
   for (const column of schema.key) {
@@ -38,7 +40,7 @@ export function wholeRow(schema: TableSchema, row: Row, skip?: string): Row {
   checkIsObject(schema, "A row", row);
   for (const [column, value] of Object.entries(row)) checkValue(schema, column, value);
   if (skip !== undefined && skip in row) {
-    throw new UsageError(`The log ${schema.name} gets its ${skip} from the store.`);
+    throw new UsageError(`The log ${schema.name} numbers its rows itself. Leave out ${skip}.`);
   }
   const columns = Object.keys(schema.columns).filter((column) => column !== skip);
   for (const column of columns) checkValue(schema, column, row[column] ?? null);

@@ -23,7 +23,7 @@ export interface Request {
   readonly tenant: string;
   readonly key: string;
   readonly parameters: JsonObject;
-  /** Copied into the effect so that the observer can count N. No receiver decides by it. */
+  /** Copied into the effect so that the observer can count N. A receiver must not decide by it. */
   readonly intent: string;
   /** The requests that a batch holds. */
   readonly items?: readonly Request[];

@@ -24,7 +24,7 @@ export interface Range {
   readonly above?: number;
 }
 
-export type Condition = Value | Range;
+type Condition = Value | Range;
 export type Where = Readonly<Record<string, Condition>>;
 
 export type RowOperation = { readonly table: string } & (

@@ -6,7 +6,7 @@ import { copyOf, type Intent, type Reply, type Request } from "./messages.ts";
 import type { Handler, Job, Outcome, Receiver } from "./protocol.ts";
 import { isGenerator } from "./steps.ts";
 
-/** A pass that loops by itself would never let a driver see that it repeats. */
+/** Stops a pass that retries in a loop of its own, where no driver can see the repetition. */
 export const MAX_NEEDS_PER_PASS = 1000;
 
 export function workerName(worker: number): string {

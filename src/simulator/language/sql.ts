@@ -11,7 +11,7 @@ import {
 } from "./rows.ts";
 
 /** The ways in which one rendering of a statement differs from another. */
-export interface Spelling {
+interface Spelling {
   table(name: string): string;
   column(name: string): string;
   value(value: Value): string;

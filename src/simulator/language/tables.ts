@@ -75,7 +75,8 @@ export function defineTable<const C extends Columns>(
 
 /** A table that only grows, and has no unique key. */
 export function defineLog<const C extends Columns>(name: string, columns: C): Log<RowOf<C>> {
-  if ("id" in columns) throw new UsageError(`The log ${name} gets its id column from the store.`);
+  if ("id" in columns)
+    throw new UsageError(`The log ${name} already has the column id. Leave it out.`);
   const numbered: Columns = { id: "integer", ...columns };
   const schema: TableSchema = { name, columns: numbered, key: [], initialRows: [] };
   checkSchema(schema);

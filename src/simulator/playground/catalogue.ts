@@ -5,7 +5,7 @@ import { ownPropertiesOf, propertyNamesOf } from "../language/properties.ts";
 import type { Protocol } from "../language/protocol.ts";
 
 /** Each half is named after a protocol that has it. */
-export interface Halves {
+interface Halves {
   readonly sender: string;
   readonly receiver: string;
 }

@@ -16,7 +16,7 @@ export interface Finding {
   readonly verdict?: Verdict;
 }
 
-export interface Watcher {
+interface Watcher {
   readonly signal: AbortSignal;
   onProgress(states: number): void;
 }

@@ -6,10 +6,7 @@ import type { Step } from "../model/machine/steps.ts";
 import { eventsOf, type Trace, type TraceEvent } from "../trace/trace.ts";
 import { Play } from "./play.ts";
 
-/**
- * Nearly every wrong step is noticed at once, so a trace that the model can give needs far fewer
- * tries.
- */
+/** Enough for any trace that the model can give, since nearly every wrong step is noticed at once. */
 const MAX_TRIES = 2000;
 
 /** The run of the model that has the events of this trace, if there is one. */

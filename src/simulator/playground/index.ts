@@ -30,7 +30,7 @@ export type PlaygroundWidget = (
 const NO_LISTINGS: Listings = { sources: {}, parts: {} };
 const WELCOME = "Take an ordinary step, or cause a fault. N counts the effects in the warehouse.";
 
-/** A playground that offers these protocols after the built-in ones, or in place of a namesake. */
+/** A playground that offers these protocols after the built-in ones, or in place of one with the same name. */
 export function playgroundWith(extra: readonly Protocol[]): PlaygroundWidget {
   const catalogue = new Catalogue([...protocolNames, ...extra].map(resolveProtocol));
   // A trace that is taken over borrows the listings of a playground in the same page.

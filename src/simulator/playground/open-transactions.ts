@@ -2,7 +2,7 @@ import type { Side } from "../language/protocol.ts";
 import { ownerName } from "../trace/owners.ts";
 import type { StatementEvent, Trace } from "../trace/trace.ts";
 
-export interface OpenTransaction {
+interface OpenTransaction {
   readonly state: "open" | "waiting";
   readonly text: string;
 }

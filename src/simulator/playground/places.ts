@@ -113,7 +113,7 @@ function offsetOf(text: string, pending: Pending): number {
   const calls = [...text.matchAll(/\bcall\([^;]*/g)];
   const ofThisKind = calls.filter(([call]) => call.includes(pending.request.kind));
   const candidates = ofThisKind.length > 0 ? ofThisKind : calls;
-  // Among several, no mark is better than a wrong one.
+  // If several calls match, none is marked, since the mark could be wrong.
   return candidates.length === 1 ? (candidates[0]?.index ?? -1) : -1;
 }
 

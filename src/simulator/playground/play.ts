@@ -8,7 +8,7 @@ import { describeStep, type Step } from "../model/machine/steps.ts";
 import { checkFit, take } from "../model/machine/transition.ts";
 import { type Trace, type TraceEvent, traceOf } from "../trace/trace.ts";
 
-export interface Turn {
+interface Turn {
   readonly step: Step;
   readonly before: State;
   readonly after: State;

@@ -22,7 +22,7 @@ export interface Standing {
   readonly meaning: string;
 }
 
-/** N, and the verdict so far. N = 0 is no loss, and N = 1 no success, until the run is at rest. */
+/** N, and the verdict so far. Only a run that is at rest can be called lost or right. */
 export function standingOf(play: Play): Standing {
   const { protocol, state } = play;
   const counts = describeCounts(resultsOf(protocol, rowsOf(state)));

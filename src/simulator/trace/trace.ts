@@ -42,7 +42,7 @@ export const SIDE_OF_CAUSE: Readonly<Record<Cause, Side>> = {
   "receipt-expiry": "warehouse",
 };
 
-/** It has one of these. In a trace of 0.1.0, the transaction of an `on` function has none. */
+/** Exactly one of these is set. In a trace of 0.1.0, the transaction of an `on` function has none. */
 export interface TransactionOwner {
   readonly worker?: number;
   readonly request?: number;

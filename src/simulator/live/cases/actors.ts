@@ -61,7 +61,7 @@ export async function tracedPass(
   return outcome;
 }
 
-/** Runs the handler to its end. A reply given early wins over the one that it returns. */
+/** Runs the handler to its end. If it has called `answer`, that reply counts, not the returned one. */
 export async function tracedTransactions(
   recording: Recording,
   store: Store,

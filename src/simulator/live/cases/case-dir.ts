@@ -5,14 +5,13 @@ import { host } from "../../../common/host.ts";
 import { tryLock } from "../../../common/lock.ts";
 import { recordOwnFiles, removeOwnFiles } from "../../../common/own-files.ts";
 import { temporaryFolder } from "../../../common/processes/janitor.ts";
+import { withSqliteSidecars } from "../../../common/sqlite-sidecars.ts";
 
 const CASE_FILES = [
   "trace.json",
   "rows.json",
   "schedule.json",
-  ...["orchestrator", "warehouse"].flatMap((side) =>
-    ["", "-journal", "-wal", "-shm"].map((suffix) => `${side}.sqlite${suffix}`),
-  ),
+  ...["orchestrator", "warehouse"].flatMap((side) => withSqliteSidecars(`${side}.sqlite`)),
 ];
 const OWNER_FILE = ".in-use-by";
 const MAX_NAME_LENGTH = 120;

@@ -91,7 +91,7 @@ export function readSide(setup: CaseSetup, side: Side): Promise<Rows> {
   );
 }
 
-async function readBothSides(setup: CaseSetup): Promise<AllRows> {
+export async function readBothSides(setup: CaseSetup): Promise<AllRows> {
   const orchestrator = await readSide(setup, "orchestrator");
   return { orchestrator, warehouse: await readSide(setup, "warehouse") };
 }

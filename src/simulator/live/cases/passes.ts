@@ -14,7 +14,7 @@ const MAX_RETRIES = 100;
 
 export class BoundaryNotReached extends UsageError {}
 
-export interface Plan {
+interface Plan {
   /** One, unless the sender has `record`. */
   readonly intents: readonly Intent[];
   readonly cuts: readonly number[];

@@ -20,7 +20,7 @@ export interface CaseOptions {
 }
 
 /** A way to stop a pass at a boundary. */
-export interface Interrupter {
+interface Interrupter {
   /** Added to the name of the case's folder. */
   readonly suffix: string;
   readonly withCase: typeof withCase;

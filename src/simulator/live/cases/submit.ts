@@ -9,7 +9,7 @@ import { passWithException } from "./exception-pass.ts";
 import { runPasses } from "./passes.ts";
 import { Recorder } from "./recorder.ts";
 
-export interface Submission {
+interface Submission {
   readonly intent: Intent;
   /** The last reply that the sender saw for it. */
   readonly reply: Reply | null;
@@ -17,7 +17,7 @@ export interface Submission {
   readonly effects: number;
 }
 
-export interface SubmitResult extends Pick<CaseResult, "trace" | "rows" | "dir"> {
+interface SubmitResult extends Pick<CaseResult, "trace" | "rows" | "dir"> {
   readonly submissions: readonly Submission[];
   readonly totalEffects: number;
 }

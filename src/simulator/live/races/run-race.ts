@@ -18,7 +18,7 @@ import {
 import { overlapByPreparing, overlapOnServer } from "./overlap.ts";
 import { EFFECTS_TABLE, type RaceName, races } from "./races.ts";
 
-export interface RaceOptions {
+interface RaceOptions {
   readonly isolation?: Isolation;
   /** Races on this server, over two connections. Without it: on the embedded engine, always. */
   readonly postgresUrl?: string;

@@ -8,7 +8,7 @@ import { type QueryResult, type SqlConnection, sqlStore } from "./sql-store.ts";
 
 const POLL_MS = 2;
 
-/** `watcher` is another connection to the same server, through which it is asked who waits. */
+/** `watcher` is another connection to the same server, which asks it whether a statement waits. */
 export async function openOnServer(
   place: Required<PostgresPlace>,
   tables: readonly TableSchema[],

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import pg from "pg";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { scratchDir } from "../../testing/host.ts";
 import { attemptsFor, withAbsoluteFiles } from "./postgres-url.ts";
 
@@ -37,6 +37,16 @@ test.each([
   const kindOf = ({ ssl }) =>
     !ssl ? "plain" : ssl.rejectUnauthorized === false ? "encrypted" : "verified";
   expect(clientsFor(`postgres://db/x?${query}`).map(kindOf)).toEqual(expected);
+});
+
+test("PGSSLMODE applies only where the URL names no mode", () => {
+  onTestFinished(() => vi.unstubAllEnvs());
+  const modes = (url) => attemptsFor(url).map((attempt) => /sslmode=([\w-]+)/.exec(attempt)[1]);
+  vi.stubEnv("PGSSLMODE", "");
+  expect(modes("postgres://db/x")).toEqual(modes("postgres://db/x?sslmode=allow"));
+  vi.stubEnv("PGSSLMODE", "verify-full");
+  expect(modes("postgres://db/x")).toEqual(["verify-full"]);
+  expect(modes("postgres://db/x?sslmode=disable")).toEqual(["disable"]);
 });
 
 test("a certificate is found from the working folder, and a missing one is named", () => {

@@ -7,7 +7,7 @@ import { create, group, reveal, scroller } from "./dom.ts";
 import { tableOf } from "./table.ts";
 
 /** The databases just after a step. */
-export interface Moment {
+interface Moment {
   readonly tables: AllTables;
   readonly before: AllRows;
   readonly after: AllRows;

@@ -65,7 +65,7 @@ function option(value: string, text: string): HTMLElement {
 
 function wordsFor(half: Half, protocol: Protocol): string {
   const words = WORDS[half][protocol.name as ProtocolName];
-  // An author's protocol may stand in place of a built-in namesake.
+  // An author's protocol may replace a built-in one of the same name.
   const isBuiltIn = words && resolveProtocol(protocol.name)[half] === protocol[half];
   return isBuiltIn ? words : protocol.name;
 }

@@ -95,7 +95,7 @@ export class Playground {
       intents: machine.intents,
     });
     const { word, tone } = standing;
-    // A muted word is no verdict, so the diagram closes with none.
+    // "so far" and "partly checked" are not verdicts, so the diagram gets no last line.
     const ending = word === "right" ? undefined : tone !== "muted" && word;
     this.sequence.show(diagram(trace, { ending }));
   }

@@ -2,7 +2,7 @@ import { messageOf } from "../../../common/message-of.ts";
 import type { Play } from "../play.ts";
 import type { Controls } from "./dom.ts";
 
-export interface Display {
+interface Display {
   show(play: Play, news?: string): void;
   complain(problem: string): void;
 }

@@ -19,7 +19,7 @@ import { exchange, type HttpRequest } from "../service/http.ts";
 const MAX_PASSES = 10;
 
 /** What happens to the first request to reserve that a pass sends. Each hook can hold it there. */
-export interface RequestHooks {
+interface RequestHooks {
   /** Gives the port that the request goes to instead of the warehouse's. */
   beforeSending?(request: number): Promise<number | undefined>;
   beforeHandling?(): Promise<void>;

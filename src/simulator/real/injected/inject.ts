@@ -13,7 +13,7 @@ import { FaultProcesses } from "./fault-processes.ts";
 import { startGateway } from "./gateway.ts";
 import { type RealFault, realFaults, scripts, workersFor } from "./scripts.ts";
 
-export interface InjectResult extends CaseResult {
+interface InjectResult extends CaseResult {
   /** For each request, the HTTP status or the socket error that its sender got. */
   readonly wire: readonly (number | string)[];
 }

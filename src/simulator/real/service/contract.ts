@@ -27,7 +27,7 @@ const problems = {
   "no-lookup": [501, "This warehouse keeps no receipts"],
 } as const;
 
-export type ProblemName = keyof typeof problems;
+type ProblemName = keyof typeof problems;
 
 /** Problem types point into the policy, which the service publishes at its root. */
 export function problemType(name: ProblemName): string {

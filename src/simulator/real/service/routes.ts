@@ -50,7 +50,7 @@ export class Routes {
     const key = keyInHeader(http);
     const intent = intentOf(http, key);
     const id = this.checkNotRunning(tenant, key);
-    // The control must ignore its keys altogether.
+    // A warehouse that does not deduplicate must ignore keys altogether.
     if (this.backend.receiptSeconds !== null) this.running.add(id);
     try {
       const parameters = parametersIn(await bodyOf(http));

@@ -20,7 +20,7 @@ export interface ServiceOptions {
   readonly port?: number;
   /** A SQLite file to create, or to go on with. By default a new one, which a build keeps in `runs/`. */
   readonly db?: string;
-  /** False for the control, which applies every request. */
+  /** If false, it applies every request, even a repeat. */
   readonly dedup?: boolean;
   readonly receiptSeconds?: number;
   /** Hears of failures of the database. The service answers 500 and goes on. */
@@ -44,7 +44,7 @@ export async function withService<T>(
   const { onError = () => {} } = options;
   checkWholeNumber("The port", port, 0, 65_535);
   checkWholeNumber("A receipt's lifetime in seconds", receiptSeconds, 1, MAX_RECEIPT_SECONDS);
-  // The control gets the same tables, so that one file can serve both.
+  // The tables are the same with and without deduplication, so that one file can serve both.
   const tables = tablesOf(withExpiries(resolveProtocol("outbox-dedup")), "warehouse");
   const protocol = resolveProtocol(dedup ? "outbox-dedup" : "outbox-no-dedup");
 

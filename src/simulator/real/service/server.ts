@@ -25,7 +25,7 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** `onError` hears of a failure behind the service, which the caller is told is an unknown outcome. */
+/** `onError` gets each failure of the backend. The client is told that the outcome is unknown. */
 export function startService(
   backend: Backend,
   port: number,
@@ -54,7 +54,10 @@ export function startService(
   );
   server.on("clientError", (error, socket) => refuse(socket, problemOf(error)));
   server.on("connect", (_request, socket) =>
-    refuse(socket, new Problem("malformed-request", "This service is no proxy.")),
+    refuse(
+      socket,
+      new Problem("malformed-request", "CONNECT is not supported: this service is not a proxy."),
+    ),
   );
   server.on("checkExpectation", (_request, response) =>
     send(response, new Problem("expectation-failed", "Only 100-continue is understood.").answer),

@@ -2,6 +2,7 @@
 
 import { closeSync, existsSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { messageOf } from "../../../common/message-of.ts";
+import { withSqliteSidecars } from "../../../common/sqlite-sidecars.ts";
 import { UsageError } from "../../../common/usage-error.ts";
 import type { TableSchema } from "../../language/rows.ts";
 import { createSqlite, setPragma } from "../../live/stores/sqlite.ts";
@@ -16,7 +17,7 @@ export async function prepareWarehouseFile(
 ): Promise<void> {
   if (isWarehouse(file)) return;
   // SQLite would take a neighbour with one of these names for its own, and delete it.
-  const taken = ["", "-journal", "-wal", "-shm"].map((suffix) => file + suffix).find(existsSync);
+  const taken = withSqliteSidecars(file).find(existsSync);
   if (taken) {
     throw new UsageError(`${taken} exists, and \`serve\` did not make it. Name a new file.`);
   }

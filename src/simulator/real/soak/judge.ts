@@ -1,12 +1,15 @@
 import { killsAtWork } from "./rounds.ts";
 import type { SoakResult } from "./soak.ts";
 
-export interface SoakOutcome {
+interface SoakOutcome {
   readonly outcome: "passed" | "failed" | "incomplete";
   readonly reason: string;
 }
 
-/** A soak passes only if the protocol held, every kill landed, and the control duplicated. */
+/**
+ * A soak passes only if the protocol broke no property, enough processes were killed at work, and
+ * the control duplicated. The control is the same run without deduplication.
+ */
 export function judge(subject: SoakResult, control: SoakResult): SoakOutcome {
   const { protocol, lost, duplicated } = subject;
   const finding = `${protocol} lost ${lost} and duplicated ${duplicated}`;
@@ -24,8 +27,8 @@ export function judge(subject: SoakResult, control: SoakResult): SoakOutcome {
       return { outcome: "failed", reason: `${result.protocol} left ${unfinished} unfinished.` };
     }
     if (killsAtWork(result) < settings.kills) {
-      const landed = `${killsAtWork(result)} of ${settings.kills} kills had landed`;
-      const reason = `${result.protocol} ran out of intents when ${landed}.`;
+      const kills = `${killsAtWork(result)} of ${settings.kills} kills`;
+      const reason = `${result.protocol} ran out of intents after ${kills}.`;
       return { outcome: "incomplete", reason };
     }
   }

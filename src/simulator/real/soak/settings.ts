@@ -5,7 +5,7 @@ import { MAX_WORKERS } from "../../model/machine/schedule.ts";
 export interface Settings {
   readonly intents: number;
   readonly relays: number;
-  /** How many kills must land in a process that is at work. */
+  /** How many times a process must be killed while it is at work. */
   readonly kills: number;
   /** Of every hundred replies, how many the warehouse drops after its commit. */
   readonly dropPercent: number;
@@ -39,7 +39,7 @@ export function settingsFrom(given: Partial<Settings>): Settings {
   checkWholeNumber("The time limit in seconds", settings.maxSeconds, 1, 24 * 60 * 60);
   if (intents < kills * MIN_INTENTS_PER_KILL) {
     throw new UsageError(
-      `${kills} kills need at least ${kills * MIN_INTENTS_PER_KILL} intents to land among. ` +
+      `${kills} kills need at least ${kills * MIN_INTENTS_PER_KILL} intents, so that each kill finds a process at work. ` +
         "Ask for fewer kills, or more intents.",
     );
   }

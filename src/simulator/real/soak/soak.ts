@@ -1,6 +1,6 @@
 import { deferred } from "../../../common/deferred.ts";
 import { UsageError } from "../../../common/usage-error.ts";
-import { type CaseSetup, readSide, type StoreName } from "../../live/cases/case-setup.ts";
+import { type CaseSetup, readBothSides, type StoreName } from "../../live/cases/case-setup.ts";
 import { setPragma } from "../../live/stores/sqlite.ts";
 import { withStore } from "../../live/stores/store.ts";
 import type { ProtocolChoice } from "../../protocols/catalog.ts";
@@ -21,7 +21,7 @@ export interface Progress {
   readonly settings: Settings;
 }
 
-export interface SoakOptions extends Partial<Settings> {
+interface SoakOptions extends Partial<Settings> {
   readonly store?: StoreName;
   readonly onProgress?: (progress: Progress) => void;
 }
@@ -50,13 +50,11 @@ export async function soak(choice: ProtocolChoice, options: SoakOptions = {}): P
     const started = performance.now();
     const faults = await work(setup, settings, onProgress);
     const seconds = (performance.now() - started) / 1000;
-    const orchestrator = await readSide(setup, "orchestrator");
-    const warehouse = await readSide(setup, "warehouse");
     const intents = Array.from({ length: settings.intents }, (_, index) => intentNumbered(index));
     return {
       protocol: protocol.name,
       settings,
-      ...audit(protocol, intents, { orchestrator, warehouse }),
+      ...audit(protocol, intents, await readBothSides(setup)),
       ...faults,
       seconds,
       ...(setup.dir.kept && { dir: setup.dir.path }),

@@ -2,7 +2,7 @@ import { DEFAULT_DONE } from "../../language/observer.ts";
 import { isExpiry } from "../expiry.ts";
 import { changedRows, eventsOf, type Trace, type TraceEvent } from "../trace.ts";
 
-export interface DecidingStep {
+interface DecidingStep {
   readonly event: TraceEvent;
   /** Says what the step is, and no more than the trace shows. */
   readonly words: string;
@@ -23,7 +23,7 @@ export function decidingStep(trace: Trace, outcome: string): DecidingStep | unde
   return undefined;
 }
 
-/** The best comes first. */
+/** The first of these that the trace has is the deciding step. */
 function candidates(trace: Trace, outcome: string): [TraceEvent | undefined, string][] {
   const commits = eventsOf(trace, "transaction").filter(({ committed }) => committed);
   const warehouse = commits.filter((event) => event.side === "warehouse");

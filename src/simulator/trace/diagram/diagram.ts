@@ -9,7 +9,7 @@ import { IntentNotes } from "./intent-notes.ts";
 import { Lanes } from "./lanes.ts";
 import { ARROW_ROW_HEIGHT, MessageRows } from "./message-rows.ts";
 
-/** Roomy enough for each of the few closing words. */
+/** In pixels. It is wide enough for every result that the last line can show. */
 const RESULT_WIDTH_PER_LETTER = 6.6;
 const HALF_ROW = 12;
 
@@ -20,7 +20,7 @@ export interface DiagramOptions {
   readonly ending?: string | false;
 }
 
-export interface Drawing {
+interface Drawing {
   readonly svg: string;
   /** For each event of the trace, how far down the drawing has got once it is drawn. */
   readonly bottoms: readonly number[];
