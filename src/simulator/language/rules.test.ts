@@ -13,6 +13,7 @@ import {
   defaultIntent,
   defineTable,
   effects,
+  freshId,
   transaction,
 } from "./index.ts";
 
@@ -153,6 +154,42 @@ test("it refuses a receiver that remembers keys in a variable, however late it w
   }
   const protocol = { ...base, receiver: { ...base.receiver, reserve: remembering } };
   await expect(explore(protocol, { faults: [], workers: 1 })).rejects.toThrow("outlives its pass");
+});
+
+describe("a key that is drawn once", () => {
+  const keys = defineTable("keys", { intent: "text", key: "text" }, { key: ["intent"] });
+  function keeping(keep) {
+    function* pass({ intentId }) {
+      const key = yield* keep(yield* freshId(), intentId);
+      const { id: intent, tenant, parameters } = defaultIntent;
+      const { status } = yield* call({ kind: "reserve", tenant, key, parameters, intent });
+      return ["applied", "deduplicated"].includes(status) ? "finished" : "try again";
+    }
+    const properties = { without: ["lost", "unresolved"] };
+    return { ...base, name: "keeping", properties, sender: { tables: [outbox, keys], pass } };
+  }
+  const bounds = { faults: ["crash"], budget: 1, workers: 1 };
+
+  test("is refused if a variable keeps it, in a second search too", async () => {
+    let kept;
+    const inVariable = keeping(function* (id) {
+      yield* boundary(0);
+      kept ??= id;
+      return kept;
+    });
+    await expect(explore(inVariable, bounds)).rejects.toThrow("keeps a freshId() in a variable");
+    await expect(explore(inVariable, bounds)).rejects.toThrow("keeps a freshId() in a variable");
+  });
+
+  test("is cleared if a table keeps it", async () => {
+    const inTable = keeping((key, intent) =>
+      transaction("keep key", function* () {
+        yield* keys.insert({ intent, key });
+        return (yield* keys.get({ intent })).key;
+      }),
+    );
+    expect((await explore(inTable, bounds)).violations).toEqual({});
+  });
 });
 
 test("it does not clear an expiry that was never started", async () => {

@@ -1,11 +1,12 @@
 import { searchDeterministically } from "../../language/determinism.ts";
 import { propertyNamesOf } from "../../language/properties.ts";
-import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
+import { isBuiltIn, type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { READS_CLOCK, READS_WORKER } from "../database/habits.ts";
 import { Machine } from "../machine/machine.ts";
 import { type Bounds, boundsFrom, type ExploreOptions } from "./bounds.ts";
 import { Graph } from "./edges.ts";
 import { checkIsCleared, judge, type Searched, type StateVisit } from "./judge.ts";
+import { refuseKeptIds } from "./kept-ids.ts";
 import { pauseLengths } from "./pauses.ts";
 import { search } from "./search.ts";
 import { assumptionsOf, undeclaredIn, type Verdict } from "./verdict.ts";
@@ -38,6 +39,7 @@ export function* exploring(
   const bounds = boundsFrom(options);
   const machine = idleMachines.get(choice) ?? new Machine(protocol);
   idleMachines.delete(choice);
+  if (!isBuiltIn(protocol)) refuseKeptIds(machine, bounds);
   machine.startAfresh();
   let lengths: readonly number[] | undefined;
   const pauses = (): readonly number[] => {

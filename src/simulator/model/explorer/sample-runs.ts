@@ -1,4 +1,4 @@
-// A few typical runs of a protocol, in which to look for its time limits.
+// A few typical runs of a protocol, in which to look for its time limits or for a kept id.
 import type { Machine } from "../machine/machine.ts";
 import { possibleSteps } from "../machine/possible-steps.ts";
 import type { State } from "../machine/state.ts";
@@ -11,12 +11,16 @@ const RUN_STEPS = 24;
 const STEPS_AFTER_A_FAULT = 3;
 
 /** The states of a run without faults, and those just after each fault that could happen in it. */
-export function sampleStates(machine: Machine, bounds: Bounds): State[] {
+export function sampleStates(
+  machine: Machine,
+  bounds: Bounds,
+  first: State = machine.start(1),
+): State[] {
   const statesFrom = (start: State, steps: number): State[] => [
     start,
     ...ordinaryRun(machine, start, steps).map(({ state }) => state),
   ];
-  const plain = statesFrom(machine.start(1), RUN_STEPS);
+  const plain = statesFrom(first, RUN_STEPS);
   const faulty = plain.flatMap((state) =>
     faultsIn(machine, state, bounds).flatMap((step) =>
       statesFrom(stateAfter(machine, state, [step]), STEPS_AFTER_A_FAULT),

@@ -43,6 +43,14 @@ const ISOLATION = {
   serializable: "Transactions are serializable: each runs as one step.",
 };
 
+/** The built-in protocols are known to be safe in these respects. */
+const ABOUT_OWN_CODE = [
+  "Variables outside the protocol's generators keep their values in a crash. So they must " +
+    "hold nothing that a real restart changes, such as a time, a random id or a cache.",
+  "A transaction that throws has been rolled back. No commit succeeds and reports an error.",
+  "The protocol does not sort the names that applyEffect gives.",
+];
+
 /** `pauses` are the lengths that were tried. They are missing if nothing reads the clock. */
 export function assumptionsOf(
   protocol: Protocol,
@@ -57,9 +65,7 @@ export function assumptionsOf(
   return [
     ISOLATION[bounds.isolation],
     "A caller asks again until its intent is recorded, and never after that.",
-    !isBuiltIn(protocol) &&
-      "Variables outside the protocol's generators keep their values in a crash. So they must " +
-        "hold nothing that a real restart changes, such as a time, a random id or a cache.",
+    ...(isBuiltIn(protocol) ? [] : ABOUT_OWN_CODE),
     undeclared.length > 0 &&
       `Not tried, since the protocol does not declare them: ${undeclared.join(", ")}.`,
     hooks.length > 0 &&

@@ -57,6 +57,8 @@ export class Point {
 }
 
 export class Histories {
+  /** Sees what each new point needs, as JSON, and may refuse it. */
+  checkText?: (text: string) => void;
   private readonly roots = new Map<unknown, Point>();
   private count = 0;
   private unchecked: Point[] = [];
@@ -105,6 +107,7 @@ export class Histories {
   private add(tree: Tree, run: Run, past?: Past): Point {
     const point = new Point(this, tree, ++this.count, run, past);
     checkPlace(point);
+    this.checkText?.(point.text);
     this.onNeed(point.pending);
     this.unchecked.push(point);
     return point.pending.kind === "return" ? cached(tree.ends, point.text, () => point) : point;
