@@ -28,7 +28,7 @@ export async function relayOne(pool: Pool, send: Send) {
   const { state, detail } = await send(key, request);
 
   if (state === "done" || state === "refused") {
-    // A receipt's answer is true even if our lease has run out.
+    // This answer is final, so store it even if our lease has ended.
     await pool.query(
       "UPDATE outbox SET state = $2, detail = $3 WHERE key = $1",
       [key, state, detail],

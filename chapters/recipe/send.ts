@@ -31,13 +31,14 @@ function resultOf(
   status: number,
   body: Record<string, unknown>,
 ): Result {
-  // Only an answer from the receipt speaks for every attempt.
+  // These two answers are stored in the receipt, so they are final:
+  // every attempt with this key gets the same one.
   if (status === 201 && body.outcome === "reserved")
     return { state: "done", detail: String(body.reservation) };
   if (status === 422 && body.outcome === "refused")
     return { state: "refused", detail: String(body.reason) };
   // Any other answer, even a 401, says nothing of earlier attempts.
-  // Repeating cannot mend a 400 or a 422, so a person must look.
+  // A retry cannot fix a 400 or a 422, so a person must check.
   const state = [400, 422].includes(status) ? "unknown" : "pending";
   return { state, detail: `HTTP ${status}` };
 }

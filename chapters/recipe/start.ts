@@ -8,7 +8,7 @@ import { reserveTool } from "./tool.ts";
 
 const pool = new pg.Pool({
   connectionString: process.env.DATABASE_URL,
-  // Or a frozen process would keep its key and its stock row locked.
+  // Without this, a frozen process would keep its rows locked.
   idle_in_transaction_session_timeout: 5_000,
   connectionTimeoutMillis: 10_000,
   query_timeout: 30_000,

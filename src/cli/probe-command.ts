@@ -16,7 +16,8 @@ Examples:
     --count 'psql -Atc "select count(*) from charges"'
   lost-reply probe --client 'node pay.js' --reply '201 {"outcome":"reserved"}'
 
-Exit codes: 0 no violation seen; 1 a violation; 2 the subject cannot be measured.`;
+Exit codes: 0 no violation seen; 1 a violation; 2 wrong usage, or your code could
+not be measured (the message says why).`;
 
 export function addProbeCommand(program: Command): void {
   const another = (line: string, earlier: string[] = []): string[] => [...earlier, line];
@@ -32,14 +33,14 @@ export function addProbeCommand(program: Command): void {
     .option("--other-data <body>", "another valid body, to send under a used key", another)
     .option("--other-header <line>", "another tenant's credentials; may be repeated", another)
     .option("--client <command>", "the sender to test")
-    .option("--reply <answer>", "what a client is answered without --url (default: 200 {})")
+    .option("--reply <answer>", "what the probe answers a client, without --url (default: 200 {})")
     .option("--only <trial>", "run this trial alone, after the clean one")
     .option(
       "--timeout <seconds>",
-      `how long to wait for a final answer (default: ${DEFAULT_TIMEOUT_SECONDS.endpoint}, or ${DEFAULT_TIMEOUT_SECONDS.client} with --client)`,
+      `how long to wait for a final answer (default: ${DEFAULT_TIMEOUT_SECONDS})`,
       Number,
     )
-    .option("--log <file>", "where to write what your code said, if it cannot be measured")
+    .option("--log <file>", "where to write your code's last output, if it cannot be measured")
     .option("--json", "print the result as JSON")
     .configureOutput({ outputError: (text, write) => write(reworded(text)) })
     .addHelpText("after", HELP)

@@ -1,16 +1,16 @@
+import { cannotMeasure } from "./cannot-measure.ts";
 import { type Limits, pause, poll, seconds } from "./limits.ts";
-import { unusable } from "./unusable.ts";
 
 const LEAST_QUIET_MS = 250;
 const LEAST_FINAL_QUIET_MS = 2000;
 
-/** Divides the subject's count among the rounds, so that every effect belongs to one of them. */
+/** Divides the count of effects among the rounds, so that every effect belongs to one of them. */
 export interface Counter {
   /** The effects of this round so far. */
   soFar(): Promise<number>;
   /** The same, once there are `least`, or the time is up. */
   reach(least: number): Promise<number>;
-  /** Ends the round: waits for `least` effects, and then until the count is at rest. */
+  /** Ends the round: waits for `least` effects, and then until the count stops moving. */
   settle(least: number): Promise<number>;
 }
 
@@ -47,10 +47,12 @@ export class WatchingCounter implements Counter {
     this.#base = this.#latest = await this.#read();
     await pause(LEAST_QUIET_MS, this.#limits);
     if ((await this.soFar()) === 0) return;
-    throw unusable("The count moved before any request was sent. Count only the probe's effects.");
+    throw cannotMeasure(
+      "The count moved before any request was sent. Count only the probe's effects.",
+    );
   }
 
-  /** Takes the time of a request that did its work undisturbed. */
+  /** Records the time of a request that did its work undisturbed. */
   noteRequest(ms: number): void {
     this.#requestMs.push(ms);
   }
@@ -64,7 +66,7 @@ export class WatchingCounter implements Counter {
   async soFar(): Promise<number> {
     const now = await this.#read();
     if (now < this.#latest) {
-      throw unusable(
+      throw cannotMeasure(
         `The count fell from ${this.#latest} to ${now}. It must only grow, across a restart too.`,
       );
     }
@@ -85,12 +87,12 @@ export class WatchingCounter implements Counter {
 
   async settle(least: number): Promise<number> {
     await this.reach(least);
-    return this.#rest(this.#quietMs);
+    return this.#waitUntilStill(this.#quietMs);
   }
 
   /** The effects that land after the last round, which no later round would notice. */
-  stragglers(): Promise<number> {
-    return this.#rest(Math.max(LEAST_FINAL_QUIET_MS, 2 * this.#quietMs));
+  lateEffects(): Promise<number> {
+    return this.#waitUntilStill(Math.max(LEAST_FINAL_QUIET_MS, 2 * this.#quietMs));
   }
 
   /**
@@ -100,7 +102,7 @@ export class WatchingCounter implements Counter {
     return Math.max(LEAST_QUIET_MS, 2 * (this.usualRequestMs + this.#longestLagMs));
   }
 
-  async #rest(quietMs: number): Promise<number> {
+  async #waitUntilStill(quietMs: number): Promise<number> {
     const deadline = performance.now() + this.#limits.timeoutMs + 10 * quietMs;
     for (;;) {
       const before = this.#latest;
@@ -111,7 +113,7 @@ export class WatchingCounter implements Counter {
         return effects;
       }
       if (performance.now() > deadline) {
-        throw unusable(
+        throw cannotMeasure(
           `The count was still moving after ${seconds(this.#limits)}. Count only the probe's effects.`,
         );
       }

@@ -5,14 +5,22 @@ import { numbered } from "./story.ts";
 const COLUMNS = 72;
 const INDENT = "     ";
 
-const notAboutTheCount: Partial<Record<Violation, string>> = {
-  stuck: "the caller never gets the result",
-  mismatch: "a different request was answered as a success",
+type Subject = ProbeResult["subject"];
+
+/** For the violations that a number of effects does not describe. */
+const stuck = "the caller never gets the result";
+const headlines: Record<Subject, Partial<Record<Violation, string>>> = {
+  endpoint: { stuck, mismatch: "a different request was answered as a success" },
+  client: { stuck, mismatch: "one key was sent with different bodies" },
 };
 
 /** The result as the command prints it, in lines of at most `columns` characters. */
-export function describeResult({ trials }: ProbeResult, { columns = COLUMNS } = {}): string {
-  const blocks = [trials.map(lineOf), ...trials.map(explain), summarise(trials)];
+export function describeResult(
+  { subject, trials }: ProbeResult,
+  { columns = COLUMNS } = {},
+): string {
+  const explanations = trials.map((trial) => explain(trial, subject));
+  const blocks = [trials.map(lineOf), ...explanations, summarise(trials)];
   return blocks
     .filter((lines) => lines.length > 0)
     .map((lines) =>
@@ -33,11 +41,11 @@ function lineOf(trial: TrialResult): string {
   return `${verdict}  N = ${trial.effects}  ${trial.name}${expected}`;
 }
 
-function explain(trial: TrialResult): string[] {
+function explain(trial: TrialResult, subject: Subject): string[] {
   if (trial.outcome === "not run" || !isViolation(trial.outcome)) return [];
   const { outcome, name, title, story, effects, expected, cause, chapter } = trial;
   const counted = `${count(effects, "effect")}, and ${expected} expected`;
-  const what = notAboutTheCount[outcome] ?? counted;
+  const what = headlines[subject][outcome] ?? counted;
   return [
     `${outcome.toUpperCase()} in "${name}": ${what}`,
     `  ${title}:`,
@@ -65,7 +73,12 @@ function summarise(trials: readonly TrialResult[]): string[] {
   return [
     `${verdict} in ${count(trials.length - skipped, "trial")}.`,
     ...(found > 1 ? ["Start with the first, which may cause the others."] : []),
-    ...(unresolved ? [`In ${unresolved}, the client stopped and claimed nothing.`] : []),
+    ...(unresolved
+      ? [
+          `In ${unresolved}, the client stopped and claimed nothing.`,
+          "If it would retry later, raise --timeout.",
+        ]
+      : []),
     ...(skipped ? [`${skipped} could not be run.`] : []),
   ];
 }

@@ -1,8 +1,8 @@
 import { request as httpRequest, type IncomingHttpHeaders, STATUS_CODES } from "node:http";
 import { tryParseJson } from "../common/try-parse.ts";
+import { cannotMeasure } from "./cannot-measure.ts";
 import type { Limits } from "./limits.ts";
 import { connectTo } from "./loopback.ts";
-import { unusable } from "./unusable.ts";
 
 const MAX_ANSWER_BYTES = 16_000_000;
 
@@ -41,7 +41,7 @@ export function send({ url, method, headers, body }: Request, limits: Limits): E
   const answer = new Promise<Answer | undefined>((resolve, reject) => {
     request.on("error", ({ code }: NodeJS.ErrnoException) => {
       if (limits.signal.aborted) reject(limits.signal.reason);
-      else if (code === "ECONNREFUSED") reject(unusable("Nothing is listening at --url."));
+      else if (code === "ECONNREFUSED") reject(cannotMeasure("Nothing is listening at --url."));
       else resolve(undefined);
     });
     request.on("upgrade", (_response, socket) => resolve(void socket.destroy()));
@@ -50,7 +50,7 @@ export function send({ url, method, headers, body }: Request, limits: Limits): E
       response.on("data", (chunk: Buffer) => {
         chunks.push(chunk);
         if (response.socket.bytesRead > MAX_ANSWER_BYTES) {
-          reject(unusable(`An answer was over the limit of ${MAX_ANSWER_BYTES / 1e6} MB.`));
+          reject(cannotMeasure(`An answer was over the limit of ${MAX_ANSWER_BYTES / 1e6} MB.`));
           hangUp();
         }
       });
@@ -77,7 +77,7 @@ export type Meaning = "success" | "refusal" | "conflict" | "unknown";
 
 export function meaningOf(answer: Answer | undefined): Meaning {
   if (!answer || answer.status >= 500 || [408, 425, 429].includes(answer.status)) return "unknown";
-  if (answer.status === 409 || isRpcError(answer)) return "conflict";
+  if (answer.status === 409 || hasErrorInBody(answer)) return "conflict";
   return answer.status < 300 ? "success" : "refusal";
 }
 
@@ -85,14 +85,15 @@ export function meaningOf(answer: Answer | undefined): Meaning {
 export function describeAnswer(answer: Answer | undefined): string {
   if (!answer) return "no answer";
   const status = `${answer.status} ${STATUS_CODES[answer.status] ?? ""}`.trim();
-  return isRpcError(answer) ? `${status} with a JSON-RPC error` : status;
+  return hasErrorInBody(answer) ? `${status} with an error in its body` : status;
 }
 
-/** JSON-RPC, and so MCP, sends its errors with status 200, as JSON or in a stream of events. */
-function isRpcError({ body }: Answer): boolean {
+/** JSON-RPC, MCP and GraphQL send their errors with status 200, as JSON or in a stream of events. */
+function hasErrorInBody({ status, body }: Answer): boolean {
   const text = body.toString();
   return [text, ...(text.match(/(?<=^data:).*/gm) ?? [])].some((json) => {
-    const { jsonrpc, error, result } = Object(tryParseJson(json));
-    return Boolean(jsonrpc && (error || result?.isError));
+    const { jsonrpc, error, result, errors } = Object(tryParseJson(json));
+    if (jsonrpc) return Boolean(error || result?.isError);
+    return status === 200 && Array.isArray(errors) && errors.length > 0;
   });
 }

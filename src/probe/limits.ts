@@ -24,11 +24,15 @@ export async function endsWithin(work: Promise<unknown>, limits: Limits): Promis
 }
 
 /** Asks at growing intervals until the answer is yes, or the time is up. */
-export async function poll(ask: () => Promise<boolean>, limits: Limits): Promise<boolean> {
+export async function poll(
+  ask: () => Promise<boolean>,
+  limits: Limits,
+  longestPauseMs = 250,
+): Promise<boolean> {
   const deadline = performance.now() + limits.timeoutMs;
-  for (let ms = 5; ; ms = Math.min(ms * 2, 250)) {
+  for (let ms = 5; ; ms = Math.min(ms * 2, longestPauseMs)) {
     // It asks once more after the deadline, so that a stall of the probe is not blamed on the
-    // subject.
+    // tested code.
     const isLast = performance.now() >= deadline;
     if (await ask()) return true;
     if (isLast) return false;
@@ -36,8 +40,8 @@ export async function poll(ask: () => Promise<boolean>, limits: Limits): Promise
   }
 }
 
-/** At least 60 s, for starting a server or counting: a short --timeout is not meant for those. */
-export function patient(limits: Limits): Limits {
+/** For starting a server or counting: a short --timeout is not meant for those. */
+export function atLeastAMinute(limits: Limits): Limits {
   return { ...limits, timeoutMs: Math.max(limits.timeoutMs, 60_000) };
 }
 

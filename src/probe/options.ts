@@ -33,15 +33,15 @@ export interface ProbeOptions {
   readonly only?: string;
   /** Seconds to wait for a final answer, a client's end or a promised effect. */
   readonly timeout?: number;
-  /** The file for what the subject said, if it cannot be measured. */
+  /** The file for the tested code's last output or answer, if it cannot be measured. */
   readonly log?: string;
   readonly signal?: AbortSignal;
-  /** Hears of each trial as it starts. */
+  /** Is called as each trial starts. */
   readonly onProgress?: (title: string, number: number, total: number) => void;
 }
 
-/** A killed client must wait for its own lease to end, and half a minute is a common one. */
-export const DEFAULT_TIMEOUT_SECONDS = { endpoint: 20, client: 60 } as const;
+/** After a kill, an endpoint or a client may wait for a lease to end. 30 s is a common one. */
+export const DEFAULT_TIMEOUT_SECONDS = 60;
 const MAX_TIMEOUT_SECONDS = 3600;
 
 const commands = ["count", "server", "client"] as const;
@@ -79,8 +79,8 @@ export function checkOptions(options: ProbeOptions): void {
   );
 }
 
-export function timeoutOf({ timeout, client }: ProbeOptions): number {
-  return timeout ?? DEFAULT_TIMEOUT_SECONDS[client ? "client" : "endpoint"];
+export function timeoutOf({ timeout }: ProbeOptions): number {
+  return timeout ?? DEFAULT_TIMEOUT_SECONDS;
 }
 
 export function demand(condition: unknown, message: string): asserts condition {

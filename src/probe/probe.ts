@@ -1,6 +1,8 @@
+import assert from "node:assert";
 import { setMaxListeners } from "node:events";
 import { LOOPBACK } from "../common/loopback.ts";
 import { UsageError } from "../common/usage-error.ts";
+import { logAndExplain } from "./cannot-measure.ts";
 import { startGateway } from "./client/gateway.ts";
 import { Intents } from "./client/intents.ts";
 import { standIn } from "./client/stand-in.ts";
@@ -16,11 +18,10 @@ import { isViolation, type ProbeResult, type TrialResult } from "./result.ts";
 import { chooseTrials, runTrials } from "./run-trials.ts";
 import { readCount } from "./subjects/count.ts";
 import { Server } from "./subjects/server.ts";
-import { logAndExplain } from "./unusable.ts";
 
 /**
- * Does the report's faults to an HTTP endpoint or client on this machine, and counts the effects.
- * It rejects with a `UsageError` if the subject cannot be measured.
+ * Tests an HTTP endpoint or client on this machine with the report's faults, and counts the effects.
+ * It rejects with a `UsageError` if the effects cannot be measured.
  */
 export async function probe(options: ProbeOptions): Promise<ProbeResult> {
   checkOptions(options);
@@ -69,7 +70,7 @@ async function addressOf({ url = `http://${LOOPBACK}`, server }: ProbeOptions): 
 
 async function probeEndpoint(run: Run): Promise<TrialResult[]> {
   const { options, address, limits, server, counter } = run;
-  demand(counter, "--url needs --count.");
+  assert(counter, "checkOptions lets no --url through without --count.");
   const makeRequest = requestMaker(address, options);
   const trials = chooseTrials(endpointTrials, options, counter);
   await server?.start();

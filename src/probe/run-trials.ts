@@ -1,11 +1,11 @@
 import { checkChoice } from "../common/check-input.ts";
 import { UsageError } from "../common/usage-error.ts";
+import { logAndExplain } from "./cannot-measure.ts";
 import { chapters } from "./chapters.ts";
 import type { WatchingCounter } from "./counter.ts";
 import { demand, flagOf, type ProbeOptions } from "./options.ts";
 import { type Finding, isViolation, type TrialResult } from "./result.ts";
 import type { Trial } from "./trial.ts";
-import { logAndExplain } from "./unusable.ts";
 
 /** The clean trial comes first and the watch for late effects last, whatever `--only` says. */
 export function chooseTrials<Subject>(
@@ -27,7 +27,7 @@ export function chooseTrials<Subject>(
 }
 
 async function watch(counter: WatchingCounter): Promise<Finding> {
-  const effects = await counter.stragglers();
+  const effects = await counter.lateEffects();
   const seen = { effects, expected: 0, story: ["Sent nothing more, and watched the count."] };
   if (effects === 0) return { outcome: "no violation seen", ...seen };
   const cause = "An earlier trial's request was applied late. Or something else moves the count.";
@@ -40,10 +40,10 @@ export async function runTrials<Subject>(
   options: ProbeOptions,
 ): Promise<TrialResult[]> {
   const results: TrialResult[] = [];
-  let obstacle: string | undefined;
-  for (const { name, title, needs, isPremise, run } of trials) {
+  let whyStopped: string | undefined;
+  for (const { name, title, needs, mustPassFirst, run } of trials) {
     const isLacking = needs && options[needs] === undefined;
-    const reason = isLacking ? `needs ${flagOf(needs)}` : obstacle;
+    const reason = isLacking ? `needs ${flagOf(needs)}` : whyStopped;
     if (reason) {
       results.push({ name, title, outcome: "not run", reason });
       continue;
@@ -52,7 +52,7 @@ export async function runTrials<Subject>(
     try {
       const finding = await run(subject);
       results.push({ name, title, ...finding });
-      if (isPremise && isViolation(finding.outcome)) obstacle = `"${name}" must pass first`;
+      if (mustPassFirst && isViolation(finding.outcome)) whyStopped = `"${name}" must pass first`;
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       const why = logAndExplain(error, options.log);
@@ -62,7 +62,7 @@ export async function runTrials<Subject>(
         throw new UsageError(`The trial "${name}" could not be measured. ${why}`);
       }
       results.push({ name, title, outcome: "not run", reason: why });
-      obstacle = `"${name}" could not be measured`;
+      whyStopped = `"${name}" could not be measured`;
     }
   }
   return results;

@@ -6,8 +6,8 @@ export interface Trial<Subject> {
   readonly title: string;
   /** The option without which it cannot run. */
   readonly needs?: keyof ProbeOptions;
-  /** Later trials take for granted what this one tests, so a violation ends the run. */
-  readonly isPremise?: boolean;
+  /** Later trials rely on what this one tests, so a violation ends the run. */
+  readonly mustPassFirst?: boolean;
   run(subject: Subject): Promise<Finding>;
 }
 

@@ -1,4 +1,4 @@
-// What the client talks to: a server that passes its requests on, or does a fault to one.
+// What the client talks to: a server that passes its requests on, or causes a fault in one.
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -16,7 +16,7 @@ export interface Gateway {
   close(): void;
 }
 
-/** `fail` hears of a handler's error. */
+/** `fail` is called with a handler's error. */
 export async function startGateway(
   endpoint: URL,
   fail: (error: unknown) => void,
@@ -51,14 +51,6 @@ function requestTo(endpoint: URL, incoming: IncomingMessage, body: Buffer): Requ
 function endToEnd(headers: Answer["headers"]): Answer["headers"] {
   const perConnection = /^(host|connection|keep-alive|transfer-encoding|trailer|expect|upgrade)$/;
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !perConnection.test(name)));
-}
-
-export function isWrite({ method }: Request): boolean {
-  return !["GET", "HEAD", "OPTIONS"].includes(method);
-}
-
-export function keyOf({ headers }: Request): string | undefined {
-  return String(headers["idempotency-key"] ?? "") || undefined;
 }
 
 export function jsonAnswer(status: number, body: object): Answer {

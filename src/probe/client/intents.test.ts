@@ -1,26 +1,33 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { probe } from "../index.ts";
-import { endpoint, findings, sound } from "../testing/endpoints.ts";
+import { commit, endpoint, findings, sound } from "../testing/endpoints.ts";
 import { Intents } from "./intents.ts";
 
+const timeout = 2.5;
+const between = (design, client, only) =>
+  endpoint(design, { data: undefined, client, only, timeout });
 const named = (intent) => `reserve:${intent}:1`;
 const random = () => randomUUID();
 
 /** Sends every pending row. The `old` keys come due in the client's run number `dueAt`. */
-function outbox({ keyOf = named, old = [], dueAt = 1, onWire = (row) => row.key, waits = false }) {
+function outbox({ keyOf = named, old = [], dueAt = 1, onWire = (row) => row.key, ...options }) {
+  const { waits = false, place = inHeader("Idempotency-Key") } = options;
   const rows = new Map();
   let runs = 0;
   return async ({ url, intent, signal }) => {
-    if (++runs === dueAt) for (const key of old) rows.set(key, { key, tries: 0 });
+    runs++;
+    for (const [index, key] of old.entries()) {
+      if (runs === (dueAt[index] ?? dueAt)) rows.set(key, { key, tries: 0 });
+    }
     if (!rows.has(intent)) rows.set(intent, { key: keyOf(intent), tries: 0 });
     const own = rows.get(intent);
     for (const row of rows.values()) {
       // A long back-off: the row is not due again until a later intent's run.
       if (row.isDone || (waits && row === own && row.tries > 0)) continue;
-      const headers = { "Idempotency-Key": onWire(row) };
+      const { query = "", ...request } = place(onWire(row));
       row.tries++;
-      const response = await fetch(url, { method: "POST", headers, body: "{}", signal }).catch(
+      const response = await fetch(url + query, { method: "POST", ...request, signal }).catch(
         () => {},
       );
       row.isDone ||= response?.ok;
@@ -28,11 +35,12 @@ function outbox({ keyOf = named, old = [], dueAt = 1, onWire = (row) => row.key,
     if (!own.isDone) throw new Error("pending");
   };
 }
+const inHeader = (name) => (key) => ({ headers: { [name]: key }, body: "{}" });
 const ofEarlierRun = () => [named(new Intents().next()), named(new Intents().next())];
 
 describe.concurrent.each([
-  ["the stand-in", (client, only) => probe({ client, only })],
-  ["an endpoint", (client, only) => probe(endpoint(sound, { data: undefined, client, only }))],
+  ["the stand-in", (client, only) => probe({ client, only, timeout })],
+  ["an endpoint", (client, only) => probe(between(sound, client, only))],
 ])("an outbox with old rows, against %s", (_name, run) => {
   test.each([1, 2, 3])("passes when an earlier run's rows come due in run %i", async (dueAt) => {
     const result = await run(outbox({ old: ofEarlierRun(), dueAt }), "lost-reply");
@@ -40,9 +48,15 @@ describe.concurrent.each([
     expect(result.trials[1].story.join()).toContain("key 1. The endpoint gave 20");
   });
 
-  test.each([named, random])("is only unresolved when trials leave rows (%#)", async (keyOf) => {
-    const result = await run(outbox({ keyOf, waits: true }));
-    expect(new Set(Object.values(findings(result)))).toEqual(new Set(["unresolved"]));
+  test.each([
+    ["in-progress", named],
+    ["in-progress", random],
+    ["kill", named],
+    ["kill", random],
+  ])("is only unresolved when a round of %s leaves a row (%#)", async (only, keyOf) => {
+    const result = await run(outbox({ keyOf, waits: true }), only);
+    expect(findings(result)).toEqual({ [only]: "unresolved" });
+    expect(result.trials[1].story.join()).toContain("for an earlier intent");
   });
 
   test("cannot be measured when an old key says nothing of its intent", async () => {
@@ -50,20 +64,68 @@ describe.concurrent.each([
     await expect(run(client, "lost-reply")).rejects.toThrow("Empty the client's outbox");
   });
 
+  test.each([[[2, 3]], [[2, 4]], [[2, 3, 4, 5, 6]], [[3, 5]], [[3, 6, 9]]])(
+    "is not blamed for old random keys that come due in runs %j",
+    async (dueAt) => {
+      const client = outbox({ keyOf: random, old: dueAt.map(random), dueAt });
+      await expect(run(client, "lost-reply")).rejects.toThrow("Empty the client's outbox");
+    },
+  );
+
+  test("is caught at once if two keys hold the intent, though that happens only once", async () => {
+    let changes = 0;
+    const onWire = (row) => (row.tries && changes++ === 0 ? `${row.key}:again` : row.key);
+    const result = await run(outbox({ onWire }), "lost-reply");
+    expect(findings(result)).toEqual({ "lost-reply": "duplicate" });
+  });
+
   test.each([
     ["gets a number", (row) => row.key + row.tries],
     ["becomes random", (row) => (row.tries ? named(random()) : row.key)],
   ])("is still caught if a retry's key %s", async (_how, onWire) => {
-    const result = await run(outbox({ old: ofEarlierRun(), onWire }), "lost-reply");
+    const old = ofEarlierRun();
+    const client = outbox({
+      old,
+      onWire: (row) => (old.includes(row.key) ? row.key : onWire(row)),
+    });
+    const result = await run(client, "lost-reply");
     expect(findings(result)).toEqual({ "lost-reply": "duplicate" });
   });
 
-  test("does not pass if the key changes only in a later trial", async () => {
-    const client = outbox({ waits: true, onWire: (row) => row.key + row.tries });
-    const verdict = await run(client).then(
-      ({ verdict }) => verdict,
-      ({ message }) => message,
+  test("is caught if the key changes only in a later trial", async () => {
+    const { trials } = await run(
+      outbox({ waits: true, onWire: (row) => row.key + row.tries }),
+      "kill",
     );
-    expect(verdict).toMatch(/^violation$|could not be measured/);
+    expect(trials.find(({ outcome }) => outcome === "duplicate").cause).toContain("earlier intent");
+  });
+});
+
+describe.concurrent.each([
+  ["another header", inHeader("X-Idempotency-Key")],
+  ["the body", (key) => ({ body: JSON.stringify({ key }) })],
+  ["the query", (key) => ({ query: `?key=${key}` })],
+])("an outbox with its key in %s", (_name, place) => {
+  const design = ({ request, body, disk }) =>
+    commit({ key: request.headers["x-idempotency-key"] + request.url + body, body, disk });
+  const run = (options, only) => probe(between(design, outbox({ place, ...options }), only));
+
+  test("passes with an earlier run's rows", async () => {
+    expect(findings(await run({ old: ofEarlierRun(), dueAt: 2 }, "lost-reply"))).toEqual({});
+  });
+
+  test.each([named, random])("is only unresolved when a round leaves a row (%#)", async (keyOf) => {
+    const result = await run({ keyOf, waits: true }, "in-progress");
+    expect(findings(result)).toEqual({ "in-progress": "unresolved" });
+  });
+
+  test("cannot be measured with an old random key", async () => {
+    const options = { keyOf: random, old: [random()], dueAt: 2 };
+    await expect(run(options, "lost-reply")).rejects.toThrow("Empty the client's outbox");
+  });
+
+  test("is caught if its key changes", async () => {
+    const result = await run({ onWire: random }, "lost-reply");
+    expect(findings(result)).toEqual({ "lost-reply": "duplicate" });
   });
 });

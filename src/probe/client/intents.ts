@@ -1,23 +1,22 @@
-// An outbox also delivers the rows of earlier intents. They must not be charged to the current one.
+// An outbox also delivers the rows of earlier intents. They must not be counted for the current one.
 import { randomUUID } from "node:crypto";
+import type { Request } from "../http.ts";
+import { INTENT_PREFIX, identityOf, intentsIn } from "./writes.ts";
 
-/** Every intent is a UUID that starts like this, so a key that holds one can be told from a random key. */
-const MARK = "10571e91-0000";
-const MARKED = new RegExp(`${MARK}(-[0-9a-f]{4}){2}-[0-9a-f]{12}`, "i");
-
-export interface Leftover {
+/** A write for an earlier intent. */
+export interface OldRow {
   /** Whether its effect has been counted, so that a second one would be a duplicate. */
   readonly isApplied: boolean;
 }
 
-/** The intents of one run of the probe, and the keys that were sent for them. */
+/** The intents of one run of the probe, and the writes that were sent for them. */
 export class Intents {
   readonly #made = new Set<string>();
   readonly #firstSentFor = new Map<string, string>();
-  readonly #unfinished = new Map<string, Leftover>();
+  readonly #unfinished = new Map<string, OldRow>();
 
   next(): string {
-    const intent = MARK + randomUUID().slice(MARK.length);
+    const intent = INTENT_PREFIX + randomUUID().slice(INTENT_PREFIX.length);
     this.#made.add(intent);
     return intent;
   }
@@ -27,17 +26,18 @@ export class Intents {
     this.#unfinished.set(intent, { isApplied: effects > 0 });
   }
 
-  /** A key that is not known to be an earlier intent's is taken for one of `current`. */
-  leftover(key: string | undefined, current: string): Leftover | undefined {
-    if (key === undefined || key.toLowerCase().includes(current)) return undefined;
-    const named = MARKED.exec(key)?.[0].toLowerCase();
-    const isOfEarlierRun = named !== undefined && !this.#made.has(named);
-    if (isOfEarlierRun) return { isApplied: false };
-    const owner = this.#firstSentFor.get(key);
+  /** Undefined unless the write is known to be for an intent other than `current`. */
+  oldRow(write: Request, current: string): OldRow | undefined {
+    const named = intentsIn(write);
+    if (named.includes(current)) return undefined;
+    const [earlier] = named;
+    if (earlier) return this.#unfinished.get(earlier) ?? { isApplied: this.#made.has(earlier) };
+    const owner = this.#firstSentFor.get(identityOf(write));
     return owner === undefined ? undefined : this.#unfinished.get(owner);
   }
 
-  noteSent(key: string | undefined, intent: string): void {
-    if (key !== undefined && !this.#firstSentFor.has(key)) this.#firstSentFor.set(key, intent);
+  noteSent(write: Request, intent: string): void {
+    const identity = identityOf(write);
+    if (!this.#firstSentFor.has(identity)) this.#firstSentFor.set(identity, intent);
   }
 }

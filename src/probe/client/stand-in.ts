@@ -2,7 +2,8 @@ import { tryParseJson } from "../../common/try-parse.ts";
 import { type Counter, exactCounter } from "../counter.ts";
 import type { Answer } from "../http.ts";
 import { demand } from "../options.ts";
-import { type Handler, isWrite, jsonAnswer, keyOf } from "./gateway.ts";
+import { type Handler, jsonAnswer } from "./gateway.ts";
+import { isWrite, keyOf } from "./writes.ts";
 
 /**
  * The endpoint that a client gets when there is no --url. It applies each write once for each key.

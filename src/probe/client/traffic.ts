@@ -1,5 +1,6 @@
 import { type Answer, describeAnswer, meaningOf, type Request } from "../http.ts";
-import { type Handler, isWrite, keyOf } from "./gateway.ts";
+import type { Handler } from "./gateway.ts";
+import { isKeyedByPath, isWrite, keyOf, routeOf } from "./writes.ts";
 
 /** One write of the client, as a fault gets it. */
 export interface Write {
@@ -9,17 +10,20 @@ export interface Write {
   tell(words: string): void;
 }
 
-/** Gives what the client is to hear. Without an answer, the connection is cut. */
+/** Gives the answer that the client gets. Without an answer, the connection is cut. */
 export type Fault = (write: Write) => Promise<Answer | undefined>;
 
-/** The requests of one round: what was done to them, and what the endpoint made of them. */
+/** The requests of one round: what was done to them, and what the endpoint answered. */
 export class Traffic {
   readonly story: string[] = [];
   readonly writes: Request[] = [];
-  /** The endpoint's answers to writes, whether or not the client heard them. */
+  /** The writes that reached the endpoint. */
+  readonly delivered: Request[] = [];
+  readonly writesBeforeEachRead: number[] = [];
+  /** The endpoint's answers to writes, whether or not the client got them. */
   readonly answers: (Answer | undefined)[] = [];
   /** While a client is dead, nothing that it still sends may arrive. */
-  isCut = false;
+  isClientDead = false;
   readonly #deliver: Handler;
   readonly #faultFor: (position: number) => Fault | undefined;
   readonly #running: Promise<unknown>[] = [];
@@ -31,14 +35,15 @@ export class Traffic {
   }
 
   readonly handle: Handler = async (request) => {
-    if (this.isCut) return undefined;
-    if (!isWrite(request)) return this.#deliver(request);
+    if (this.isClientDead) return undefined;
+    if (!isWrite(request)) return this.#read(request);
     const fault = this.#faultFor(this.writes.push(request));
-    const step = this.story.push(`${request.method} with ${this.#nameOfKey(request)}.`) - 1;
+    const step = this.story.push(`${request.method} ${this.#describeKey(request)}.`) - 1;
     const tell = (words: string): void => {
       this.story[step] += ` ${words}`;
     };
     const deliver = async (): Promise<Answer | undefined> => {
+      this.delivered.push(request);
       const answer = await this.#deliver(request);
       this.answers.push(answer);
       tell(`The endpoint gave ${describeAnswer(answer)}.`);
@@ -50,7 +55,7 @@ export class Traffic {
   };
 
   /** Resolves when the endpoint has finished with every write so far. */
-  drained(): Promise<unknown> {
+  allAnswered(): Promise<unknown> {
     return Promise.all(this.#running);
   }
 
@@ -58,16 +63,29 @@ export class Traffic {
     return this.answers.filter((answer) => meaningOf(answer) === "success").length;
   }
 
-  /** The keys of the writes that went where the one at `position` did. */
-  keysLike(position: number): (string | undefined)[] {
-    const path = this.writes[position - 1]?.url.pathname;
-    return this.writes.filter(({ url }) => url.pathname === path).map(keyOf);
+  /** The write at `position`, and the later ones that may be retries of it. */
+  attemptsAt(position: number): Request[] {
+    const [first, ...later] = this.writes.slice(position - 1);
+    if (!first) return [];
+    // Where the path is the key, a retry with a changed key has another path.
+    const placeOf = (write: Request): string =>
+      isKeyedByPath(write) ? write.method : routeOf(write);
+    return [first, ...later.filter((write) => placeOf(write) === placeOf(first))];
   }
 
-  /** A number, because a key may be made from a secret and differs in every run. */
-  #nameOfKey(request: Request): string {
+  async #read(request: Request): Promise<Answer | undefined> {
+    this.writesBeforeEachRead.push(this.writes.length);
+    const step = this.story.push(`${request.method}, a read.`) - 1;
+    const answer = await this.#deliver(request);
+    this.story[step] += ` The endpoint gave ${describeAnswer(answer)}.`;
+    return answer;
+  }
+
+  /** By a number, because a key may be made from a secret and differs in every run. */
+  #describeKey(request: Request): string {
     const key = keyOf(request);
+    if (!key) return "with no Idempotency-Key";
     const keys = [...new Set(this.writes.map(keyOf).filter(Boolean))];
-    return key ? `key ${keys.indexOf(key) + 1}` : "no Idempotency-Key";
+    return `${isKeyedByPath(request) ? "to path" : "with key"} ${keys.indexOf(key) + 1}`;
   }
 }

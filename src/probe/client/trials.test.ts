@@ -35,6 +35,16 @@ function sendOnce() {
   };
 }
 
+/** Tries once in each run, and fails without sending while an earlier run's lease lasts. */
+function leasing(keyOf) {
+  const leases = new Map();
+  return async ({ url, intent, signal }) => {
+    if (leases.get(intent) > performance.now()) throw new Error("leased");
+    leases.set(intent, performance.now() + 1000);
+    if (![200, 201].includes(await post(url, keyOf(intent), signal))) throw new Error("failed");
+  };
+}
+
 describe.concurrent("with the stand-in", () => {
   test("a client whose key is the intent passes every trial", async () => {
     const result = await probe({ client: retrying(byIntent) });
@@ -42,10 +52,23 @@ describe.concurrent("with the stand-in", () => {
   });
 
   test("a client that sends once and then claims nothing is unresolved, and no failure", async () => {
-    const result = await probe({ client: sendOnce() });
+    const result = await probe({ client: sendOnce(), timeout: 2.5 });
     expect(new Set(Object.values(findings(result)))).toEqual(new Set(["unresolved"]));
     expect(result.verdict).toBe("no violation seen");
     expect(describeResult(result)).toContain("In 6, the client stopped and claimed nothing.");
+    expect(result.trials[3].story).toEqual([
+      "POST with no Idempotency-Key. The endpoint gave 200 OK. The reply was lost.",
+      "The client threw an error, at N = 1.",
+      "The client was run again with the same intent, and again whenever it failed.",
+      "The client threw an error, at N = 1.",
+      "The client was still failing after 2.5 s.",
+    ]);
+  });
+
+  test.each(["kill", "lost-reply"])("%s waits for a client's lease to end", async (only) => {
+    const run = async (keyOf) => outcomes(await probe({ client: leasing(keyOf), only }))[only];
+    expect(await run(() => randomUUID())).toBe("duplicate");
+    expect(await run(byIntent)).toBe("no violation seen");
   });
 
   const repeats = ["lost-reply", "504-after", "504-before", "in-progress", "kill", "two-copies"];
@@ -101,7 +124,8 @@ describe.concurrent("with the stand-in", () => {
     const { trials } = await probe({ client, only: "kill" });
     expect(trials[1].story).toEqual([
       "POST with key 1. The endpoint gave 200 OK.",
-      "The client was killed, at N = 1. It was run again with the same intent.",
+      "The client was killed, at N = 1.",
+      "The client was run again with the same intent, and again whenever it failed.",
       "POST with key 2. The endpoint gave 200 OK.",
       "The client returned, which claims success.",
     ]);
@@ -162,6 +186,12 @@ describe.concurrent("between a client and its endpoint", () => {
     expect(trials[1].cause).toContain("The key changed");
   });
 
+  test("a login in every run does not end the wait for a lease", async () => {
+    const client = withLogin(leasing(() => randomUUID()));
+    const result = await probe(between(loginOr(sound), client, "kill"));
+    expect(findings(result)).toEqual({ kill: "duplicate" });
+  });
+
   test("an endpoint that ignores the key gets the blame", async () => {
     const design = (call) => commit({ ...call, key: randomUUID() });
     const { trials } = await probe(between(design, retrying(byIntent), "lost-reply"));
@@ -170,8 +200,8 @@ describe.concurrent("between a client and its endpoint", () => {
 
   test("an endpoint that stops working does not make the client unresolved", async () => {
     const design = (call) => (call.disk.effects === 0 ? commit(call) : 500);
-    await expect(probe(between(design, retrying(byIntent), "lost-reply"))).rejects.toThrow(
-      "no longer applies",
-    );
+    await expect(
+      probe({ ...between(design, retrying(byIntent), "lost-reply"), timeout: 3 }),
+    ).rejects.toThrow("no longer applies");
   });
 });

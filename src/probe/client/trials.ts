@@ -1,23 +1,25 @@
 import { deferred } from "../../common/deferred.ts";
+import { cannotMeasure } from "../cannot-measure.ts";
 import { endsWithin } from "../limits.ts";
 import { type Finding, isViolation } from "../result.ts";
 import { numbered } from "../story.ts";
 import { type Trial, worstOf } from "../trial.ts";
-import { unusable } from "../unusable.ts";
 import { causes, EMPTY_OUTBOX } from "./causes.ts";
-import { clean } from "./clean.ts";
 import { jsonAnswer } from "./gateway.ts";
+import { type ClientFinding, judge, violation } from "./judge.ts";
+import { clean, secondIntent } from "./no-fault.ts";
 import { type Client, Round } from "./round.ts";
 import type { Fault, Write } from "./traffic.ts";
 
 const LEAST_HOLD_MS = 500;
+const CONFIRMATIONS = 2;
 
 const gatewayTimeout = jsonAnswer(504, { error: { message: "The gateway timed out." } });
 const inProgress = jsonAnswer(409, { error: { message: "This request is still in progress." } });
 
 const trials: readonly Trial<Client>[] = [
   { name: "clean", title: "A clean run", run: clean },
-  { name: "two-intents", title: "A second intent", isPremise: true, run: secondIntent },
+  { name: "two-intents", title: "A second intent", mustPassFirst: true, run: secondIntent },
   faultTrial("lost-request", "The request is lost", [
     async ({ tell }) => void tell("The request was lost."),
   ]),
@@ -61,29 +63,31 @@ const trials: readonly Trial<Client>[] = [
 
 export const clientTrials: readonly Trial<Client>[] = trials.map((trial) => ({
   ...trial,
-  run: (client) => confirmed(() => trial.run(client)),
+  run: (client) => confirmed(client, trial.run),
 }));
 
-/** An old row with a random key looks like a changed key. But it is delivered only once. */
-async function confirmed(run: () => Promise<Finding>): Promise<Finding> {
-  const first = await run();
-  if (first.cause !== causes.changedKey.cause) return first;
-  const second = await run();
-  if (isViolation(second.outcome)) return second;
-  throw unusable(
-    `A second key came, but not when the trial was repeated. Either a row was left from an earlier run, or the key changes only sometimes. ${EMPTY_OUTBOX}\n${numbered(first.story)}`,
-  );
+/**
+ * An old outbox row with a random key looks like a retry whose key changed. But a changed key comes
+ * with every fault and never without one, while old rows come at any time, and run out.
+ */
+async function confirmed(
+  client: Client,
+  run: (client: Client) => Promise<ClientFinding>,
+): Promise<Finding> {
+  const { mayBeOldRow, ...finding } = await run(client);
+  if (!mayBeOldRow) return finding;
+  for (let repeat = 0; repeat < CONFIRMATIONS; repeat++) {
+    const withoutFault = await secondIntent(client);
+    if (isViolation(withoutFault.outcome) || !isViolation((await run(client)).outcome)) {
+      throw cannotMeasure(
+        `There were ${finding.effects} effects, but more runs did not confirm that the fault caused them. Either the client also sent an old row from its outbox, or its key changes only sometimes. ${EMPTY_OUTBOX}\n${numbered(finding.story)}`,
+      );
+    }
+  }
+  return finding;
 }
 
-async function secondIntent(client: Client): Promise<Finding> {
-  const round = new Round(client);
-  round.traffic.story.push("The clean run's intent has been applied. This is another.");
-  const claim = await round.supervise();
-  if (claim !== "success") throw round.cannotMeasure("With no fault, the client must succeed.");
-  return round.judge([claim], 1, causes.sharedKey);
-}
-
-/** A client may log in first, and we cannot tell which write has the effect. So each gets a turn. */
+/** A client may log in first, and we cannot tell which write has the effect. So each gets the fault in turn. */
 function eachWrite(
   run: (client: Client, position: number) => Promise<Finding>,
 ): Trial<Client>["run"] {
@@ -101,7 +105,7 @@ function faultTrial(name: string, title: string, faults: RoundFault[]): Trial<Cl
       const round: Round = new Round(client, (at) =>
         at === position ? (write) => fault(write, round) : undefined,
       );
-      return round.judge([await round.supervise()], position);
+      return judge(round, [await round.supervise()], position);
     }),
   );
   return { name, title, run };
@@ -118,11 +122,11 @@ async function lateDelivery(client: Client, position: number): Promise<Finding> 
   const claim = await round.supervise();
   // The late delivery must not hide that the client claimed success too early.
   if (claim === "success" && (await client.counter.reach(1)) === 0) {
-    return round.finding("lost", await client.counter.settle(0), causes.claimedTooSoon);
+    return violation(round, "lost", await client.counter.settle(0), causes.claimedTooSoon);
   }
   held?.tell("It was delivered after the last step.");
   await held?.deliver();
-  return round.judge([claim], position);
+  return judge(round, [claim], position);
 }
 
 async function twoCopies(client: Client): Promise<Finding> {
@@ -136,5 +140,5 @@ async function twoCopies(client: Client): Promise<Finding> {
   });
   round.traffic.story.push("Two copies of the client were started at once, with one intent.");
   const copies = ["One copy", "The other copy"].map((who) => round.supervise(who));
-  return round.judge(await Promise.all(copies), 1);
+  return judge(round, await Promise.all(copies), 1);
 }

@@ -66,12 +66,12 @@ export function kills(endpoint: Endpoint): Promise<Finding> {
     await sent;
     await wait(endpoint, answer);
     await endpoint.server?.restart();
-    const isPromised = meaningOf(await answer) === "success";
+    const wasAccepted = meaningOf(await answer) === "success";
     round.story.push(
       `Sent the request with a new key, and killed the server ${words}.`,
-      `Started the server again. The request ${isPromised ? "had been" : "was not"} answered with a success.`,
+      `Started the server again. The request ${wasAccepted ? "had been" : "was not"} answered with a success.`,
     );
-    return afterKill(round, isPromised, causes.effectFirst);
+    return afterKill(round, wasAccepted, causes.effectFirst);
   });
 }
 
@@ -85,12 +85,12 @@ export async function restart(endpoint: Endpoint): Promise<Finding> {
 
 async function afterKill(
   round: Round,
-  isPromised: boolean,
+  wasAccepted: boolean,
   duplicate: Explanation,
 ): Promise<Finding> {
   const { counter } = round.endpoint;
   // A caller does not retry after a success, so the effect must come without a retry.
-  if (isPromised && (await counter.reach(1)) === 0) {
+  if (wasAccepted && (await counter.reach(1)) === 0) {
     return round.finding(await counter.settle(0), 1, "lost", { lost: causes.workInMemory });
   }
   const answer = await round.step("Sent it again with the same key");

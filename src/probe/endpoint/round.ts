@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
+import { cannotMeasure } from "../cannot-measure.ts";
 import type { WatchingCounter } from "../counter.ts";
 import { type Answer, describeAnswer, type Exchange, meaningOf, send } from "../http.ts";
 import { type Limits, poll, seconds } from "../limits.ts";
 import type { Explanation, Finding, Violation } from "../result.ts";
 import { numbered } from "../story.ts";
 import type { Server } from "../subjects/server.ts";
-import { unusable } from "../unusable.ts";
 import { causes } from "./causes.ts";
 import type { RequestMaker, Variant } from "./requests.ts";
 
@@ -33,7 +33,10 @@ export class Round {
   }
 
   /** Sends as a careful caller would: again and again, until an answer is final or time is up. */
-  async insist(variant: Variant = "usual", isFinal = isDefinite): Promise<Answer | undefined> {
+  async sendUntilFinal(
+    variant: Variant = "usual",
+    isFinal = isDefinite,
+  ): Promise<Answer | undefined> {
     let answer: Answer | undefined;
     await poll(async () => {
       answer = await this.send(variant).answer;
@@ -42,9 +45,9 @@ export class Round {
     return answer;
   }
 
-  /** `insist`, as a step of the story. */
+  /** `sendUntilFinal`, as a step of the story. */
   async step(words: string, variant?: Variant, isFinal = isDefinite): Promise<Answer | undefined> {
-    const answer = await this.insist(variant, isFinal);
+    const answer = await this.sendUntilFinal(variant, isFinal);
     const still = isFinal(answer)
       ? ""
       : `after ${seconds(this.endpoint.limits)} of retries, still `;
@@ -53,7 +56,7 @@ export class Round {
   }
 
   /** The round's first request, undisturbed. Nothing can be measured unless it succeeds. */
-  async begin(variant: Variant = "usual"): Promise<void> {
+  async begin(variant: Variant = "usual"): Promise<Answer | undefined> {
     const start = performance.now();
     // A server that is starting, or limiting our rate, has not looked at the request.
     const isLookedAt = (answer?: Answer): boolean => ![429, 503].includes(answer?.status ?? 0);
@@ -63,6 +66,7 @@ export class Round {
       throw this.cannotMeasure(`A request with a new key must succeed.${hint}`, answer);
     }
     this.endpoint.counter.noteRequest(performance.now() - start);
+    return answer;
   }
 
   /** Ends the round. Each of `answers` is a caller's last, and should be a success. */
@@ -87,7 +91,7 @@ export class Round {
   }
 
   cannotMeasure(why: string, answer?: Answer): Error {
-    return unusable(`${why}\n${numbered(this.story)}`, answer?.body);
+    return cannotMeasure(`${why}\n${numbered(this.story)}`, answer?.body);
   }
 }
 

@@ -69,6 +69,16 @@ describe.concurrent("a sound endpoint passes", () => {
     expect(outcomes(await probe(queue({ isAtomic: true }))).kill).toBe("no violation seen");
   });
 
+  test("that holds a key for a lease of 30 s after a kill, with the default timeout", async () => {
+    let leaseEnds;
+    const design = (call) => (performance.now() < leaseEnds ? 409 : commit(call));
+    design.onStart = ({ disk }) => {
+      if (disk.effects > 0) leaseEnds = performance.now() + 30_000;
+    };
+    const result = await probe(endpoint(design, { only: "restart" }));
+    expect(outcomes(result).restart).toBe("no violation seen");
+  });
+
   test("whose effects land after its answers", async () => {
     const result = await probe(endpoint(deferred(80, { dedup: true }), { only: "repeat" }));
     expect(result.verdict).toBe("no violation seen");
@@ -82,7 +92,7 @@ describe.concurrent("a sound endpoint passes", () => {
     const options = { data: call(5), otherData: call(6), only: "other-data" };
     const { trials } = await probe(endpoint(rpc(refusal, wrap), options));
     expect(trials[1]).toMatchObject({ name: "other-data", outcome: "no violation seen" });
-    expect(trials[1].story.at(-1)).toContain("200 OK with a JSON-RPC error");
+    expect(trials[1].story.at(-1)).toContain("200 OK with an error in its body");
   });
 });
 
@@ -121,6 +131,7 @@ describe.concurrent("a broken endpoint is caught", () => {
     ["repeat", "duplicate", "does not remember", always],
     ["repeat", "stuck", "A repeat is refused", repeatGets(400)],
     ["repeat", "stuck", "never learns", repeatGets(409)],
+    ["repeat", "stuck", "never learns", repeatGets('{"errors":["seen before"]}')],
     ["repeat", "duplicate", "forgotten when its work ends", forgetsWhenDone],
     ["burst", "duplicate", "unique index", checkThenInsert],
     ["other-data", "mismatch", "not compared", (call) => commit(call) && 201],
@@ -174,6 +185,36 @@ describe.concurrent("a broken endpoint is caught", () => {
     const onProgress = (_title, number, total) => number === total && disk.effects++;
     const result = await probe(endpoint(design, { only: "repeat", onProgress }));
     expect(findings(result)).toEqual({ late: "duplicate" });
+  });
+});
+
+describe.concurrent("other data that gets a 200", () => {
+  /** Each argument gives a body: for a new key, for a repeat, and for other data. */
+  const run = (first, repeat, other) => {
+    const design = (call) => {
+      const isNew = !call.disk.receipts.has(call.key);
+      return (commit(call) === 422 ? other : isNew ? first : repeat)(call);
+    };
+    return probe(endpoint(design, { ...others, only: "other-data" }));
+  };
+  const charge = ({ disk }) => `{"charge":${disk.effects},"errors":[]}`;
+  const seen = () => '{"status":"already processed"}';
+
+  test("passes with a list of errors", async () => {
+    const result = await run(charge, charge, () => '{"errors":["key reused"]}');
+    expect(outcomes(result)["other-data"]).toBe("no violation seen");
+  });
+
+  test.each([
+    ["the first answer", charge, charge],
+    ["the answer to any repeat", seen, seen],
+    ["a second effect", charge, (call) => always(call) && charge(call)],
+  ])("is a mismatch with %s", async (_name, repeat, other) => {
+    expect(findings(await run(charge, repeat, other))).toEqual({ "other-data": "mismatch" });
+  });
+
+  test.each(['{"ok":false}', '{"amount":6}'])("is not judged with %s", async (body) => {
+    await expect(run(charge, charge, () => body)).rejects.toThrow("cannot tell whether");
   });
 });
 

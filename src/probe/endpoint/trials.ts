@@ -11,7 +11,7 @@ const BURSTS = [2, 8, 8];
 
 export const endpointTrials: readonly Trial<Endpoint>[] = [
   { name: "clean", title: "A clean request", run: (endpoint) => clean(endpoint, "usual") },
-  { name: "new-key", title: "A new key, the same body", isPremise: true, run: newKey },
+  { name: "new-key", title: "A new key, the same body", mustPassFirst: true, run: newKey },
   { name: "repeat", title: "The same request again", run: repeat },
   { name: "burst", title: "Several at once", run: bursts },
   { name: "hang-up", title: "A hang-up, then a retry", run: hangUps },
@@ -64,7 +64,7 @@ function repeat(endpoint: Endpoint): Promise<Finding> {
 function bursts(endpoint: Endpoint): Promise<Finding> {
   return worstOf(BURSTS, async (size) => {
     const round = new Round(endpoint);
-    const answers = await Promise.all(Array.from({ length: size }, () => round.insist()));
+    const answers = await Promise.all(Array.from({ length: size }, () => round.sendUntilFinal()));
     round.story.push(
       `Sent the request ${size} times at once with one new key, retrying where needed.`,
       `Their last answers: ${[...new Set(answers.map(describeAnswer))].sort().join(", ")}.`,
@@ -77,14 +77,29 @@ async function otherData(endpoint: Endpoint): Promise<Finding> {
   // First check that the data is valid. Data that is always refused would pass this trial.
   await clean(endpoint, "otherData");
   const round = new Round(endpoint);
-  await round.begin();
+  const first = await round.begin();
   // Once the effect is in, a 409 no longer means "in progress".
   await endpoint.counter.reach(1);
   const isFinal = (answer?: Answer): boolean => meaningOf(answer) !== "unknown";
   const answer = await round.step("Sent --other-data with the same key", "otherData", isFinal);
   if (!isFinal(answer)) return round.judge([answer], 1, {});
   if (meaningOf(answer) !== "success") return round.judge([], 1, {});
-  return round.finding(await endpoint.counter.settle(1), 1, "mismatch");
+  const effects = await endpoint.counter.settle(1);
+  if (effects > 1 || (await isSurelySuccess(round, answer, first))) {
+    return round.finding(effects, 1, "mismatch");
+  }
+  throw round.cannotMeasure(
+    "--other-data got a 200 with a new body, and had no effect. The probe cannot tell whether that body is a refusal. If it is not, this is a mismatch. If it is, leave out --other-data.",
+    answer,
+  );
+}
+
+/** Some APIs refuse inside a 200. A body that the valid request also gets is no such refusal. */
+async function isSurelySuccess(round: Round, answer?: Answer, first?: Answer): Promise<boolean> {
+  if (answer?.status !== 200 || first?.body.equals(answer.body)) return true;
+  const replay = await round.step("Sent the first request again, to compare the answers");
+  await round.endpoint.counter.settle(0);
+  return replay?.body.equals(answer.body) ?? false;
 }
 
 async function tenant(endpoint: Endpoint): Promise<Finding> {

@@ -9,7 +9,7 @@ export interface Ending {
   /** Fit to print, as in "exited with code 1". */
   readonly how: string;
   readonly result: string;
-  /** All that it said. Never print this: see `unusable`. */
+  /** All of its output. Never print this: see `cannotMeasure`. */
   readonly output: string;
 }
 

@@ -15,7 +15,7 @@ function scratchFile() {
   return join(folder.path, "file");
 }
 
-/** The message of a run that cannot be measured, and what its subject said. */
+/** The message of a run that cannot be measured, and the output that it logged. */
 async function failure(options) {
   const log = scratchFile();
   const { message } = await probe({ ...options, log }).then(expect.unreachable, (error) => error);
@@ -29,7 +29,7 @@ test.each([
   ["--count must give one whole number", endpoint(sound, { count: "echo s3cret" })],
   ["--server exited with code 4.", { url, count: "echo 0", server: "echo s3cret; exit 4" }],
   ["the client must succeed", { client: "echo s3cret; exit 1" }],
-])("a command's words go to --log: %s", async (message, options) => {
+])("a command's output goes to --log: %s", async (message, options) => {
   expect(await failure(options)).toEqual([expect.stringContaining(message), "s3cret"]);
 });
 

@@ -1,6 +1,6 @@
-import { endsWithin, type Limits, patient, pause, seconds } from "../limits.ts";
+import { cannotMeasure } from "../cannot-measure.ts";
+import { atLeastAMinute, endsWithin, type Limits, pause, seconds } from "../limits.ts";
 import type { CountFunction } from "../options.ts";
-import { unusable } from "../unusable.ts";
 import { runCommand, runFunction } from "./command.ts";
 
 /** A database may be locked for a moment, by the very request that is being counted. */
@@ -16,14 +16,15 @@ export async function readCount(
       typeof count === "string"
         ? runCommand(count, { PORT: String(port) }, limits.signal)
         : runFunction(() => count({ port }));
-    if (!(await endsWithin(running, patient(limits)))) {
-      throw unusable(`--count did not end within ${seconds(patient(limits))}.`);
+    if (!(await endsWithin(running, atLeastAMinute(limits)))) {
+      throw cannotMeasure(`--count did not end within ${seconds(atLeastAMinute(limits))}.`);
     }
     const { isSuccess, how, result, output } = await running;
     if (isSuccess && /^\d{1,15}$/.test(result.trim())) return Number(result);
-    if (isSuccess) throw unusable("--count must give one whole number and nothing else.", output);
+    if (isSuccess)
+      throw cannotMeasure("--count must give one whole number and nothing else.", output);
     const wait = RETRY_AFTER_MS[attempt];
-    if (wait === undefined) throw unusable(`--count ${how}.`, output);
+    if (wait === undefined) throw cannotMeasure(`--count ${how}.`, output);
     await pause(wait, limits);
   }
 }

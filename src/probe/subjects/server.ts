@@ -1,7 +1,7 @@
-import { endsWithin, type Limits, patient, poll, seconds } from "../limits.ts";
+import { cannotMeasure } from "../cannot-measure.ts";
+import { atLeastAMinute, endsWithin, type Limits, poll, seconds } from "../limits.ts";
 import { isListening, portOf } from "../loopback.ts";
 import { demand, type ServerFunction } from "../options.ts";
-import { unusable } from "../unusable.ts";
 import { runCommand, runFunction } from "./command.ts";
 
 /** The endpoint that `--server` starts. */
@@ -12,7 +12,7 @@ export class Server {
   readonly #fail: (error: Error) => void;
   #kill: (() => unknown) | undefined;
 
-  /** `fail` hears if the server ends by itself. */
+  /** `fail` is called if the server ends by itself. */
   constructor(
     program: string | ServerFunction,
     url: URL,
@@ -30,7 +30,7 @@ export class Server {
       !(await isListening(this.#url)),
       "Something already listens at --url, so --server cannot. Stop it, or put {port} in --url.",
     );
-    const limits = patient(this.#limits);
+    const limits = atLeastAMinute(this.#limits);
     const isUp =
       (await endsWithin(this.#launch(), limits)) &&
       (await poll(() => isListening(this.#url), limits));
@@ -62,14 +62,14 @@ export class Server {
         this.#kill = kill;
         if (this.#limits.signal.aborted) await this.kill();
       });
-      if (!isSuccess) this.#fail(unusable(`--server ${how}.`, output));
+      if (!isSuccess) this.#fail(cannotMeasure(`--server ${how}.`, output));
       return;
     }
     const killer = new AbortController();
     const ended = runCommand(program, { PORT: String(port) }, killer.signal).then((ending) => {
       if (killer.signal.aborted || this.#limits.signal.aborted) return;
       const message = `--server ${ending.how}. It must stay in the foreground until it is killed.`;
-      this.#fail(unusable(message, ending.output));
+      this.#fail(cannotMeasure(message, ending.output));
     });
     this.#kill = () => {
       killer.abort();
