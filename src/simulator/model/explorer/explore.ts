@@ -1,4 +1,4 @@
-import { searchDeterministically } from "../../language/determinism.ts";
+import { deterministically, searchDeterministically } from "../../language/determinism.ts";
 import { propertyNamesOf } from "../../language/properties.ts";
 import { isBuiltIn, type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { READS_CLOCK, READS_WORKER } from "../database/habits.ts";
@@ -22,8 +22,10 @@ const idleMachines = new Map<ProtocolChoice, Machine>();
 /** Tries every schedule within the bounds. If it meets a limit and has found nothing, it rejects. */
 export async function explore(choice: ProtocolChoice, options?: ExploreOptions): Promise<Verdict> {
   const steps = exploring(choice, options);
+  // A built-in protocol cannot import from Node, so only a reader's needs the slower guard.
+  const guard = typeof choice === "string" ? deterministically : searchDeterministically;
   // Once for the whole search, which is cheaper than once for each piece of the protocol.
-  return searchDeterministically(() => {
+  return guard(() => {
     let next = steps.next();
     while (!next.done) next = steps.next();
     return next.value;
