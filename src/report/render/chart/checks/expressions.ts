@@ -29,7 +29,26 @@ export function pathsIn(expression: string): string[][] {
   return paths;
 }
 
-const numericFunctions = /^(abs|ceil|floor|round|sqrt|exp|log|pow|a?(sin|cos|tan)|format)$/;
+const numericFunctions = /^(abs|ceil|floor|round|sqrt|exp|log|pow|a?(sin|cos|tan))$/;
+
+/** The parts of this node that it turns into numbers. */
+function numbersIn({ type, operator = "", left, right, argument, ...call }: Node): Node[] {
+  if (type === "BinaryExpression" && /^[-*/%]$/.test(operator)) return [left, right];
+  if (type === "UnaryExpression" && /^[-+]$/.test(operator)) return [argument];
+  if (type !== "CallExpression") return [];
+  if (call.callee.name === "format") return call.arguments.slice(0, 1);
+  return numericFunctions.test(call.callee.name ?? "") ? call.arguments : [];
+}
+
+/** Whether this is a `+` that joins no text, unless one of its fields holds some. */
+function isSum({ operator, type, left, right }: Node): boolean {
+  return type === "BinaryExpression" && operator === "+" && [left, right].every(mayBeNumber);
+}
+
+function mayBeNumber(node: Node): boolean {
+  if (typeof node.value === "number" || pathOf(node) || isSum(node)) return true;
+  return numbersIn(node).length > 0 && node.callee?.name !== "format";
+}
 
 /**
  * The fields that an expression only calculates with, and never tests. `+` also joins text, so
@@ -39,13 +58,8 @@ export function operandsIn(expression: string): { path: string[]; isOnlyAdded: b
   const [added, numeric] = [new Set<Node>(), new Set<Node>()];
   const reads = new Map<string, Node[]>();
   parse(expression).visit((node) => {
-    const { type, operator = "", left, right, argument } = node;
-    if (type === "BinaryExpression" && operator === "+") added.add(left).add(right);
-    if (type === "BinaryExpression" && /^[-*/%]$/.test(operator)) numeric.add(left).add(right);
-    if (type === "UnaryExpression" && /^[-+]$/.test(operator)) numeric.add(argument);
-    if (type === "CallExpression" && numericFunctions.test(node.callee.name ?? "")) {
-      for (const each of node.arguments) numeric.add(each);
-    }
+    if (isSum(node)) added.add(node.left).add(node.right);
+    for (const each of numbersIn(node)) numeric.add(each);
     const path = pathOf(node);
     if (path?.length) cached(reads, JSON.stringify(path), () => []).push(node);
   });

@@ -2,7 +2,6 @@ import type { Step } from "../compiled.ts";
 import type { Row } from "../scene.ts";
 import type { Watcher } from "./conversions.ts";
 import { operandsIn, pathsIn } from "./expressions.ts";
-import { locate } from "./field-use.ts";
 
 /** Watchers for just before and just after a step, so that a gap becomes neither a zero nor an error. */
 export function keepingGaps({ type, expr, as }: Step): [before: Watcher[], after: Watcher[]] {
@@ -27,11 +26,14 @@ function aroundFormula(expression: string, output: string): [Watcher[], Watcher[
   let gaps: Cell[] = [];
   let rowsWithNull: Row[] = [];
   const before: Watcher = (rows) => {
-    gaps = operands.flatMap(({ path, isOnlyAdded }) => {
-      const cells = rows.map((row) => cellOf(row, path));
-      const isText = isOnlyAdded && !cells.some(({ value }) => typeof value === "number");
-      return isText ? [] : cells.filter(({ value }) => value === null || isBlank(value));
-    });
+    const columns = operands.map(({ path, isOnlyAdded }) => ({
+      isOnlyAdded,
+      cells: rows.flatMap((row) => cellOf(row, path) ?? []),
+    }));
+    const joinsText = columns.some(({ isOnlyAdded, cells }) => isOnlyAdded && cells.some(hasText));
+    gaps = columns
+      .filter(({ isOnlyAdded }) => !(isOnlyAdded && joinsText))
+      .flatMap(({ cells }) => cells.filter(isGap));
     rowsWithNull = rows.filter((row) =>
       inputs.some((name) => name in row && (row[name] ?? null) === null),
     );
@@ -42,8 +44,12 @@ function aroundFormula(expression: string, output: string): [Watcher[], Watcher[
       if (holder !== row || key !== output) holder[key] = value;
     }
     for (const row of rowsWithNull) if (Number.isNaN(row[output])) row[output] = null;
-    // The NaN that we put in may now be inside a label, such as "NaN ms".
-    for (const { row } of gaps) if (String(row[output]).includes("NaN")) row[output] = null;
+    for (const { row } of gaps) {
+      const result = row[output];
+      // The NaN that we put in may now be inside a label, such as "NaN ms".
+      if (typeof result === "string") row[output] = result.replaceAll("NaN", "–");
+      else if (Number.isNaN(result)) row[output] = null;
+    }
   };
   return [[before], [after]];
 }
@@ -56,11 +62,18 @@ interface Cell {
   value: unknown;
 }
 
-function cellOf(row: Row, path: string[]): Cell {
-  const { holder, key } = locate(row, path);
-  return { row, holder, key, value: holder[key] };
+/** Nothing if the object that would hold the field is itself missing. */
+function cellOf(row: Row, path: string[]): Cell | undefined {
+  const holder = path.slice(0, -1).reduce<unknown>((outer, name) => Object(outer)[name], row);
+  if (typeof holder !== "object" || holder === null) return undefined;
+  const key = path.at(-1) as string;
+  return { row, holder: holder as Row, key, value: (holder as Row)[key] };
 }
 
-function isBlank(value: unknown): boolean {
-  return typeof value === "string" && value.trim() === "";
+function hasText({ value }: Cell): boolean {
+  return typeof value === "string" && value.trim() !== "";
+}
+
+function isGap(cell: Cell): boolean {
+  return cell.value === null || (typeof cell.value === "string" && !hasText(cell));
 }

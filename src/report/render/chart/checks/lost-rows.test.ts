@@ -440,3 +440,36 @@ test("empty text that is joined to other text is no gap", async () => {
   const joined = step({ calculate: "datum.k + 'joined'", as: "k" });
   expect(await drawChart(bars({}, {}, { data: { values }, ...joined }))).toContain(">joined<");
 });
+
+const calculated = (calculate, values, x = { field: "out", type: "nominal" }) =>
+  drawChart({
+    data: { values },
+    transform: [{ calculate, as: "out" }],
+    mark: "point",
+    encoding: { y: x },
+  });
+
+test.each([
+  ["datum.k + ' ' + datum.v + '.'", ["a 16.", "b .", "c ."]],
+  ["datum.k + datum.v", ["a16", "b", "c"]],
+  ["upper(datum.k) + datum.v", ["A16", "B", "C"]],
+  ["datum.k + ': ' + datum.v * 2", ["a: 32", "b: –", "c: –"]],
+  ["datum.k + format(datum.v, datum.f)", ["a16", "b–", "c–"]],
+])("the label %s keeps rows with a gap apart", async (calculate, labels) => {
+  const values = [16, "", ""].map((v, index) => ({ k: "abc"[index], v, f: "" }));
+  const svg = await calculated(calculate, values);
+  for (const label of labels) expect(svg).toContain(`>${label}<`);
+});
+
+test("an expression that tests for a missing object gets it unchanged", async () => {
+  const values = [{ r: { ms: 1 } }, { r: null }];
+  const svg = await calculated("datum.r === null ? 0 : datum.r.ms * 2", values, q("out"));
+  expect(marksIn(svg)).toBe(2);
+});
+
+test("a column that is all gaps is not added as zero", async () => {
+  const values = [1, 2].map((a) => ({ a, b: null }));
+  const svg = await calculated("'sum ' + (datum.a + datum.b)", values);
+  expect(svg).toContain(">sum –<");
+  expect(svg).not.toContain(">sum 1<");
+});
