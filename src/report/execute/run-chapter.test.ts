@@ -138,3 +138,12 @@ console.log(await (await fetch("http://127.0.0.1:" + (server.address() as any).p
 server.close();`;
   expect(texts(await project(cell(code)).build())).toEqual(["served"]);
 });
+
+test("a chapter can start a worker thread with its own flags", async () => {
+  const report = project(
+    cell(`import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+console.log(await once(new Worker("", { eval: true, execArgv: process.execArgv }), "exit"));`),
+  );
+  expect(Object.values((await report.build()).items)).toEqual([{ kind: "output", text: "[ 0 ]" }]);
+});

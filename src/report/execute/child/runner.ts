@@ -20,6 +20,8 @@ const exit = process.exit.bind(process);
 let cleaning: Promise<void> | undefined;
 
 process.chdir(job.chaptersDir);
+// A chapter may pass these flags on to a worker thread, which refuses those of V8.
+process.execArgv = process.execArgv.filter((flag) => !flag.startsWith("--v8-"));
 Error.stackTraceLimit = 100;
 Object.assign(globalThis, { __steps: hooks });
 setSession({
