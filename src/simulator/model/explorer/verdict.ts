@@ -45,10 +45,10 @@ const ISOLATION = {
 
 /** The built-in protocols are known to be safe in these respects. */
 const ABOUT_OWN_CODE = [
-  "Variables outside the protocol's generators keep their values in a crash. So they must " +
-    "hold nothing that a real restart changes, such as a time, a random id or a cache.",
-  "A transaction that throws has been rolled back. No commit succeeds and reports an error.",
-  "The protocol does not sort the names that applyEffect gives.",
+  "Not checked: variables outside the protocol's generators keep their values in a crash here. " +
+    "They must hold nothing that a real restart changes, such as a time, an id or a cache.",
+  "Not checked: the protocol must not compare the names of effects, such as R-1, by their order.",
+  "Not tried: a commit that succeeds while the protocol gets an error.",
 ];
 
 /** `pauses` are the lengths that were tried. They are missing if nothing reads the clock. */
