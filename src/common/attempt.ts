@@ -1,7 +1,7 @@
-/** What `parse` gives, or undefined if it throws. */
-export function tryParse<T>(parse: () => T): T | undefined {
+/** What `read` gives, or undefined if it throws. */
+export function attempt<T>(read: () => T): T | undefined {
   try {
-    return parse();
+    return read();
   } catch {
     return undefined;
   }
@@ -9,5 +9,5 @@ export function tryParse<T>(parse: () => T): T | undefined {
 
 /** Undefined if the text is not JSON. */
 export function tryParseJson(text: string): unknown {
-  return tryParse(() => JSON.parse(text));
+  return attempt(() => JSON.parse(text));
 }

@@ -1,8 +1,16 @@
 // The one rule for folders that we share with the user: we replace or remove a file only if we
 // wrote it and it is unchanged, and never through a symbolic link. The caller holds the lock.
 
-import { copyFileSync, lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
-import { dirname, join, posix } from "node:path";
+import {
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  rmdirSync,
+  rmSync,
+} from "node:fs";
+import { dirname, join, posix, resolve } from "node:path";
 import {
   type Entry,
   hashFile,
@@ -46,9 +54,13 @@ export function replaceOwnFiles(
   // Release 0.1.0 named no owner, and kept the files of one report only. If we write one of them
   // again, that report was ours.
   const ownsUnnamed = listed.some(([name, , owner]) => owner === undefined && staged.has(name));
-  const isOutdated = ([name, , ...named]: Entry): boolean =>
-    (named.length === 0 ? ownsUnnamed : named.some((owner) => owners.includes(owner))) &&
-    (name.startsWith(prefix) || staged.has(name));
+  function isOutdated([name, , ...named]: Entry): boolean {
+    if (!name.startsWith(prefix) && !staged.has(name)) return false;
+    if (named.length === 0) return ownsUnnamed;
+    if (named.some((owner) => owners.includes(owner))) return true;
+    // Owners are folders. If none is left, the report was moved, and need not stand in our way.
+    return staged.has(name) && !named.some((owner) => existsSync(resolve(dir, owner)));
+  }
   const kept = listed.filter((entry) => !isOutdated(entry));
   // Two reports may have written the same file. It stays until neither lists it.
   const stillListed = new Set(kept.map(([name, hash]) => hash + name));

@@ -3,8 +3,9 @@ import { readdirSync, realpathSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, parse, posix, sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { attempt } from "../common/attempt.ts";
 import { packageDir, packageName } from "./package-info.ts";
-import { attempt, isInside, portablePath } from "./paths.ts";
+import { isInside, portablePath } from "./paths.ts";
 
 /** Absolute paths, each with the name that a report gives it. The first that holds a file names it. */
 export type PathNames = readonly (readonly [path: string, name: string])[];

@@ -1,6 +1,6 @@
 // What the probe can read from a client's request, without knowing the client's API.
 import { isDeepStrictEqual } from "node:util";
-import { tryParseJson } from "../../common/try-parse.ts";
+import { tryParseJson } from "../../common/attempt.ts";
 import type { Request } from "../http.ts";
 
 /** Every intent is a UUID that starts like this, so that it can be told from a random key. */

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, truncateSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync, truncateSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cell, fakeCase, project } from "../testing/project.ts";
 
@@ -159,6 +159,15 @@ test.each([
   await buildNotes("public");
   expect(readdirSync(report.path("runs")).sort()).toEqual([".lost-reply-files", "1-a"]);
   expect(report.read("runs/1-a/case/trace.json")).toBe("rows");
+});
+
+test("the case files of a report that was moved do not stand in the way", async () => {
+  const { report, buildNotes } = siblings("1-a.md", "notes");
+  await report.build();
+  for (const name of ["chapters", "build"])
+    renameSync(report.path(name), report.path(`old-${name}`));
+  await buildNotes("public");
+  expect(report.read("runs/1-a/case/trace.json")).toBe("notes");
 });
 
 test("another report's case file is replaced only together with that report", async () => {

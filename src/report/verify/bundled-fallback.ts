@@ -1,9 +1,9 @@
 import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../../common/attempt.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import { displayPath } from "../describe-problem.ts";
 import { packageDir } from "../package-info.ts";
-import { attempt } from "../paths.ts";
 
 const foldersWithoutReport = ["node_modules", ".git", "runs"];
 

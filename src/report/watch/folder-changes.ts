@@ -1,7 +1,7 @@
 // A chapter may open a file without file(), such as a database. The build does not track those.
 import { readdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { attempt } from "../paths.ts";
+import { attempt } from "../../common/attempt.ts";
 
 /** The temporary files of editors, and SQLite's -shm file, which changes even on a read. */
 export const isScratch = (name: string): boolean => /^[.#]|(~|-shm)$/.test(name);

@@ -81,16 +81,19 @@ export async function watch(options: WatchOptions): Promise<void> {
       }
     }
 
-    while (!signal.aborted) {
-      outdated = new AbortController();
-      for (const path of saved.splice(0)) rebuilder.noteSave(path);
-      await passUntilSettled();
-      onOtherChange = () => rebuilder.noteFolderChanges() && outdated.abort();
-      await spare.prepare();
-      if (!outdated.signal.aborted) await once(outdated.signal, "abort");
-      onOtherChange = undefined;
+    try {
+      while (!signal.aborted) {
+        outdated = new AbortController();
+        for (const path of saved.splice(0)) rebuilder.noteSave(path);
+        await passUntilSettled();
+        onOtherChange = () => rebuilder.noteFolderChanges() && outdated.abort();
+        await spare.prepare();
+        if (!outdated.signal.aborted) await once(outdated.signal, "abort");
+        onOtherChange = undefined;
+      }
+    } finally {
+      await spare.close();
     }
-    await spare.close();
   }).finally(() => {
     server.close();
     return saves.close();

@@ -2,8 +2,8 @@
 
 import type { IncomingMessage } from "node:http";
 import { parseItem } from "structured-headers";
+import { attempt, tryParseJson } from "../../../common/attempt.ts";
 import { LOOPBACK } from "../../../common/loopback.ts";
-import { tryParse, tryParseJson } from "../../../common/try-parse.ts";
 import type { JsonObject } from "../../language/messages.ts";
 import { MAX_BODY_BYTES, MAX_KEY_CHARACTERS, Problem, TOKEN_PREFIX } from "./contract.ts";
 
@@ -50,7 +50,7 @@ export function keyInQuery({ searchParams }: URL): string {
 
 /** The text of a string in double quotes (RFC 9651), or nothing if it is not one. */
 function unquoted(written: string): string | undefined {
-  return written.startsWith('"') ? tryParse(() => parseItem(written)[0] as string) : undefined;
+  return written.startsWith('"') ? attempt(() => parseItem(written)[0] as string) : undefined;
 }
 
 function checkedKey(key: string): string {
@@ -84,7 +84,7 @@ export async function bodyOf(request: IncomingMessage): Promise<string> {
     checkSize(body.length + chunk.length);
     body = Buffer.concat([body, chunk]);
   }
-  const text = tryParse(() => new TextDecoder("utf-8", { fatal: true }).decode(body));
+  const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(body));
   if (text === undefined) throw new Problem("parameters-invalid", "The body is not UTF-8.");
   return text;
 }
