@@ -16,8 +16,8 @@ Examples:
     --count 'psql -Atc "select count(*) from charges"'
   lost-reply probe --client 'node pay.js' --reply '201 {"outcome":"reserved"}'
 
-Exit codes: 0 no violation seen; 1 a violation; 2 wrong usage, or your code could
-not be measured (the message says why).`;
+Exit codes: 0 no violation seen, or unresolved; 1 a violation; 2 wrong usage, or
+your code could not be measured (the message says why).`;
 
 export function addProbeCommand(program: Command): void {
   const another = (line: string, earlier: string[] = []): string[] => [...earlier, line];
@@ -37,7 +37,7 @@ export function addProbeCommand(program: Command): void {
     .option("--only <trial>", "run this trial alone, after the clean one")
     .option(
       "--timeout <seconds>",
-      `how long to wait for a final answer (default: ${DEFAULT_TIMEOUT_SECONDS})`,
+      `how long to wait for a final answer or a retry (default: ${DEFAULT_TIMEOUT_SECONDS})`,
       Number,
     )
     .option("--log <file>", "where to write your code's last output, if it cannot be measured")

@@ -69,14 +69,18 @@ function summarise(trials: readonly TrialResult[]): string[] {
   const found = having(isViolation);
   const skipped = having((outcome) => outcome === "not run");
   const unresolved = having((outcome) => outcome === "unresolved");
+  const run = count(trials.length - skipped, "trial");
   const verdict = found === 0 ? "No violation seen" : count(found, "violation");
   return [
-    `${verdict} in ${count(trials.length - skipped, "trial")}.`,
+    found === 0 && unresolved > 0
+      ? `Not a pass: ${unresolved} of ${run} unresolved, with no violation seen.`
+      : `${verdict} in ${run}.`,
     ...(found > 1 ? ["Start with the first, which may cause the others."] : []),
     ...(unresolved
       ? [
-          `In ${unresolved}, the client stopped and claimed nothing.`,
-          "If it would retry later, raise --timeout.",
+          "Unresolved means that the client never claimed success.",
+          "If it retries later, raise --timeout: that retry was not tested.",
+          "If it never retries by design, lower --timeout to save time.",
         ]
       : []),
     ...(skipped ? [`${skipped} could not be run.`] : []),

@@ -36,7 +36,7 @@ export interface ProbeOptions {
   /** The file for the tested code's last output or answer, if it cannot be measured. */
   readonly log?: string;
   readonly signal?: AbortSignal;
-  /** Is called as each trial starts. */
+  /** Is called as each trial starts, and again when it must wait for a client that fails. */
   readonly onProgress?: (title: string, number: number, total: number) => void;
 }
 

@@ -5,6 +5,7 @@ import { UsageError } from "../common/usage-error.ts";
 import { logAndExplain } from "./cannot-measure.ts";
 import { startGateway } from "./client/gateway.ts";
 import { Intents } from "./client/intents.ts";
+import type { Client } from "./client/round.ts";
 import { standIn } from "./client/stand-in.ts";
 import { clientTrials } from "./client/trials.ts";
 import { WatchingCounter } from "./counter.ts";
@@ -14,7 +15,7 @@ import { type Answer, type Request, send } from "./http.ts";
 import type { Limits } from "./limits.ts";
 import { freePort, loopbackUrl, portOf } from "./loopback.ts";
 import { checkOptions, demand, type ProbeOptions, timeoutOf } from "./options.ts";
-import { isViolation, type ProbeResult, type TrialResult } from "./result.ts";
+import { type ProbeResult, type TrialResult, verdictOf } from "./result.ts";
 import { chooseTrials, runTrials } from "./run-trials.ts";
 import { readCount } from "./subjects/count.ts";
 import { Server } from "./subjects/server.ts";
@@ -40,9 +41,7 @@ export async function probe(options: ProbeOptions): Promise<ProbeResult> {
   const run: Run = { options, address, url, limits, fail, server, counter };
   try {
     const trials = await (client ? probeClient(run, client) : probeEndpoint(run));
-    const isBroken = trials.some(({ outcome }) => isViolation(outcome));
-    const verdict = isBroken ? "violation" : "no violation seen";
-    return { subject: client ? "client" : "endpoint", verdict, trials };
+    return { subject: client ? "client" : "endpoint", verdict: verdictOf(trials), trials };
   } catch (error) {
     throw error instanceof UsageError ? new UsageError(logAndExplain(error, options.log)) : error;
   } finally {
@@ -94,7 +93,20 @@ async function probeClient(
   };
   const endpoint = counter ? { deliver, counter } : standIn(options.reply);
   const gateway = await startGateway(url, fail);
-  const usual = { writes: 0, ms: 0 };
-  const client = { program, gateway, ...endpoint, intents: new Intents(), limits, usual };
-  return runTrials(trials, client, options).finally(gateway.close);
+  let step: [number, number] = [0, 0];
+  const onProgress = (title: string, ...next: typeof step): void => {
+    step = next;
+    options.onProgress?.(title, ...step);
+  };
+  const client: Client = {
+    program,
+    gateway,
+    ...endpoint,
+    limits,
+    intents: new Intents(),
+    neverRetried: new Set(),
+    showWait: (words) => onProgress(words, ...step),
+    usual: { writes: 0, ms: 0 },
+  };
+  return runTrials(trials, client, { ...options, onProgress }).finally(gateway.close);
 }

@@ -23,8 +23,14 @@ export type TrialResult = { readonly name: string; readonly title: string } & (
 
 export interface ProbeResult {
   readonly subject: "endpoint" | "client";
-  readonly verdict: "violation" | "no violation seen";
+  readonly verdict: "violation" | "unresolved" | "no violation seen";
   readonly trials: readonly TrialResult[];
+}
+
+export function verdictOf(trials: readonly TrialResult[]): ProbeResult["verdict"] {
+  const outcomes = trials.map(({ outcome }) => outcome);
+  if (outcomes.some(isViolation)) return "violation";
+  return outcomes.includes("unresolved") ? "unresolved" : "no violation seen";
 }
 
 export function isViolation(outcome: string): outcome is Violation {

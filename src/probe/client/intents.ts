@@ -1,7 +1,7 @@
 // An outbox also delivers the rows of earlier intents. They must not be counted for the current one.
 import { randomUUID } from "node:crypto";
 import type { Request } from "../http.ts";
-import { INTENT_PREFIX, identityOf, intentsIn } from "./writes.ts";
+import { INTENT_MARK, identityOf, intentsIn } from "./writes.ts";
 
 /** A write for an earlier intent. */
 export interface OldRow {
@@ -16,7 +16,7 @@ export class Intents {
   readonly #unfinished = new Map<string, OldRow>();
 
   next(): string {
-    const intent = INTENT_PREFIX + randomUUID().slice(INTENT_PREFIX.length);
+    const intent = randomUUID().replace(/-.*-/, INTENT_MARK);
     this.#made.add(intent);
     return intent;
   }

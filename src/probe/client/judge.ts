@@ -34,7 +34,10 @@ export async function judge(
     throw round.cannotMeasure(`The client may be waiting for an earlier intent. ${EMPTY_OUTBOX}`);
   }
   // A real endpoint may ignore the part that changed. Then it accepts the retry, and all is well.
-  const isRefused = traffic.successes < traffic.answers.length && !isClaimed;
+  // A client may also take the refusal for a success, so its claim does not settle this.
+  const isRefused = isClaimed
+    ? meaningOf(traffic.answers.at(-1)) !== "success"
+    : traffic.successes < traffic.answers.length;
   if ((client.ownReply || isRefused) && hasChangedBody(traffic.delivered)) {
     return violation(round, "mismatch", effects, causes.changedBody);
   }

@@ -5,6 +5,7 @@ import { causes, EMPTY_OUTBOX, GIVE_URL } from "./causes.ts";
 import { judge } from "./judge.ts";
 import { type Client, Round } from "./round.ts";
 import { REPLY_EXAMPLE } from "./stand-in.ts";
+import { supervise } from "./supervise.ts";
 import { isKeyedByPath } from "./writes.ts";
 
 const MAX_WRITES = 10;
@@ -36,7 +37,7 @@ export async function clean(client: Client): Promise<Finding> {
 export async function secondIntent(client: Client): Promise<Finding> {
   const round = new Round(client);
   round.traffic.story.push("The clean run's intent has been applied. This is another.");
-  const claim = await round.supervise();
+  const claim = await supervise(round);
   if (claim !== "success") throw round.cannotMeasure("With no fault, the client must succeed.");
   const finding = await judge(round, [claim], 1, causes.sharedKey);
   if (finding.outcome === "lost" && client.ownReply && round.traffic.writes.some(isKeyedByPath)) {

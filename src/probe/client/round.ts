@@ -1,7 +1,8 @@
+import { createHash } from "node:crypto";
 import { cannotMeasure } from "../cannot-measure.ts";
 import type { Counter } from "../counter.ts";
 import type { Answer, Request } from "../http.ts";
-import { endsWithin, type Limits, poll, seconds } from "../limits.ts";
+import { endsWithin, type Limits, seconds } from "../limits.ts";
 import { type ClientFunction, demand } from "../options.ts";
 import { numbered } from "../story.ts";
 import { type Ending, runCommand, runFunction } from "../subjects/command.ts";
@@ -10,7 +11,6 @@ import type { Intents } from "./intents.ts";
 import { type Fault, Traffic } from "./traffic.ts";
 import { isWrite } from "./writes.ts";
 
-const LONGEST_PAUSE_BETWEEN_RUNS_MS = 2000;
 const notNow = jsonAnswer(503, { error: { message: "The probe is testing another intent." } });
 
 export interface Client {
@@ -22,6 +22,10 @@ export interface Client {
   readonly ownReply?: Answer;
   readonly intents: Intents;
   readonly limits: Limits;
+  /** The failures, as `seenByClient`, after which it sent nothing for a whole timeout. */
+  readonly neverRetried: Set<string>;
+  /** Tells the user why the trial takes long. */
+  readonly showWait: (words: string) => void;
   /** What the clean run showed. */
   usual: { writes: number; ms: number };
 }
@@ -34,6 +38,8 @@ export class Round {
   readonly client: Client;
   readonly traffic: Traffic;
   readonly intent: string;
+  /** A hash of every answer and kill so far. If two rounds share it, they look the same. */
+  seenByClient = "";
   hasRefusedOldRow = false;
   hasPassedOldRow = false;
   #killer = new AbortController();
@@ -43,11 +49,16 @@ export class Round {
     this.client = client;
     this.traffic = new Traffic(client.deliver, faultFor);
     this.intent = client.intents.next();
-    client.gateway.handler = (request) => this.#handle(request);
+    client.gateway.handler = async (request) => {
+      const answer = await this.#handle(request);
+      this.#noteSeen(answer ? `${answer.status} ${answer.body}` : "no answer");
+      return answer;
+    };
   }
 
   /** Kills the run that started last. */
   kill(): void {
+    this.#noteSeen("killed");
     this.traffic.isClientDead = true;
     this.#killer.abort();
   }
@@ -55,34 +66,14 @@ export class Round {
   async runOnce(who = "The client"): Promise<Claim> {
     const ending = await this.#execute();
     if (!ending) {
-      this.#tell(`${who} was still running after ${seconds(this.client.limits)}.`);
+      this.tell(`${who} was still running after ${seconds(this.client.limits)}.`);
       return "never ended";
     }
     const end = ending.isSuccess
       ? "which claims success"
       : `at N = ${await this.client.counter.soFar()}`;
-    this.#tell(`${who} ${ending.how}, ${end}.`);
+    this.tell(`${who} ${ending.how}, ${end}.`);
     return ending.isSuccess ? "success" : "nothing";
-  }
-
-  /**
-   * Runs the client again while it fails, until the time is up. A few quick runs would not do: the
-   * client may refuse to send until its lease or back-off ends, and the duplicate comes only then.
-   */
-  async supervise(who = "The client"): Promise<Claim> {
-    const { counter, limits } = this.client;
-    let claim = await this.runOnce(who);
-    const isOver = async (): Promise<boolean> => claim !== "nothing" || (await counter.soFar()) > 1;
-    if (await isOver()) return claim;
-    this.#tell(`${who} was run again with the same intent, and again whenever it failed.`);
-    const runAgain = async (): Promise<boolean> => {
-      claim = await this.runOnce(who);
-      return isOver();
-    };
-    if (!(await poll(runAgain, limits, LONGEST_PAUSE_BETWEEN_RUNS_MS))) {
-      this.#tell(`${who} was still failing after ${seconds(limits)}.`);
-    }
-    return claim;
   }
 
   cannotMeasure(why: string): Error {
@@ -90,8 +81,12 @@ export class Round {
   }
 
   /** Many runs in a row may end in the same way. They make one step of the story. */
-  #tell(step: string): void {
+  tell(step: string): void {
     if (this.traffic.story.at(-1) !== step) this.traffic.story.push(step);
+  }
+
+  #noteSeen(event: string): void {
+    this.seenByClient = createHash("sha256").update(this.seenByClient).update(event).digest("hex");
   }
 
   /** A write for an earlier intent gets no fault, and is kept from moving the count. */
@@ -104,11 +99,11 @@ export class Round {
       return this.traffic.handle(request);
     }
     if (oldRow.isApplied) {
-      this.#tell(`${request.method} for an earlier intent that had its effect. It was passed on.`);
+      this.tell(`${request.method} for an earlier intent that had its effect. It was passed on.`);
       this.hasPassedOldRow = true;
       return deliver(request);
     }
-    this.#tell(`${request.method} for an earlier intent, which is not counted.`);
+    this.tell(`${request.method} for an earlier intent, which is not counted.`);
     this.hasRefusedOldRow ||= !ownReply;
     return ownReply ?? notNow;
   }

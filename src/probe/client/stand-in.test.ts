@@ -135,4 +135,11 @@ describe.concurrent("a body that differs between attempts", () => {
     const options = { client: sending(stamped), only: "lost-reply", timeout: 3 };
     expect(findings(await probe(between(design, options)))).toEqual(expected);
   });
+
+  test("is a mismatch though the client takes the refusal for a success", async () => {
+    const client = (given) =>
+      sending(stamped)(given).catch(() => isOk(given.url, keyed(given.intent, stamped(2))));
+    const result = await probe(between(commit, { client, only: "lost-reply" }));
+    expect(findings(result)).toEqual({ "lost-reply": "mismatch" });
+  });
 });

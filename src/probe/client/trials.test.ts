@@ -51,18 +51,46 @@ describe.concurrent("with the stand-in", () => {
     expect(Object.values(outcomes(result))).toEqual(Array(9).fill("no violation seen"));
   });
 
-  test("a client that sends once and then claims nothing is unresolved, and no failure", async () => {
-    const result = await probe({ client: sendOnce(), timeout: 2.5 });
+  test("a client that sends once and then claims nothing is unresolved, and no pass", async () => {
+    const progress = [];
+    const onProgress = (title, number) =>
+      title.includes("2.5 s (--timeout)") && progress.push(number);
+    const result = await probe({ client: sendOnce(), timeout: 2.5, onProgress });
     expect(new Set(Object.values(findings(result)))).toEqual(new Set(["unresolved"]));
-    expect(result.verdict).toBe("no violation seen");
-    expect(describeResult(result)).toContain("In 6, the client stopped and claimed nothing.");
-    expect(result.trials[3].story).toEqual([
-      "POST with no Idempotency-Key. The endpoint gave 200 OK. The reply was lost.",
-      "The client threw an error, at N = 1.",
+    expect(result.verdict).toBe("unresolved");
+    expect(describeResult(result)).toContain("Not a pass: 6 of 9 trials unresolved");
+    // One wait for each of: a cut connection, a 504, a 409, a kill, and two copies.
+    expect(progress).toEqual([3, 5, 7, 8, 9]);
+    expect(result.trials[3].story.at(-1)).toContain("did not wait again");
+    expect(result.trials[2].story).toEqual([
+      "POST with no Idempotency-Key. The request was lost.",
+      "The client threw an error, at N = 0.",
       "The client was run again with the same intent, and again whenever it failed.",
-      "The client threw an error, at N = 1.",
+      "The client threw an error, at N = 0.",
       "The client was still failing after 2.5 s.",
     ]);
+  });
+
+  test.each([
+    ["a 504", (status) => status === 504, "504-after"],
+    ["a kill", (_status, signal) => signal.aborted, "kill"],
+  ])("a client that retries late, and only after %s, is caught", async (_name, retries, trial) => {
+    const dueAt = new Map();
+    const client = async ({ url, intent, signal }) => {
+      if (dueAt.get(intent) > performance.now()) throw new Error("not due");
+      dueAt.set(intent, Infinity);
+      const status = await post(url, undefined, signal);
+      if (status === 200) return;
+      if (retries(status, signal)) dueAt.set(intent, performance.now() + 300);
+      throw new Error("failed");
+    };
+    const seen = outcomes(await probe({ client, timeout: 2.5 }));
+    expect([seen["lost-reply"], seen[trial]]).toEqual(["unresolved", "duplicate"]);
+  });
+
+  test.each([[0, 8], [-8]])("a key may be one end of the intent (%#)", async (...range) => {
+    const client = retrying((intent) => intent.slice(...range));
+    expect((await probe({ client })).verdict).toBe("no violation seen");
   });
 
   test.each(["kill", "lost-reply"])("%s waits for a client's lease to end", async (only) => {

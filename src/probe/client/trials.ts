@@ -9,6 +9,7 @@ import { jsonAnswer } from "./gateway.ts";
 import { type ClientFinding, judge, violation } from "./judge.ts";
 import { clean, secondIntent } from "./no-fault.ts";
 import { type Client, Round } from "./round.ts";
+import { supervise } from "./supervise.ts";
 import type { Fault, Write } from "./traffic.ts";
 
 const LEAST_HOLD_MS = 500;
@@ -105,7 +106,7 @@ function faultTrial(name: string, title: string, faults: RoundFault[]): Trial<Cl
       const round: Round = new Round(client, (at) =>
         at === position ? (write) => fault(write, round) : undefined,
       );
-      return judge(round, [await round.supervise()], position);
+      return judge(round, [await supervise(round)], position);
     }),
   );
   return { name, title, run };
@@ -119,7 +120,7 @@ async function lateDelivery(client: Client, position: number): Promise<Finding> 
     return gatewayTimeout;
   };
   const round = new Round(client, (at) => (at === position ? hold : undefined));
-  const claim = await round.supervise();
+  const claim = await supervise(round);
   // The late delivery must not hide that the client claimed success too early.
   if (claim === "success" && (await client.counter.reach(1)) === 0) {
     return violation(round, "lost", await client.counter.settle(0), causes.claimedTooSoon);
@@ -139,6 +140,6 @@ async function twoCopies(client: Client): Promise<Finding> {
     return deliver();
   });
   round.traffic.story.push("Two copies of the client were started at once, with one intent.");
-  const copies = ["One copy", "The other copy"].map((who) => round.supervise(who));
+  const copies = ["One copy", "The other copy"].map((who) => supervise(round, who));
   return judge(round, await Promise.all(copies), 1);
 }

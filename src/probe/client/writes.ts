@@ -3,9 +3,12 @@ import { isDeepStrictEqual } from "node:util";
 import { tryParseJson } from "../../common/attempt.ts";
 import type { Request } from "../http.ts";
 
-/** Every intent is a UUID that starts like this, so that it can be told from a random key. */
-export const INTENT_PREFIX = "10571e91-0000";
-const INTENT = new RegExp(`${INTENT_PREFIX}(?:-[0-9a-f]{4}){2}-[0-9a-f]{12}`, "g");
+/**
+ * Every intent is a UUID with this in its middle, so that it can be told from a random key. Both
+ * ends stay random, because a client may shorten an id.
+ */
+export const INTENT_MARK = "-1057-41e9-8000-";
+const INTENT = new RegExp(`[0-9a-f]{8}${INTENT_MARK}[0-9a-f]{12}`, "g");
 
 export function isWrite({ method }: Request): boolean {
   return !["GET", "HEAD", "OPTIONS"].includes(method);
@@ -21,7 +24,7 @@ export function intentsIn(request: Request): string[] {
  * beside an Idempotency-Key, which a library may add by itself.
  */
 export function isKeyedByPath({ method, url, headers }: Request): boolean {
-  const holdsIntent = url.pathname.toLowerCase().includes(INTENT_PREFIX);
+  const holdsIntent = url.pathname.toLowerCase().includes(INTENT_MARK);
   return ["PUT", "DELETE"].includes(method) && (holdsIntent || !headers["idempotency-key"]);
 }
 
