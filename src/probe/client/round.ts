@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../common/sha256.ts";
 import { cannotMeasure } from "../cannot-measure.ts";
 import type { Counter } from "../counter.ts";
 import type { Answer, Request } from "../http.ts";
@@ -86,7 +86,7 @@ export class Round {
   }
 
   #noteSeen(event: string): void {
-    this.seenByClient = createHash("sha256").update(this.seenByClient).update(event).digest("hex");
+    this.seenByClient = sha256(this.seenByClient + event);
   }
 
   /** A write for an earlier intent gets no fault, and is kept from moving the count. */
