@@ -7,6 +7,7 @@ import {
 } from "../../src/probe/testing/endpoints.ts";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
 import { install } from "./testing/install.ts";
+import { keyForEachAttempt, soakRecipe } from "./testing/soak.ts";
 
 const url = "http://127.0.0.1:{port}/reservations";
 
@@ -50,8 +51,7 @@ describeWithServer("the recipe under the probe", (server) => {
     );
   });
 
-  const store =
-    "const answer = await takeFromStock(db, tenant, request);";
+  const store = "const answer = await takeFromStock(db, tenant, line);";
   test.each([
     [
       "kill",
@@ -65,11 +65,7 @@ describeWithServer("the recipe under the probe", (server) => {
     [
       "burst",
       "duplicate",
-      [
-        "transaction.ts",
-        "BEGIN ISOLATION LEVEL READ COMMITTED",
-        "SELECT 1",
-      ],
+      ["common.ts", "BEGIN ISOLATION LEVEL READ COMMITTED", "SELECT 1"],
     ],
     [
       "other-data",
@@ -79,7 +75,7 @@ describeWithServer("the recipe under the probe", (server) => {
     [
       "other-tenant",
       "lost",
-      ["receiver.ts", "const isKey", 'tenant = "all"; const isKey'],
+      ["route.ts", "reserve(pool, tenant,", 'reserve(pool, "all",'],
     ],
   ])(
     "a receiver without its safeguard against %s: %s",
@@ -91,14 +87,9 @@ describeWithServer("the recipe under the probe", (server) => {
   );
 
   test("a sender whose key changes with each attempt duplicates after a kill", async () => {
-    const damage = [
-      "relay.ts",
-      "send(key, request)",
-      "send(key + attempts, request)",
-    ];
-    expect(findings(await probeSender(server, damage, "kill"))).toEqual(
-      { kill: "duplicate" },
-    );
+    expect(
+      findings(await probeSender(server, keyForEachAttempt, "kill")),
+    ).toEqual({ kill: "duplicate" });
   });
 
   test("three relays, killed at work and losing replies, reserve each line once", async () => {
@@ -116,9 +107,13 @@ describeWithServer("the recipe under the probe", (server) => {
 
     const warehouse = await startWarehouse(pool);
     const start = () =>
-      startChild(command(`relay ${warehouse.url}`), [], {
-        shell: true,
-      });
+      startChild(
+        `WAREHOUSE_URL=${warehouse.url} ${command("relay")}`,
+        [],
+        {
+          shell: true,
+        },
+      );
     const relays = [start(), start(), start()];
     onTestFinished(() =>
       Promise.all([
@@ -159,5 +154,34 @@ describeWithServer("the recipe under the probe", (server) => {
       await column("SELECT DISTINCT state FROM outbox ORDER BY 1"),
     ).toEqual(["done", "refused"]);
     expect(requests).toBeGreaterThan(quantities.length);
+  });
+
+  test("the soak clears the recipe, and finds the duplicates of its control", async () => {
+    const settings = {
+      orders: 500,
+      kills: 6,
+      terminations: 4,
+      restarts: 1,
+    };
+    const shortWaits = [
+      ["relay.ts", "'30 s'", "'2 s'"],
+      ["relay.ts", ", 300)", ", 1)"],
+    ];
+    expect(await soakRecipe(settings, shortWaits)).toMatchObject({
+      right: 500,
+      lost: 0,
+      duplicated: 0,
+      restarts: 1,
+      died: [],
+    });
+    // A lease of no length makes relays repeat each other, whatever the timing of the faults.
+    const control = [
+      keyForEachAttempt,
+      ["relay.ts", "'30 s'", "'0 s'"],
+    ];
+    const calm = { orders: 50, kills: 0, terminations: 0, restarts: 0 };
+    const { right, duplicated } = await soakRecipe(calm, control);
+    expect(duplicated).toBeGreaterThan(0);
+    expect(right + duplicated).toBe(50);
   });
 });

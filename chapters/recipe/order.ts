@@ -1,6 +1,6 @@
+import { createHash } from "node:crypto";
 import type { Pool } from "pg";
-import type { Line } from "./line.ts";
-import { transaction } from "./transaction.ts";
+import { type Line, transaction } from "./common.ts";
 
 /** Safe to repeat. False if the id was used for other lines. */
 export function placeOrder(pool: Pool, id: string, lines: Line[]) {
@@ -15,13 +15,15 @@ export function placeOrder(pool: Pool, id: string, lines: Line[]) {
       const same = "SELECT 1 FROM orders WHERE id = $1 AND lines = $2";
       return (await db.query(same, order)).rowCount === 1;
     }
+    // A key must fit a header, so an unusual id is replaced by its hash.
+    const name = /^[\w.-]+$/.test(id)
+      ? id
+      : `sha256:${createHash("sha256").update(id).digest("hex")}`;
     for (const [index, line] of lines.entries()) {
-      // One key for each line: the order's id, and the line's number.
-      const key = `reserve:${encodeURIComponent(id)}:${index + 1}`;
       await db.query(
         `INSERT INTO outbox (key, order_id, request)
          VALUES ($1, $2, $3)`,
-        [key, id, JSON.stringify(line)],
+        [`reserve:${name}:${index + 1}`, id, JSON.stringify(line)],
       );
     }
     return true;

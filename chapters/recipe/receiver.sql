@@ -4,7 +4,7 @@ CREATE TABLE stock (
 );
 
 CREATE TABLE reservations (
-  id       integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   tenant   text NOT NULL,
   part     text NOT NULL REFERENCES stock,
   quantity integer NOT NULL

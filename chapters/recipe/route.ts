@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { json } from "node:stream/consumers";
 import type { Pool } from "pg";
+import { brokenRule } from "./common.ts";
 import { type Answer, reserve } from "./receiver.ts";
 
 // Put your own authentication here. A tenant is an account and never
@@ -9,17 +9,41 @@ const tenants = new Map([
   ["Bearer test-a", "a"],
   ["Bearer test-b", "b"],
 ]);
+const KEY_RULE =
+  "a key is 1 to 255 characters: no space, comma, quote or backslash";
+const fail = (status: number, error: string) => ({
+  status,
+  body: { error },
+});
 
 export async function route(
   pool: Pool,
   request: IncomingMessage,
 ): Promise<Answer> {
-  const tenant = tenants.get(request.headers.authorization ?? "");
-  if (!tenant) return { status: 401, body: {} };
-  const key = request.headers["idempotency-key"];
-  const body = await json(request).catch(() => undefined);
-  return reserve(pool, tenant, key, body).catch((error) => {
+  const { method, url, headers } = request;
+  if (method !== "POST" || url !== "/reservations")
+    return fail(404, "the only route is POST /reservations");
+  const tenant = tenants.get(headers.authorization ?? "");
+  if (!tenant) return fail(401, "unknown token");
+  // The standard puts a key in quotes, and most clients do not.
+  const header = String(headers["idempotency-key"] ?? "");
+  const key = /^("?)([^\s",\\]{1,255})\1$/.exec(header)?.[2];
+  if (!key) return fail(400, KEY_RULE);
+  try {
+    let text = "";
+    // If we stop reading, the connection must stay open for our answer.
+    const chunks = request.iterator({ destroyOnReturn: false });
+    for await (const chunk of chunks) {
+      text += chunk;
+      if (text.length > 10_000) return fail(413, "the body is too big");
+    }
+    const line = JSON.parse(text);
+    const rule = brokenRule(line);
+    if (rule) return fail(400, rule);
+    return await reserve(pool, tenant, key, line);
+  } catch (error) {
+    if (error instanceof SyntaxError) return fail(400, "invalid JSON");
     console.error(error);
-    return { status: 500, body: {} };
-  });
+    return fail(500, "try again with the same key");
+  }
 }

@@ -1,38 +1,18 @@
-// Each safeguard gets a story. It must end well as the recipe stands, and badly without the safeguard.
-import { expect, onTestFinished, test, vi } from "vitest";
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
 import {
   answers,
   losesReplies,
   perfect,
 } from "../support/recipe-warehouse.ts";
-import { install } from "./testing/install.ts";
+import { bearing, seal, shop } from "./testing/install.ts";
+import { testSafeguards } from "./testing/safeguards.ts";
 
-const bearing = { part: "bearing", quantity: 1 };
-const seal = { part: "seal", quantity: 1 };
-
-async function shop(server, damage) {
-  const recipe = await install(server, damage);
-  const { pool, column } = recipe;
-  const warehouse = await recipe.startWarehouse(pool);
-  onTestFinished(warehouse.close);
-  const logged = vi
-    .spyOn(console, "error")
-    .mockImplementation(() => {});
-  onTestFinished(() => logged.mockRestore());
-  const send = recipe.sendTo(warehouse.url, "test-a");
-  return {
-    ...recipe,
-    send,
-    order: (...lines) => recipe.reserveTool(pool, "order 1/é", lines),
-    states: () => column("SELECT state FROM outbox ORDER BY key"),
-    async attempt(network = perfect) {
-      warehouse.network = network;
-      await pool.query("UPDATE outbox SET due_at = now()");
-      await recipe.relayOne(pool, send);
-    },
-  };
-}
+const chapter = new URL("../07-build-it.md", import.meta.url);
+const [, retry] = /const retry = `([^`]*)`/.exec(
+  readFileSync(chapter, "utf8"),
+);
 
 const safeguards = {
   "each action has a key of its own": {
@@ -47,18 +27,16 @@ const safeguards = {
   },
   "the order and its outbox rows commit together": {
     damage: [
-      "transaction.ts",
+      "common.ts",
       "BEGIN ISOLATION LEVEL READ COMMITTED",
       "SELECT 1",
     ],
     async story({ pool, order, states }) {
-      await pool.query(
-        "ALTER TABLE outbox ADD CONSTRAINT fails CHECK (false)",
-      );
+      await pool.query("ALTER TABLE outbox RENAME TO missing");
       expect((await order(bearing)).note).toContain(
         "Repeat this same call",
       );
-      await pool.query("ALTER TABLE outbox DROP CONSTRAINT fails");
+      await pool.query("ALTER TABLE missing RENAME TO outbox");
       await order(bearing);
       return states();
     },
@@ -145,11 +123,12 @@ const safeguards = {
       'WHERE key = $1",',
       `WHERE key = $1 AND state = 'pending'",`,
     ],
-    async story({ pool, order, relayOne, parkOverdue, send, states }) {
+    async story({ pool, order, relayOne, attempt, send, states }) {
       await order(bearing);
       await relayOne(pool, async (...given) => {
         await pool.query("UPDATE outbox SET deadline = now()");
-        await parkOverdue(pool);
+        await attempt();
+        expect(await states()).toEqual(["unknown"]);
         return send(...given);
       });
       return states();
@@ -187,23 +166,12 @@ const safeguards = {
     endings: [true, false],
   },
   "the deadline comes before the receipt is deleted": {
-    damage: ["relay.ts", "now() < deadline", "true"],
-    async story({
-      pool,
-      order,
-      attempt,
-      deleteOldReceipts,
-      parkOverdue,
-      states,
-      reserved,
-    }) {
+    damage: ["relay.ts", "deadline <= now()", "false"],
+    async story({ order, attempt, age, states, reserved }) {
       await order(bearing);
       await attempt(losesReplies);
-      await pool.query(`UPDATE outbox SET deadline = deadline - interval '8 days';
-        UPDATE receipts SET created_at = created_at - interval '8 days'`);
-      await deleteOldReceipts(pool);
+      await age("8 days");
       await attempt();
-      await parkOverdue(pool);
       return [...(await states()), await reserved()];
     },
     endings: [
@@ -212,30 +180,60 @@ const safeguards = {
     ],
   },
   "a receipt outlives the deadline": {
-    damage: ["clean-up.ts", "7 days", "12 hours"],
-    async story({ pool, order, attempt, deleteOldReceipts, reserved }) {
+    damage: ["receiver.ts", "7 days", "12 hours"],
+    async story({ order, attempt, age, reserved }) {
       await order(bearing);
       await attempt(losesReplies);
-      await pool.query(`UPDATE outbox SET deadline = deadline - interval '23 hours';
-        UPDATE receipts SET created_at = created_at - interval '23 hours'`);
-      await deleteOldReceipts(pool);
+      await age("23 hours");
       await attempt();
       return reserved();
     },
     endings: [1, 2],
   },
+  "a person's retry works on day 4, and not on day 8": {
+    damage: ["sender.sql", "'6 days'", "'60 days'"],
+    async story({ pool, reserveTool, attempt, age, reserved }) {
+      await reserveTool(pool, "order-1", [bearing]);
+      await attempt(losesReplies);
+      const retries = [];
+      for (const network of [losesReplies, perfect]) {
+        await age("4 days");
+        await attempt();
+        retries.push(
+          await pool.query(retry).then(
+            ({ rowCount }) => rowCount,
+            ({ constraint }) => constraint,
+          ),
+        );
+        await attempt(network);
+      }
+      return [...retries, await reserved()];
+    },
+    endings: [
+      [1, "too late to retry: check the warehouse instead", 1],
+      [1, 1, 2],
+    ],
+  },
+  "a COMMIT that rolls back is an error": {
+    damage: ["common.ts", 'command === "ROLLBACK"', "false"],
+    async story({ pool, transaction, column }) {
+      const add = "INSERT INTO stock VALUES ('bolt', 1)";
+      const said = await transaction(pool, async (db) => {
+        await db.query(add);
+        await db.query(add).catch(() => {});
+        return "saved";
+      }).catch(({ message }) => message);
+      expect(await column("SELECT part FROM stock")).not.toContain(
+        "bolt",
+      );
+      return said;
+    },
+    endings: ["COMMIT rolled back.", "saved"],
+  },
 };
 
 describeWithServer("the recipe", (server) => {
-  test.each(Object.entries(safeguards))(
-    "%s",
-    async (_name, { damage, story, endings }) => {
-      const sound = await story(await shop(server));
-      expect([sound, await story(await shop(server, damage))]).toEqual(
-        endings,
-      );
-    },
-  );
+  testSafeguards(server, safeguards);
 
   test("the back-off is spread out, and has a ceiling", async () => {
     const { pool, column, order, relayOne } = await shop(server);
@@ -269,24 +267,11 @@ describeWithServer("the recipe", (server) => {
     ]).toEqual([201, 1]);
   });
 
-  test("bad input is refused, and leaves no row", async () => {
-    const { pool, column, order, reserve } = await shop(server);
-    for (const line of [
-      null,
-      { ...bearing, quantity: -1 },
-      { ...bearing, unit: "box" },
-      { ...bearing, part: "a\0" },
-    ]) {
-      expect((await order(line)).note).toContain("Give a list");
-      expect((await reserve(pool, "a", "k", line)).status).toBe(400);
-    }
-    expect((await reserve(pool, "a", undefined, bearing)).status).toBe(
-      400,
-    );
-    expect(
-      await column(
-        "SELECT id FROM orders UNION SELECT key FROM receipts",
-      ),
-    ).toEqual([]);
+  test("the clean-up deletes more old receipts than one batch holds, and no new one", async () => {
+    const { pool, column, deleteOldReceipts } = await shop(server);
+    await pool.query(`INSERT INTO receipts (tenant, key, request, created_at)
+      SELECT 'a', n, '{}', now() - n * interval '1 day' FROM generate_series(6, 2500) AS n`);
+    await deleteOldReceipts(pool);
+    expect(await column("SELECT key FROM receipts")).toEqual(["6"]);
   });
 });

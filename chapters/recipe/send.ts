@@ -1,36 +1,39 @@
-import type { Line } from "./line.ts";
+import type { Line } from "./common.ts";
 
-export type State = "pending" | "done" | "refused" | "unknown";
-export type Result = { state: State; detail: string };
+type State = "pending" | "done" | "refused" | "unknown";
+export type Result = {
+  state: State;
+  detail: string;
+  retryAfter?: number;
+};
 export type Send = (key: string, request: Line) => Promise<Result>;
 
 export function sendTo(url: string, token: string): Send {
-  return async (key, request) => {
-    try {
-      const response = await fetch(url, {
-        method: "POST",
-        headers: {
-          Authorization: `Bearer ${token}`,
-          "Content-Type": "application/json",
-          "Idempotency-Key": key,
-        },
-        body: JSON.stringify(request),
-        redirect: "manual",
-        // Limits the whole call, to less than the lease.
-        signal: AbortSignal.timeout(10_000),
-      });
-      const body = await response.json().catch(() => null);
-      return resultOf(response.status, Object(body));
-    } catch {
-      return { state: "pending", detail: "no answer" };
-    }
-  };
+  if (!/^https?:\/\/[^@\s]+$/.test(url))
+    throw new Error("Give an http or https URL, with no password.");
+  if (!/^[!-~]+$/.test(token))
+    throw new Error("Give a token in ASCII, with no spaces.");
+  return (key, request) =>
+    fetch(url, {
+      method: "POST",
+      headers: {
+        Authorization: `Bearer ${token}`,
+        "Content-Type": "application/json",
+        "Idempotency-Key": key,
+      },
+      body: JSON.stringify(request),
+      redirect: "manual",
+      // Limits the whole call, to less than the lease.
+      signal: AbortSignal.timeout(10_000),
+    }).then(resultOf, ({ cause, message }) => ({
+      state: "pending",
+      detail: `no answer (${cause?.code ?? cause?.message ?? message})`,
+    }));
 }
 
-function resultOf(
-  status: number,
-  body: Record<string, unknown>,
-): Result {
+async function resultOf(response: Response): Promise<Result> {
+  const { status, headers } = response;
+  const body = Object(await response.json().catch(() => null));
   // These two answers are stored in the receipt, so they are final:
   // every attempt with this key gets the same one.
   if (status === 201 && body.outcome === "reserved")
@@ -38,7 +41,13 @@ function resultOf(
   if (status === 422 && body.outcome === "refused")
     return { state: "refused", detail: String(body.reason) };
   // Any other answer, even a 401, says nothing of earlier attempts.
+  const detail = `HTTP ${status}`;
   // A retry cannot fix a 400 or a 422, so a person must check.
-  const state = [400, 422].includes(status) ? "unknown" : "pending";
-  return { state, detail: `HTTP ${status}` };
+  if ([400, 422].includes(status)) return { state: "unknown", detail };
+  if (![429, 503].includes(status)) return { state: "pending", detail };
+  // Retry-After holds seconds or a date. We wait an hour at most.
+  const wait = headers.get("Retry-After") ?? "";
+  const asked = Number(wait) || (Date.parse(wait) - Date.now()) / 1000;
+  const retryAfter = asked > 0 ? Math.min(asked, 3600) : 0;
+  return { state: "pending", detail, retryAfter };
 }

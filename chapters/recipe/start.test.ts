@@ -6,9 +6,8 @@ import { freePort, isListening } from "../../src/probe/loopback.ts";
 import { runCommand } from "../../src/probe/subjects/command.ts";
 import { outcomes } from "../../src/probe/testing/endpoints.ts";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
-import { install } from "./testing/install.ts";
-
-const patiently = { timeout: 60_000, interval: 200 };
+import { bearing, install, patiently } from "./testing/install.ts";
+import { describeWithPgBouncer } from "./testing/pgbouncer.ts";
 
 function start(command) {
   const child = startChild(command, [], { shell: true });
@@ -16,33 +15,74 @@ function start(command) {
   return child.process;
 }
 
-async function withWarehouse(server) {
-  const recipe = await install(server);
-  const url = new URL(`http://127.0.0.1:${await freePort()}`);
+async function withWarehouse(recipe, databaseUrl) {
+  const url = new URL(
+    `http://127.0.0.1:${await freePort()}/reservations`,
+  );
   const { pid } = start(
-    `PORT=${url.port} ${recipe.command("warehouse")}`,
+    `PORT=${url.port} ${recipe.command("warehouse", databaseUrl)}`,
   );
   await expect.poll(() => isListening(url), patiently).toBe(true);
   return { ...recipe, url, pid };
 }
 
+async function carryOrder(recipe, databaseUrl) {
+  const { command, url, reserved } = await withWarehouse(
+    recipe,
+    databaseUrl,
+  );
+  const order = async () => {
+    const { signal } = new AbortController();
+    const { result } = await runCommand(
+      command("order", databaseUrl),
+      {},
+      signal,
+    );
+    return JSON.parse(result).lines[0]?.state;
+  };
+  expect(await order()).toBe("pending");
+  start(`PORT=${url.port} ${command("relay", databaseUrl)}`);
+  await expect.poll(order, patiently).toBe("done");
+  expect(await reserved()).toBe(1);
+}
+
 describeWithServer("the recipe's programs", (server) => {
   test("carry an order from the tool to the warehouse", async () => {
-    const { command, url, reserved } = await withWarehouse(server);
-    const order = async () => {
-      const { signal } = new AbortController();
-      const { result } = await runCommand(command("order"), {}, signal);
-      return JSON.parse(result).lines[0].state;
-    };
-    expect(await order()).toBe("pending");
-    start(command(`relay ${url}`));
-    await expect.poll(order, patiently).toBe("done");
-    expect(await reserved()).toBe(1);
+    await carryOrder(await install(server));
   });
 
-  // It waits for two real leases.
+  describeWithPgBouncer(
+    "through PgBouncer in transaction mode",
+    server,
+    (urlOf) => {
+      test("carry an order too", async () => {
+        const recipe = await install(server);
+        await carryOrder(recipe, urlOf(recipe.database));
+      });
+
+      test("keep their time limits, and leave none to the next client", async () => {
+        const { database, openPool, query } = await install(server);
+        const pool = openPool(urlOf(database));
+        onTestFinished(() => pool.end());
+        const limits = `SELECT current_setting('statement_timeout') AS statement,
+        current_setting('idle_in_transaction_session_timeout') AS idle`;
+        expect((await query(pool, limits)).rows).toEqual([
+          { statement: "5s", idle: "5s" },
+        ]);
+        expect((await pool.query(limits)).rows).toEqual([
+          { statement: "0", idle: "0" },
+        ]);
+      });
+    },
+  );
+
   test("pass the probe with the chapter's options, after a run that left a row", async () => {
-    const { command, column } = await install(server);
+    // Two trials wait for a lease to end.
+    const { command, column } = await install(server, [
+      "relay.ts",
+      "'30 s'",
+      "'11 s'",
+    ]);
     const client = command("client");
     await expect(probe({ client, timeout: 10 })).rejects.toThrow(
       "--reply",
@@ -58,21 +98,22 @@ describeWithServer("the recipe's programs", (server) => {
       Object.values(outcomes(await probe({ client, reply }))),
     ).toEqual(Array(9).fill("no violation seen"));
     expect(await column(pending)).toEqual([]);
-  }, 400_000);
+  });
 
   test("a warehouse that freezes in its transaction does not block the others for ever", async () => {
     const { pool, column, url, pid, sendTo, reserve, reserved } =
-      await withWarehouse(server);
-    const line = { part: "bearing", quantity: 1 };
+      await withWarehouse(await install(server));
     const holder = await pool.connect();
     await holder.query("BEGIN; SELECT FROM stock FOR UPDATE");
-    void sendTo(url, "test-a")("k", line);
+    void sendTo(url.href, "test-a")("k", bearing);
     const waiting = "SELECT pid FROM pg_locks WHERE NOT granted";
     await expect.poll(() => column(waiting), patiently).toHaveLength(1);
     process.kill(-pid, "SIGSTOP");
     holder.release(true);
 
-    const { status } = await reserve(pool, "a", "k", line);
-    expect([status, await reserved()]).toEqual([201, 1]);
+    const status = async () =>
+      (await reserve(pool, "a", "k", bearing)).status;
+    await expect.poll(status, patiently).toBe(201);
+    expect(await reserved()).toBe(1);
   });
 });

@@ -1,44 +1,38 @@
 import { createServer } from "node:http";
-import pg from "pg";
-import { deleteOldReceipts, parkOverdue } from "./clean-up.ts";
+import { openPool } from "./common.ts";
+import { deleteOldReceipts } from "./receiver.ts";
 import { relay } from "./relay.ts";
 import { route } from "./route.ts";
 import { sendTo } from "./send.ts";
 import { reserveTool } from "./tool.ts";
 
-const pool = new pg.Pool({
-  connectionString: process.env.DATABASE_URL,
-  // Without this, a frozen process would keep its rows locked.
-  idle_in_transaction_session_timeout: 5_000,
-  connectionTimeoutMillis: 10_000,
-  query_timeout: 30_000,
-  allowExitOnIdle: true,
-}).on("error", console.error);
-const everyMinute = (job: typeof parkOverdue) =>
-  setInterval(() => job(pool).catch(console.error), 60_000);
+const {
+  PORT = "3000",
+  WAREHOUSE_URL = `http://127.0.0.1:${PORT}/reservations`,
+  WAREHOUSE_TOKEN = "test-a",
+} = process.env;
+const [role, id = "order-1", part = "bearing"] = process.argv.slice(2);
+const order = [{ part, quantity: 1 }];
+const pool = openPool();
 
-const [role, ...args] = process.argv.slice(2);
 if (role === "warehouse") {
-  everyMinute(deleteOldReceipts);
+  const cleanUp = () => deleteOldReceipts(pool).catch(console.error);
+  setInterval(cleanUp, 60_000);
   createServer(async (request, response) => {
     const { status, body } = await route(pool, request);
     response.writeHead(status, { "Content-Type": "application/json" });
     response.end(JSON.stringify(body));
-  }).listen(Number(process.env.PORT ?? 3000), "127.0.0.1");
+  }).listen(Number(PORT), "127.0.0.1");
 } else if (role === "relay") {
-  everyMinute(parkOverdue);
-  const [url = "http://127.0.0.1:3000", token = "test-a"] = args;
-  void relay(pool, sendTo(url, token));
+  void relay(pool, sendTo(WAREHOUSE_URL, WAREHOUSE_TOKEN));
 } else if (role === "order") {
-  const [id = "order-1", part = "bearing"] = args;
-  void reserveTool(pool, id, [{ part, quantity: 1 }]).then((result) =>
+  void reserveTool(pool, id, order).then((result) =>
     console.log(JSON.stringify(result, null, 2)),
   );
 } else if (role === "client") {
   // For the probe: one order and a relay, until the order is settled.
   const { LOST_REPLY_URL = "", LOST_REPLY_INTENT = "" } = process.env;
-  const order = [{ part: "bearing", quantity: 1 }];
-  void relay(pool, sendTo(LOST_REPLY_URL, "test-a"));
+  void relay(pool, sendTo(LOST_REPLY_URL, WAREHOUSE_TOKEN));
   setInterval(async () => {
     const { lines } = await reserveTool(pool, LOST_REPLY_INTENT, order);
     const state = lines[0]?.state ?? "pending";

@@ -1,5 +1,5 @@
 import type { Pool } from "pg";
-import { isLine } from "./line.ts";
+import { brokenRule, query } from "./common.ts";
 import { placeOrder } from "./order.ts";
 
 const ADVICE: Record<string, string> = {
@@ -8,6 +8,10 @@ const ADVICE: Record<string, string> = {
   refused: "Not reserved. Trying again needs a new order.",
   unknown: "May be reserved. Do not order again. A person must check.",
 };
+const invalid = (rule: string) => ({
+  note: `This call changed nothing. It broke a rule: ${rule}.`,
+  lines: [],
+});
 
 /** The model gives the lines. Your code gives the order's id. */
 export async function reserveTool(
@@ -15,13 +19,16 @@ export async function reserveTool(
   id: string,
   lines: unknown,
 ) {
-  if (!Array.isArray(lines) || !lines.length || !lines.every(isLine))
-    return { note: "Give a list of { part, quantity }.", lines: [] };
+  if (!Array.isArray(lines))
+    return invalid("lines is a list of { part, quantity }");
+  const rule = lines.map(brokenRule).find(Boolean);
+  if (rule) return invalid(rule);
   try {
     const note = (await placeOrder(pool, id, lines))
       ? "The order is recorded."
       : "This order already has the lines below. Nothing was changed.";
-    const { rows } = await pool.query(
+    const { rows } = await query(
+      pool,
       `SELECT request, state, detail FROM outbox
        WHERE order_id = $1 ORDER BY length(key), key`,
       [id],
@@ -32,6 +39,9 @@ export async function reserveTool(
     }));
     return { note, lines: advised };
   } catch (error) {
+    // SQL errors of class 22 and 23 refuse the data. No repeat helps.
+    const { code, constraint, message } = Object(error);
+    if (/^2[23]/.test(code)) return invalid(constraint ?? message);
     console.error(error);
     // The commit may have worked, so do not say that it failed.
     return { note: "Not known. Repeat this same call.", lines: [] };

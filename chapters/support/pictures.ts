@@ -43,7 +43,7 @@ export function decisionChart(reasons: Record<"retry" | "look" | "stop", string>
     box(1, 85, 220, ["Can you look the request up?", "by its key or your reference"]),
     arrow(221, 108, 269, 108),
     text(243, 101, "yes"),
-    answer(reasons.look, 85, ["Look it up", "if absent, ask a person"], "orange"),
+    answer(reasons.look, 85, ["Look it up", "if absent, do not resend"], "orange"),
     '<path d="M111 131V192" stroke="currentColor"/>',
     arrow(111, 192, 269, 192),
     text(120, 154, "no", LEFT),

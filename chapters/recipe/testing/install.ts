@@ -1,63 +1,80 @@
 import { randomUUID } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { join } from "node:path";
 import pg from "pg";
-import { expect, onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { scratchDir } from "../../../src/simulator/testing/host.ts";
+import { perfect } from "../../support/recipe-warehouse.ts";
+import { bundleRecipe } from "./bundle.ts";
 
-const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url));
+export const bearing = { part: "bearing", quantity: 1 };
+export const seal = { part: "seal", quantity: 1 };
+export const patiently = { timeout: 60_000, interval: 100 };
 
-/** The recipe in a schema of its own. `damage` is a file's name, a text in it, and its replacement. */
-export async function install(server, damage = []) {
-  const read = (path) => {
-    const [file, text, replacement] = damage;
-    const source = readFileSync(path, "utf8");
-    if (basename(path) !== file) return source;
-    expect(source).toContain(text);
-    return source.replace(text, () => replacement);
-  };
+/** The recipe, with these edits, in a database of its own. */
+export async function install(server, ...edits) {
   const outdir = scratchDir();
-  const setup = (bundler) =>
-    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
-      contents: read(path),
-      loader: "ts",
-    }));
-  await build({
-    entryPoints: {
-      program: pathOf("program.ts"),
-      start: pathOf("../start.ts"),
-    },
-    outdir,
-    outExtension: { ".js": ".cjs" },
-    bundle: true,
-    platform: "node",
-    plugins: [{ name: "damage", setup }],
-  });
-
-  const schema = `recipe_${randomUUID().slice(0, 8)}`;
-  const url = `${server.url}?options=${encodeURIComponent(`-c search_path=${schema}`)}`;
-  const pool = new pg.Pool({ connectionString: url }).on(
-    "error",
-    () => {},
+  const schema = await bundleRecipe(outdir, edits.filter(Boolean));
+  const recipe = createRequire(import.meta.url)(
+    join(outdir, "program.cjs"),
   );
+
+  const database = `recipe_${randomUUID().slice(0, 8)}`;
+  const admin = new pg.Client(server.url);
+  await admin.connect();
+  await admin.query(`CREATE DATABASE ${database}`);
+  await admin.end();
+  const databaseUrl = server.url.replace(/\w+$/, database);
+  const pool = recipe.openPool(databaseUrl);
   onTestFinished(() => pool.end());
-  await pool.query(`CREATE SCHEMA ${schema};
-    ${read(pathOf("../sender.sql"))} ${read(pathOf("../receiver.sql"))}
+  await pool.query(`${schema}
     INSERT INTO stock VALUES ('bearing', 10000), ('seal', 0)`);
   const column = async (sql) =>
     (await pool.query({ text: sql, rowMode: "array" })).rows.flat();
-  const node = (file) =>
+  const node = (file, url = databaseUrl) =>
     `DATABASE_URL='${url}' '${process.execPath}' '${join(outdir, file)}'`;
   return {
-    ...createRequire(import.meta.url)(join(outdir, "program.cjs")),
+    ...recipe,
+    database,
+    databaseUrl,
     pool,
     column,
+    states: () => column("SELECT state FROM outbox ORDER BY key"),
     reserved: async () =>
       (await column("SELECT id FROM reservations")).length,
-    command: (words) => `${node("start.cjs")} ${words}`,
+    command: (words, url) => `${node("start.cjs", url)} ${words}`,
     agent: node("program.cjs"),
+  };
+}
+
+/** The same, with a warehouse in this process and a relay that moves only when told. */
+export async function shop(server, ...edits) {
+  const recipe = await install(server, ...edits);
+  const { pool } = recipe;
+  const warehouse = await recipe.startWarehouse(pool);
+  onTestFinished(warehouse.close);
+  const logged = vi
+    .spyOn(console, "error")
+    .mockImplementation(() => {});
+  onTestFinished(() => logged.mockRestore());
+  const send = recipe.sendTo(warehouse.url, "test-a");
+  return {
+    ...recipe,
+    warehouse,
+    logged,
+    send,
+    order: (...lines) => recipe.reserveTool(pool, "order 1/é", lines),
+    async attempt(network = perfect) {
+      warehouse.network = network;
+      await pool.query("UPDATE outbox SET due_at = now()");
+      await recipe.relayOne(pool, send);
+    },
+    /** Moves every stored time into the past. */
+    async age(time) {
+      const by = `interval '${time}'`;
+      await pool.query(`UPDATE receipts SET created_at = created_at - ${by};
+        UPDATE outbox SET created_at = created_at - ${by}, deadline = deadline - ${by}`);
+      await recipe.deleteOldReceipts(pool);
+    },
   };
 }

@@ -1,18 +1,23 @@
 // The recipe as one module for the tests, and as a client for the probe.
-import pg from "pg";
 import { startWarehouse } from "../../support/recipe-warehouse.ts";
-import { relayOne } from "../relay.ts";
+import { openPool } from "../common.ts";
+import { deliver, take } from "../relay.ts";
 import { sendTo } from "../send.ts";
 import { reserveTool } from "../tool.ts";
 
-export * from "../clean-up.ts";
+export * from "../common.ts";
 export * from "../receiver.ts";
-export { relayOne, reserveTool, sendTo, startWarehouse };
+export { reserveTool, sendTo, startWarehouse };
+
+/** Whether a row was due. */
+export async function relayOne(pool, send) {
+  const row = await take(pool);
+  if (row) await deliver(pool, send, row);
+  return Boolean(row);
+}
 
 async function agent(url, intent) {
-  const pool = new pg.Pool({
-    connectionString: process.env.DATABASE_URL,
-  });
+  const pool = openPool();
   for (;;) {
     const order = [{ part: "bearing", quantity: 1 }];
     const { lines } = await reserveTool(pool, intent, order);

@@ -77,6 +77,8 @@ export function readingSuite(open, report) {
     const listing = page.locator(".copyable").first();
     const overflow = await listing.locator("pre").evaluate((it) => it.scrollWidth - it.clientWidth);
     expect(overflow).toBe(0);
+    const opacity = (button) => getComputedStyle(button).opacity;
+    expect(await listing.getByRole("button").evaluate(opacity), "without a hover").toBe("1");
     await listing.getByRole("button", { name: "Copy" }).click();
     await listing.getByRole("button", { name: "Copied" }).waitFor();
     expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(longLine);

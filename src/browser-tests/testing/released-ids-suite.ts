@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 
-// The ids of release 0.1.0's chapters, headings, tables and figures. People have linked to them, so
+// The released ids of chapters, headings, tables and figures. People have linked to them, so
 // take one off the list only when the thing itself leaves the report.
 const list = new URL("released-ids.txt", import.meta.url);
 

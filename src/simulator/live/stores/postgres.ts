@@ -91,7 +91,12 @@ export function dialectFor({ schema }: PostgresPlace): Dialect {
   };
 }
 
-function connect({ url }: PostgresPlace): Promise<SqlConnection> {
+/** A session for a chapter's own SQL, on the build's server or in the embedded engine. */
+export function postgresSession(): Promise<Pick<SqlConnection, "query" | "close">> {
+  return connect({ url: host().postgresUrl });
+}
+
+function connect({ url }: Pick<PostgresPlace, "url">): Promise<SqlConnection> {
   return url === undefined ? embeddedSession() : connectToServer(url);
 }
 
