@@ -36,7 +36,9 @@ test("init, build and verify, with their exit codes", async () => {
   expect((await run("init")).code).toBe(2);
   expect(await run("verify")).toMatchObject({
     code: 3,
-    stdout: expect.stringMatching(/\(changed\)\n.*run "lost-reply build".*\nNot verified/s),
+    stdout: expect.stringMatching(
+      /^The results agree.*\(changed\)\n.*run "lost-reply build".*\nNot verified/s,
+    ),
   });
   expect(await run("verify", "--same-inputs")).toMatchObject({
     code: 1,
@@ -92,12 +94,44 @@ test.each(["build", "verify", "watch", "init"])("%s --help has an example", asyn
   expect([code, stdout]).toEqual([0, expect.stringContaining(`Example:\n  lost-reply ${name}`)]);
 });
 
-test("verify --only never says that a report is verified", async () => {
-  const report = project({ "1-a.md": "Text.", "2-b.md": "More." });
+test("verify --only checks numbers, and never says that a report is verified", async () => {
+  const source = `${notebook('claim("One", 1, 1);\ntable([{ a: 1, b: 2 }], { label: "tbl-t" });')}\n\`{ts} 6 * 7\``;
+  const report = project({ "1-a.md": source, "2-b.md": "More." });
+  const verify = (...words) => runCommand(["verify", "--only", "1", ...words], report.dir);
   await report.build();
-  expect(await runCommand(["verify", "--only", "1"], report.dir)).toMatchObject({
+  expect(await verify()).toMatchObject({
+    code: 0,
+    stdout: `[same] claim: One
+  published: 1
+  rerun:     1
+[same] table: tbl-t
+  published:  |  rerun:
+  a  b        |  a  b
+  1  2        |  1  2
+[same] value: 6 * 7
+  published: 42
+  rerun:     42
+The numbers of 1-a.md (1 chapter, 1 claim, 3 results in all) agree with build/results.json. Nothing else was checked.
+`,
+  });
+  expect(await verify("build/index.html")).toMatchObject({
     code: 3,
-    stdout: expect.stringMatching(/^Partly checked: 1-a\.md agrees/),
+    stdout: expect.stringMatching(/\nPartly checked: 1-a\.md .*\n$/),
+  });
+
+  report.write("chapters/1-a.md", source.replace("b: 2", "b: 3"));
+  expect(await verify()).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(
+      /\[DIFFERS] table: tbl-t\n.*\n.*\n {2}1 {2}\*2\* +\| {2}1 {2}\*3\*\n/,
+    ),
+  });
+  // The observed value is the published one, and still the claim is false.
+  report.write("chapters/1-a.md", source.replace("1, 1)", "1, 2)"));
+  expect(await verify()).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("This claim is false: One"),
+    stdout: expect.stringContaining("Not verified: 1 false claim, and 0 differences"),
   });
 });
 

@@ -7,17 +7,22 @@ const width = 200;
 
 /** `names` are what to call the published side and the rerun. */
 export function describeDifferences(found: Difference[], names: [string, string]): string {
-  const pad = Math.max(...names.map((name) => name.length)) + 2;
-  const entries = firstFew(found, maxShown, ({ chapter, item, where, published, rerun }) => {
-    const values = excerpts(published ?? "(nothing)", rerun ?? "(nothing)");
-    return [
+  const entries = firstFew(found, maxShown, ({ chapter, item, where, published, rerun }) =>
+    [
       `${chapter}: ${abbreviate(item, width)}${where ? ` (${where})` : ""}`,
-      ...names.map((name, side) => `  ${`${name}:`.padEnd(pad)}${values[side]}`),
+      ...describeSides(names, published, rerun),
     ]
       .map(printable)
-      .join("\n");
-  });
+      .join("\n"),
+  );
   return entries.join("\n");
+}
+
+/** Two values on a line each, under their names. */
+export function describeSides(names: [string, string], first?: string, second?: string): string[] {
+  const pad = Math.max(...names.map((name) => name.length)) + 2;
+  const values = excerpts(first ?? "(nothing)", second ?? "(nothing)");
+  return names.map((name, side) => `  ${`${name}:`.padEnd(pad)}${values[side]}`);
 }
 
 /** Removes control characters, so that a downloaded file cannot send commands to the terminal. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
-import { displayPath } from "../report/describe-problem.ts";
+import { describeFailure, displayPath } from "../report/describe-problem.ts";
 import { packageDir } from "../report/package-info.ts";
 import { recordedOwner } from "../report/publish/report-owner.ts";
 import { requireNoOwnReport } from "../report/verify/bundled-fallback.ts";
@@ -18,6 +18,7 @@ import { describeVerification } from "./verify-outcome.ts";
 interface VerifyFlags extends RunFlags {
   chapters?: string;
   only?: string;
+  runs?: string;
   sameInputs?: boolean;
 }
 
@@ -32,10 +33,14 @@ export function addVerifyCommand(program: Command): void {
     )
     .option(
       "--only <chapter>",
-      "rerun one chapter, named by its file or its number; exits 3, not 0, if it agrees",
+      "rerun one chapter, and print its numbers beside the published ones",
     )
+    .option("--runs <dir>", "keep the cases' files in this folder")
     .option("--same-inputs", "also fail if the report was built from other inputs, as for CI")
-    .addHelpText("after", "\nExample:\n  lost-reply verify ~/Downloads/index.html")
+    .addHelpText(
+      "after",
+      "\nExample:\n  lost-reply verify ~/Downloads/index.html\n  lost-reply verify --only 4 --runs runs",
+    )
     .action(runVerify);
   withRunOptions(command);
 }
@@ -49,17 +54,21 @@ async function runVerify(named: string | undefined, flags: VerifyFlags): Promise
   if (named === undefined && usesBundled(chapters)) requireNoOwnReport(process.cwd());
   const { chaptersDir, baseDir, isBundled } = findProject(chapters);
   if (isBundled && named === undefined) console.error("It compares with the bundled report.");
-  const publishedPath = resolve(named ?? join(isBundled ? packageDir : baseDir, "build"));
+  // One chapter cannot vouch for a page, so by default it is compared with the numbers alone.
+  const usual = flags.only === undefined ? "build" : "build/results.json";
+  const publishedPath = resolve(named ?? join(isBundled ? packageDir : baseDir, usual));
   const { verify } = await import("../report/verify/verify.ts");
   const verification = await verify({
     ...(await runSettings(flags)),
     chaptersDir,
     publishedPath,
     only: flags.only,
+    runsDir: flags.runs === undefined ? undefined : resolve(flags.runs),
   });
   endProgress();
   const path = displayPath(publishedPath);
-  const { text, exitCode } = describeVerification(verification, path, flags.sameInputs ?? false);
+  if (verification.falseClaims) console.error(`${describeFailure(verification.falseClaims)}\n`);
+  const { text, exitCode } = describeVerification(verification, path, flags);
   console.log(text);
   process.exitCode = exitCode;
 }

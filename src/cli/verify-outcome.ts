@@ -1,39 +1,54 @@
 import { count } from "../common/count.ts";
 import { firstFew } from "../common/first-few.ts";
+import { displayPath } from "../report/describe-problem.ts";
 import { type Change, hasOtherSources } from "../report/verify/changes.ts";
 import type { Verification } from "../report/verify/judge.ts";
 import { describeDifferences, printable } from "./differences.ts";
+import { resultsSideBySide } from "./results-side-by-side.ts";
 import { summarise } from "./summary.ts";
 
 const maxListed = 20;
+
+interface Flags {
+  only?: string;
+  sameInputs?: boolean;
+}
 
 /** What `verify` prints. The last line holds the outcome, since it may be the only one that is read. */
 export function describeVerification(
   verification: Verification,
   path: string,
-  needsSameInputs: boolean,
+  flags: Flags,
 ): { text: string; exitCode: number } {
-  const { changes, differences } = verification;
+  const { outcome, changes, differences, published, rerun, cases, hasPage } = verification;
   const versions = [...(changes?.runtime ?? []), ...(changes?.renderer ?? [])];
-  const [exitCode, ...conclusion] = conclude(verification, path, needsSameInputs);
+  const [exitCode, ...conclusion] = conclude(verification, path, flags);
+  const isListed = flags.only !== undefined;
   const lines = [
-    ...list("Other versions than the published ones:", versions.map(describeVersion)),
+    outcome !== "differs" && changes && hasOtherSources(changes)
+      ? "The results agree with the published ones, but the report was built from other sources."
+      : "",
     ...list("Inputs that are not the published ones:", (changes?.inputs ?? []).map(describeInput)),
-    describeDifferences(differences, ["published", "rerun"]),
+    ...list("Other versions than the published ones:", versions.map(describeVersion)),
+    isListed ? resultsSideBySide(published, rerun) : "",
+    // Without a page, every difference is in that list already.
+    isListed && !hasPage ? "" : describeDifferences(differences, ["published", "rerun"]),
+    cases ? describeCases(cases) : "",
     ...conclusion,
   ];
   return { text: lines.filter(Boolean).join("\n"), exitCode };
 }
 
 function conclude(
-  { outcome, differences, changes, rerun, hasPage }: Verification,
+  { outcome, differences, falseClaims, changes, rerun, hasPage }: Verification,
   path: string,
-  needsSameInputs: boolean,
+  { sameInputs }: Flags,
 ): [exitCode: number, ...lines: string[]] {
   if (outcome === "differs") {
-    return [1, `Not verified: ${count(differences.length, "difference")} from ${path}.`];
+    const refuted = falseClaims ? `${count(falseClaims.problems.length, "false claim")}, and ` : "";
+    return [1, `Not verified: ${refuted}${count(differences.length, "difference")} from ${path}.`];
   }
-  if (needsSameInputs && hasOtherSources(changes)) {
+  if (sameInputs && hasOtherSources(changes)) {
     const why = changes ? "was not built from these inputs" : "has no manifest.json beside it";
     return [1, `Stale: the results agree, but ${path} ${why}. Build it again.`];
   }
@@ -42,20 +57,26 @@ function conclude(
     return [
       3,
       'If this report is yours, run "lost-reply build". If it is not, get the source that it was built',
-      'from, run "npm ci" there and verify again. If you have that source already, the page was edited.',
+      'from, run "npm ci" there and verify again. Only that can show that nobody edited the page.',
       `Not verified: the results agree (${summarise(rerun)}), but the rest of ${path} differs. Its manifest lists other ${cause} than yours.`,
     ];
   }
   if (outcome === "one chapter") {
-    return [
-      3,
-      `Partly checked: ${Object.keys(rerun)} agrees (${summarise(rerun)}). The rest of ${path} was not checked; to verify it, leave out --only.`,
-    ];
+    const chapter = `${Object.keys(rerun)} (${summarise(rerun)})`;
+    return hasPage
+      ? [3, `Partly checked: ${chapter} agrees. To verify all of ${path}, leave out --only.`]
+      : [0, `The numbers of ${chapter} agree with ${path}. Nothing else was checked.`];
   }
   return [
     0,
     `Verified ${path}: ${summarise(rerun)}.${hasPage ? "" : " The page was not checked."}`,
   ];
+}
+
+function describeCases({ dir, files }: NonNullable<Verification["cases"]>): string {
+  return files > 0
+    ? `The files of each case are in ${displayPath(dir)}`
+    : "No case left files, so --runs had nothing to keep.";
 }
 
 function list(heading: string, entries: string[]): string[] {

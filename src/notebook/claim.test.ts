@@ -11,6 +11,7 @@ setSession({
   emit({ observed }) {
     stored = JSON.parse(JSON.stringify(observed));
   },
+  expectsFalseClaim: () => true,
   refute() {},
 });
 

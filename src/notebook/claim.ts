@@ -7,40 +7,39 @@ import { mismatches, nothing } from "./values/mismatches.ts";
 const maxShownDifferences = 8;
 
 /**
- * Shows a statement with the value that supports it, or stops the build if that is not `expected`.
- * `near`, `atMost` and `atLeast` may stand anywhere in `expected`.
+ * Shows a statement with the value that supports it. If that is not `expected`, the chapter runs on
+ * and the build fails. `near`, `atMost` and `atLeast` may stand anywhere in `expected`.
  */
 export function claim(statement: string, observed: unknown, expected: unknown): void {
   try {
     requireText("A claim's statement", statement);
     const [stored, wanted] = [encode(observed), encode(expected)];
-    if (!mismatches(observed, expected).next().done) {
-      throw new Error(explain(statement, observed, expected));
-    }
+    const holds = mismatches(observed, expected).next().done;
+    const failure = holds ? undefined : explain(observed, expected);
+    if (failure && session().expectsFalseClaim()) throw new Error(falseClaim(statement, failure));
     // Without a bound, the expected value would only repeat the observed one.
     const bounds = hasBounds(wanted) ? wanted : undefined;
-    session().emit({ kind: "claim", statement, observed: stored, expected: bounds });
+    session().emit({ kind: "claim", statement, observed: stored, expected: bounds, failure });
   } catch (error) {
     session().refute(error);
     throw error;
   }
 }
 
-function explain(statement: string, observed: unknown, expected: unknown): string {
+export function falseClaim(statement: string, failure: string): string {
+  return `This claim is false: ${statement}\n${failure.replace(/^/gm, "  ")}`;
+}
+
+function explain(observed: unknown, expected: unknown): string {
   const lines = [];
   for (const found of mismatches(observed, expected)) {
     if (found.path === "") continue;
     lines.push(
-      `  at ${found.path}: observed ${show(found.observed)}, expected ${show(found.expected)}`,
+      `at ${found.path}: observed ${show(found.observed)}, expected ${show(found.expected)}`,
     );
     if (lines.length === maxShownDifferences) break;
   }
-  return [
-    `This claim is false: ${statement}`,
-    `  observed: ${show(observed)}`,
-    `  expected: ${show(expected)}`,
-    ...lines,
-  ].join("\n");
+  return [`observed: ${show(observed)}`, `expected: ${show(expected)}`, ...lines].join("\n");
 }
 
 function show(value: unknown): string {

@@ -40,6 +40,8 @@ export interface ClaimOutput {
   observed: Json;
   /** Present only if the expected value holds `near`, `atMost` or `atLeast`. */
   expected?: Json;
+  /** How the two values differ, if the claim is false. Such a report is never published. */
+  failure?: string;
 }
 
 export interface TableOutput extends Placement {

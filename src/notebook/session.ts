@@ -6,7 +6,9 @@ interface Session {
   emit(output: Output): void;
   /** Names a file that the results depend on, with the hash of what was read. */
   track(path: string, hash: string): void;
-  /** Remembers a claim that failed, so that a `catch` around it cannot hide it. */
+  /** Whether the running cell has `throws="is false"`, so that a false claim must throw. */
+  expectsFalseClaim(): boolean;
+  /** Remembers a claim that threw, so that a `catch` around it cannot hide it. */
   refute(error: unknown): void;
 }
 

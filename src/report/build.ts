@@ -4,8 +4,8 @@ import { withLocks } from "../common/lock.ts";
 import { replaceOwnFiles } from "../common/own-files.ts";
 import { withWorkspace } from "./execute/workspace.ts";
 import { generate, type RunSettings } from "./generate.ts";
-import { keepFailedCase } from "./publish/failed-case.ts";
 import { asWriteError, makeFolder, requireWritable, writingTo } from "./publish/folders.ts";
+import { keepFailedCase } from "./publish/keep-cases.ts";
 import { replaceReport, requireReplaceable } from "./publish/report-files.ts";
 import { recordOwner, requireSameReport } from "./publish/report-owner.ts";
 import { hasBuiltFiles, ownersOf, stagedFiles } from "./publish/runs-folder.ts";
@@ -43,10 +43,12 @@ export async function build(options: BuildOptions): Promise<Built> {
   requireWritable(outDir);
   requireFree();
   return withWorkspace(async (workspace) => {
-    const report = await generate(files, { ...options, workspace }).catch(async (error) => {
+    async function fail(error: unknown): Promise<never> {
       await keepFailedCase(error, () => runsDir, owners);
       throw error;
-    });
+    }
+    const report = await generate(files, { ...options, workspace }).catch(fail);
+    if (report.falseClaims) await fail(report.falseClaims);
     const { results, manifest, finished } = report;
     const texts = {
       "index.html": renderPage(report),

@@ -1,9 +1,8 @@
 import { relative } from "node:path";
-import { firstFew } from "../common/first-few.ts";
 import { isInside } from "./paths.ts";
 import type { ChapterError, Place, Problem } from "./problem.ts";
 
-const maxProblems = 20;
+const maxProblemsInFull = 20;
 const quoteWidth = 160;
 
 /** A path as the user would type it. */
@@ -12,7 +11,11 @@ export function displayPath(path: string): string {
 }
 
 export function describeFailure({ problems, lastCase }: ChapterError): string {
-  const parts = firstFew(problems, maxProblems, describeProblem);
+  const parts = problems.slice(0, maxProblemsInFull).map(describeProblem);
+  const firstLines = problems
+    .slice(maxProblemsInFull)
+    .map((problem) => describeProblem(problem).split("\n", 1)[0]);
+  if (firstLines.length > 0) parts.push(firstLines.join("\n"));
   if (lastCase) parts.push(`The files of the last case are in ${displayPath(lastCase.dir)}`);
   return parts.join("\n\n");
 }

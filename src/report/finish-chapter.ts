@@ -1,7 +1,7 @@
 import type { ChapterModule } from "./compile/chapter-module.ts";
 import type { RecordOptions, recordChapter } from "./execute/record-chapter.ts";
 import { type ChapterRun, chapterRun } from "./execute/run-chapter.ts";
-import { blame } from "./problem.ts";
+import { blame, ChapterError, joinErrors } from "./problem.ts";
 import { charts } from "./render/chart/chart-thread.ts";
 import { Draft } from "./render/draft.ts";
 import { startFirstChart } from "./render/figures.ts";
@@ -55,10 +55,15 @@ export async function finishChapter(
     prepareProse(draft),
   ]);
 
-  for (const { at, output } of run.items) {
-    blame(at, () => budget.spend(JSON.stringify(output).length));
+  async function render(): Promise<RenderedChapter> {
+    for (const { at, output } of run.items) {
+      blame(at, () => budget.spend(JSON.stringify(output).length));
+    }
+    return renderChapter(draft, prose, run.items, options.isFirst);
   }
-  const rendered = await renderChapter(draft, prose, run.items, options.isFirst);
+  const rendered = await render().catch((error) => {
+    throw error instanceof ChapterError ? joinErrors([run.falseClaims, error]) : error;
+  });
   options.onDone(module.chapter.name);
   return { module, run, inputs, results: chapterResults(run.items), rendered };
 }

@@ -7,6 +7,7 @@ import { recordChapter } from "./execute/record-chapter.ts";
 import type { Workspace } from "./execute/workspace.ts";
 import { type FinishedChapter, finishChapter } from "./finish-chapter.ts";
 import { projectNames } from "./machine-paths.ts";
+import { type ChapterError, joinErrors } from "./problem.ts";
 import type { ChapterFile, Definition } from "./read/chapter.ts";
 import { readChapter } from "./read/read-chapter.ts";
 import { pageAssets } from "./render/assets.ts";
@@ -28,13 +29,15 @@ export interface RunSettings {
 export interface GenerateOptions extends RunSettings {
   workspace: Workspace;
   /** Runs this chapter alone. The others' results are taken on trust, to number its references. */
-  only?: { name: string; others: Results["chapters"] };
+  only?: { name: string; others?: Results["chapters"] };
   /** Called for each input when it is first used, even if the pass fails later. */
   onInput?(path: string): void;
 }
 
 export interface Generated extends Report {
   finished: FinishedChapter[];
+  /** If there are false claims, the report may be looked at, but never published or verified. */
+  falseClaims?: ChapterError;
 }
 
 /** The stages that take time. `watch` brings its own, which remember what no save has touched. */
@@ -98,6 +101,7 @@ export async function generate(
     manifest: describeBuild(finished, results, { own, chaptersDir, pathNames }),
     assets,
     finished,
+    falseClaims: joinErrors(finished.map(({ run }) => run.falseClaims)),
   };
 }
 

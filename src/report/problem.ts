@@ -23,14 +23,22 @@ export class ChapterError extends Error {
   /** The files of the case that ran last, if the chapter ran any. */
   lastCase?: { chapterRunsDir: string; dir: string };
 
-  constructor(...problems: Problem[]) {
+  constructor(problems: Problem[]) {
     super(problems.map((problem) => problem.message).join("\n"));
     this.problems = problems;
   }
 }
 
+/** The problems of all these errors as one, if there are any. */
+export function joinErrors(errors: (ChapterError | undefined)[]): ChapterError | undefined {
+  const problems = errors.flatMap((error) => error?.problems ?? []);
+  if (problems.length === 0) return undefined;
+  const lastCase = errors.find((error) => error?.lastCase)?.lastCase;
+  return Object.assign(new ChapterError(problems), { lastCase });
+}
+
 export function fail(at: Problem["at"], message: string): never {
-  throw new ChapterError({ at, message });
+  throw new ChapterError([{ at, message }]);
 }
 
 /** Runs `work`, and reports any error that it throws at this place in the chapter. */

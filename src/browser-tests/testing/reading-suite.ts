@@ -34,6 +34,14 @@ export function readingSuite(open, report) {
     expect(await bounded.getByTitle(String(1 / 3)).count()).toBe(1);
   });
 
+  test("a link to a claim shows its observed value, and what stands above it", async () => {
+    const { page } = await open(report.url);
+    const id = await page.locator("#ch-problem .claim").first().getAttribute("id");
+    const claim = (await open(`${report.url}#${id}`)).page.locator(".claim:target");
+    expect(await claim.locator("code").isVisible()).toBe(true);
+    await expect.poll(() => topOf(claim)).toBeCloseTo(430, -2);
+  });
+
   test("a link to a folded table with no label opens it", async () => {
     const { page } = await open(report.url);
     const hash = await page.locator(".fold .self-link").getAttribute("href");

@@ -1,4 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
+import { SourceMap } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { BuildResult, Metafile } from "esbuild";
@@ -12,8 +13,8 @@ import { explainBuildFailure } from "./syntax-errors.ts";
 
 export interface Bundle {
   entryUrl: string;
-  /** The source map of each file of the bundle, by the file's URL. */
-  sourceMaps: Map<string, string>;
+  /** The source map of each file of the bundle, by the file's URL. It is parsed on first use. */
+  sourceMaps: Map<string, () => SourceMap>;
   /** Whether the author's own code imports a package or a module of Node. */
   importsExternal: boolean;
   /** False only if the code has no way to open a connection or to start a process. */
@@ -35,10 +36,10 @@ export async function bundleChapter(
   track: (path: string) => void,
 ): Promise<Bundle> {
   const { outputFiles, metafile } = await build(module, dir, track);
-  const sourceMaps = new Map<string, string>();
+  const sourceMaps: Bundle["sourceMaps"] = new Map();
   mkdirSync(dir, { recursive: true });
   for (const { path, text } of outputFiles) {
-    if (path.endsWith(".map")) sourceMaps.set(pathToFileURL(path.slice(0, -4)).href, text);
+    if (path.endsWith(".map")) sourceMaps.set(pathToFileURL(path.slice(0, -4)).href, lazyMap(text));
     else writeFileSync(path, noteLazyPackages(text, metafile));
   }
   const packagesOf = new Map(
@@ -63,6 +64,11 @@ export async function bundleChapter(
         .filter((url) => url.startsWith("file:"))
         .map((url) => fileURLToPath(url)),
   };
+}
+
+function lazyMap(text: string): () => SourceMap {
+  let map: SourceMap | undefined;
+  return () => (map ??= new SourceMap(JSON.parse(text)));
 }
 
 async function build(

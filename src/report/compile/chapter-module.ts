@@ -21,9 +21,9 @@ interface Line {
 
 // The runner puts a `StepHooks` in this global.
 const preamble =
-  "export {}; declare const __steps: { enter(index: number): void; value(value: unknown): void; " +
-  "caught(error: unknown, text: string): void; expectCaught(text: string): void; " +
-  "end(count: number): void };";
+  "export {}; declare const __steps: { enter(index: number, throws?: string): void; " +
+  "value(value: unknown): void; caught(error: unknown, text: string): void; " +
+  "expectCaught(text: string): void; end(count: number): void };";
 
 export function chapterModule(chapter: Chapter): ChapterModule {
   const lines = [glue(preamble, { line: 1, column: 1 }), ...chapter.steps.flatMap(stepLines)];
@@ -63,7 +63,7 @@ function stepLines(step: Step, index: number): Line[] {
   const { imports, rest } = separateImports(code);
   const text = JSON.stringify(throws);
   return [
-    glue(enter, at),
+    glue(`;void __steps.enter(${index}, ${text});`, at),
     ...written(step, imports),
     glue(";try {", at),
     ...written(step, rest),

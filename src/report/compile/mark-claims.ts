@@ -81,12 +81,12 @@ async function parse(module: ChapterModule): Promise<Program> {
     return parseModule(module.code);
   } catch (error) {
     const { line = 1, column = 0 } = (error as { loc?: Position }).loc ?? {};
-    throw new ChapterError(
+    throw new ChapterError([
       (await firstSyntaxProblem(module)) ?? {
         at: module.locate({ line, column: column + 1 }),
         message: `Syntax error: ${messageOf(error).replace(/ \(\d+:\d+\)$/, "")}`,
       },
-    );
+    ]);
   }
 }
 

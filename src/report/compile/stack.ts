@@ -1,5 +1,4 @@
 import { existsSync, readFileSync } from "node:fs";
-import { SourceMap } from "node:module";
 import { fileURLToPath } from "node:url";
 import { sourceDir } from "../package-info.ts";
 import { isInside } from "../paths.ts";
@@ -22,7 +21,7 @@ export function traceStack(stack: string, bundle: Bundle, module: ChapterModule)
   )) {
     const map = bundle.sourceMaps.get(url);
     if (!map) continue;
-    const entry = new SourceMap(JSON.parse(map)).findEntry(Number(line) - 1, Number(column) - 1);
+    const entry = map().findEntry(Number(line) - 1, Number(column) - 1);
     if (!("originalSource" in entry)) continue;
     const source = new URL(entry.originalSource, url);
     if (source.protocol !== "file:") continue;

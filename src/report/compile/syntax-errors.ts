@@ -11,7 +11,7 @@ export async function explainBuildFailure(
   failure: BuildFailure,
 ): Promise<ChapterError> {
   const inOneStep = await firstSyntaxProblem(module);
-  if (inOneStep) return new ChapterError(inOneStep);
+  if (inOneStep) return new ChapterError([inOneStep]);
   const problems = failure.errors.map(({ id, text, location }): Problem => {
     if (!location) return { at: { path: module.chapter.path }, message: text };
     const at = placeOfMessage(location);
@@ -20,7 +20,7 @@ export async function explainBuildFailure(
       : text + importHint(text, at.path);
     return { at: at.path === module.path ? module.locate(at) : at, message };
   });
-  return new ChapterError(...problems);
+  return new ChapterError(problems);
 }
 
 /**

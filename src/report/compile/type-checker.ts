@@ -33,7 +33,7 @@ export async function withTypeChecker(
   const seconds = toolLimitSeconds(timeoutSeconds);
   const stopped = new Promise<never>((_, reject) => {
     const fail = (message: string): void =>
-      reject(new ChapterError({ at: { path: chaptersDir }, message }));
+      reject(new ChapterError([{ at: { path: chaptersDir }, message }]));
     checker.on("exit", (code, killedBy) =>
       fail(`The type checker ended early (${killedBy ?? `exit code ${code}`}). Try again.`),
     );

@@ -46,7 +46,7 @@ async function check(api: API, modules: ChapterModule[], chaptersDir: string): P
   const syntax = await program.getSyntacticDiagnostics(files);
   const broken = byPath.get(resolve(syntax[0]?.fileName ?? ""));
   const inOneStep = broken && (await firstSyntaxProblem(broken));
-  if (inOneStep) throw new ChapterError(inOneStep);
+  if (inOneStep) throw new ChapterError([inOneStep]);
   // After a syntax error the types mean nothing.
   const diagnostics =
     syntax.length > 0 ? syntax.slice(0, 1) : await program.getSemanticDiagnostics(files);
@@ -54,7 +54,7 @@ async function check(api: API, modules: ChapterModule[], chaptersDir: string): P
   const problems = await Promise.all(
     errors.slice(0, maxDiagnostics).map((each) => toProblem(each, byPath, program)),
   );
-  if (problems.length > 0) throw new ChapterError(...problems);
+  if (problems.length > 0) throw new ChapterError(problems);
 }
 
 function compilerOptions(): Parameters<API["createProgram"]>[1] {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cell, fakeCase, notebook, project } from "../testing/project.ts";
@@ -10,6 +11,25 @@ test("a false claim is shown with its line, its values and where they differ", a
   at [1]: observed 2, expected 1
   5 |   claim("One part each", [1, 2], [1, 1]);
     |   ^`);
+});
+
+test("every false claim of every chapter is named, and nothing is published", async () => {
+  const report = project({
+    "1-a.md": notebook('for (let n = 1; n <= 25; n++) claim("N is " + n, 0, n);'),
+    "2-b.md": notebook('claim("First", 1, 2);\nclaim("True", 1, 1);\nclaim("Last", 1, 2);'),
+  });
+  const named = (await report.failure()).match(/^.*This claim is false.*/gm);
+  expect(named).toHaveLength(27);
+  expect(named.at(-1)).toBe("2-b.md:5:1: This claim is false: Last");
+  expect(existsSync(report.path("build"))).toBe(false);
+});
+
+test.each([
+  ['throw new Error("Then this");', "Then this"],
+  ['table([{ n: 1 }], { formats: { n: "bad" } });', "is not a number format"],
+])("a false claim is still named if it is followed by %s", async (code, message) => {
+  const failure = await project(notebook(`claim("First", 1, 2);\n${code}`)).failure();
+  expect(failure).toMatch(new RegExp(`^1-a.md:3:1: This claim is false: First.*${message}`, "s"));
 });
 
 test.each([

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
+import { falseClaim } from "../../notebook/claim.ts";
 import type { Output } from "../../notebook/outputs.ts";
 import type { ChapterModule } from "../compile/chapter-module.ts";
 import { type StackOrigin, traceStack } from "../compile/stack.ts";
 import { displayPath } from "../describe-problem.ts";
-import { ChapterError, type Place } from "../problem.ts";
+import { ChapterError, type Place, type Problem } from "../problem.ts";
 import { placeIn, type Step } from "../read/chapter.ts";
 import { itemKeys } from "../results/item-keys.ts";
 import type { RunEvent } from "./events.ts";
@@ -24,6 +25,8 @@ export interface ChapterRun extends RunVersions {
   items: Item[];
   /** The chapter's folder for `runs/`, still in the scratch folder. */
   runsDir?: string;
+  /** Names the false claims, if there are any. The chapter has run to its end in spite of them. */
+  falseClaims?: ChapterError;
 }
 
 const neverMade =
@@ -41,11 +44,15 @@ export function chapterRun(
   const all = <Type extends RunEvent["type"]>(type: Type): (RunEvent & { type: Type })[] =>
     recording.events.filter((event): event is RunEvent & { type: Type } => event.type === type);
   const trace = (stack = ""): StackOrigin => traceStack(stack, bundle, withMarks(module, marked));
+  const refuted: Problem[] = [];
+  let caseDir: string | undefined;
+  function errorOf(problems: Problem[]): ChapterError {
+    const error = new ChapterError(problems);
+    if (caseDir && existsSync(caseDir)) error.lastCase = { chapterRunsDir: runsDir, dir: caseDir };
+    return error;
+  }
   function fail(at: Place, message: string): never {
-    const error = new ChapterError({ at, message });
-    const dir = all("case").at(-1)?.path;
-    if (dir && existsSync(dir)) error.lastCase = { chapterRunsDir: runsDir, dir };
-    throw error;
+    throw errorOf([...refuted, { at, message }]);
   }
 
   const keyOf = itemKeys();
@@ -54,6 +61,8 @@ export function chapterRun(
   const stepPlace = (): Place => step?.at ?? placeIn(chapter, { line: 1, column: 1 });
   for (const event of recording.events) {
     if (event.type === "step") step = chapter.steps[event.index];
+    // The case before the first problem is the likeliest to explain it.
+    else if (event.type === "case" && refuted.length === 0) caseDir = event.path;
     else if (event.type === "output") {
       // Output of an imported file comes before any step. It is shown under the first cell.
       const owner =
@@ -62,12 +71,11 @@ export function chapterRun(
       if (owner.kind === "value" && output.kind !== "value") {
         fail(owner.at, "An inline value cannot print or show anything else. Use a cell.");
       }
-      items.push({
-        key: keyOf(output, owner),
-        step: owner,
-        output,
-        at: () => trace(stack).at ?? owner.at,
-      });
+      const at = (): Place => trace(stack).at ?? owner.at;
+      items.push({ key: keyOf(output, owner), step: owner, output, at });
+      if (output.kind === "claim" && output.failure) {
+        refuted.push({ at: at(), message: falseClaim(output.statement, output.failure) });
+      }
     } else if (event.type === "failed") {
       const { at, helper } = trace(event.stack);
       // Imports load before the first step, so no line of the chapter is running yet.
@@ -81,7 +89,8 @@ export function chapterRun(
   const [unmade] = marked.unmadeClaims(new Set(all("reached").map(({ mark }) => mark)));
   if (unmade) fail(module.locate(unmade), neverMade);
   const loaded = bundle.packageFiles(all("loaded").map(({ url }) => url));
-  return { items, ...runVersions(all("version"), loaded), runsDir };
+  const falseClaims = refuted.length > 0 ? errorOf(refuted) : undefined;
+  return { items, ...runVersions(all("version"), loaded), runsDir, falseClaims };
 }
 
 function unfinished(

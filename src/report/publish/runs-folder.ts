@@ -23,8 +23,11 @@ export function stagedFiles(chapterDirs: string[], prefix: string = ""): Map<str
  * Names a report in the ledger of `runs/`. A later build is of the same report if it has the same
  * chapters, or if it replaces the same page.
  */
-export function ownersOf(runsDir: string, chaptersDir: string, outDir: string): string[] {
-  return [chaptersDir, outDir].map((dir) => portablePath(runsDir, dir));
+export function ownersOf(
+  runsDir: string,
+  ...folders: [chapters: string] | [chapters: string, out: string]
+): string[] {
+  return folders.map((dir) => portablePath(runsDir, dir));
 }
 
 export function hasBuiltFiles(runsDir: string): boolean {

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { didYouMean } from "../../common/nearest-name.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import { displayPath } from "../describe-problem.ts";
 import type { ChapterFile } from "./chapter.ts";
@@ -34,4 +35,19 @@ export function listChapters(folder: string): ChapterFile[] {
 
 export function stemOf(name: string): string {
   return name.replace(/\.md$/i, "");
+}
+
+/** By its file name, its path, its name without ".md", or the number that the name starts with. */
+export function chooseChapter(wanted: string, files: ChapterFile[]): string {
+  const stem = stemOf(basename(wanted)).normalize();
+  const names = files.map(({ name }) => name);
+  const exact = names.find((name) => stemOf(name) === stem);
+  const near = names.filter((name) => {
+    const [, number, rest] = /^(\d+)[-_. ]*(.*)$/s.exec(stemOf(name)) ?? [];
+    return rest === stem || (/^\d+$/.test(stem) && Number(number) === Number(stem));
+  });
+  const found = exact ?? (near.length === 1 ? near[0] : undefined);
+  if (found) return found;
+  const hint = didYouMean(`${stem}.md`, names);
+  throw new UsageError(`--only: "${wanted}" does not name one chapter.${hint}`);
 }

@@ -11,8 +11,13 @@ export function renderClaimsIndex(chapters: RenderedChapter[], rerun: string): s
   if (groups.length === 0) return "";
   const total = groups.reduce((sum, { draft }) => sum + draft.claims.length, 0);
   const lists = groups.map(({ draft, title }) => {
-    const entries = draft.claims.map(({ id, key, statement }) =>
-      tag("li", { "data-item": key }, tag("a", { href: `#${id}` }, escapeHtml(statement))),
+    const entries = draft.claims.map(({ id, key, statement, isFalse }) =>
+      tag(
+        "li",
+        { "data-item": key },
+        isFalse ? "False: " : "",
+        tag("a", { href: `#${id}` }, escapeHtml(statement)),
+      ),
     );
     const summary = `${title.text} (${count(entries.length, "claim")})`;
     return folded(

@@ -8,16 +8,18 @@ import { briefly } from "./table-numbers.ts";
 const maxInlineValueLength = 120;
 
 export function renderClaim(key: string, output: ClaimOutput, draft: Draft): string {
-  const { statement } = output;
+  const { statement, failure } = output;
   const id = stableId(draft.chapter, "claim", key);
   // Links to reports of release 0.1.0 name a claim by its position in the chapter.
   const idByPlace = `${draft.chapter.id}.claim-${draft.claims.length + 1}`;
-  draft.claims.push({ id, key, statement });
+  draft.claims.push({ id, key, statement, isFalse: failure !== undefined });
+  const label = failure ? "False:" : "Checked:";
+  const evidence = failure ? tag("pre", {}, escapeHtml(failure)) : renderEvidence(output);
   return tag(
     "div",
-    { class: "claim", id, "data-item": key },
-    tag("span", { class: "tick", id: idByPlace, role: "img", "aria-label": "Checked:" }),
-    tag("div", {}, tag("p", {}, escapeHtml(statement)), renderEvidence(output)),
+    { class: failure ? "claim false" : "claim", id, "data-item": key },
+    tag("span", { class: "tick", id: idByPlace, role: "img", "aria-label": label }),
+    tag("div", {}, tag("p", {}, escapeHtml(statement)), evidence),
   );
 }
 

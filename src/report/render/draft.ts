@@ -22,7 +22,7 @@ export class Draft {
   readonly assets: Map<string, Assets> = new Map();
   /** The packages that drew some part of it. */
   readonly renderers: Set<string> = new Set();
-  readonly claims: { id: string; key: string; statement: string }[] = [];
+  readonly claims: { id: string; key: string; statement: string; isFalse: boolean }[] = [];
   /** The line of each result, by its key. */
   readonly itemLines: Map<string, number> = new Map();
   readonly #holes: ((links: Links) => string)[] = [];

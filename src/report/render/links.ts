@@ -69,6 +69,8 @@ export class Links {
   /** The link that `@label` stands for. */
   reference(label: string, from: Chapter, at: Place): string {
     if (/^sec/i.test(label)) return sectionLink(label, from, [...this.#chapters.values()], at);
+    // A preview of one chapter does not know the numbers of the others' tables and figures.
+    if (this.#isPartial && !this.numbers.has(label)) return escapeHtml(`@${label}`);
     return tag("a", { href: `#${label}`, class: "reference" }, this.numbers.labelled(label, at));
   }
 

@@ -36,6 +36,10 @@ export class Numbers {
     return this.#equations.get(equation) ?? "";
   }
 
+  has(label: string): boolean {
+    return this.#byLabel.has(label);
+  }
+
   /** Such as "Figure 2". */
   labelled(label: string, at: Place): string {
     const what = /^eq/i.test(label) ? "equation" : "table or figure";

@@ -70,7 +70,7 @@ async function bundleWidget(
   } catch (error) {
     if (!isBuildFailure(error)) throw error;
     throw new ChapterError(
-      ...error.errors.map(({ text, location }) => ({
+      error.errors.map(({ text, location }) => ({
         at: location && location.file !== "<stdin>" ? placeOfMessage(location) : at(),
         message: `In the widget "${module}": ${text}`,
       })),

@@ -33,11 +33,11 @@ export function compareResults(
   });
 }
 
-function keysOfBoth(a: object, b: object): string[] {
+export function keysOfBoth(a: object, b: object): string[] {
   return [...new Set([...Object.keys(b), ...Object.keys(a)])];
 }
 
-function compareItem(
+export function compareItem(
   before?: ItemResult,
   after?: ItemResult,
 ): Omit<Difference, "chapter" | "item">[] {

@@ -33,6 +33,7 @@ export function chapterResults(items: Item[]): ChapterResults {
 
 /** Drawings are in the page already; the results hold what they show, and their hash. */
 function stored(output: Output): object {
+  if (output.kind === "claim") return { ...output, failure: undefined };
   if (output.kind === "chart") {
     const { spec, ...rest } = output;
     return { ...rest, data: inlineData(spec) };

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { sha256 } from "../../common/sha256.ts";
-import { type Report, renderPage } from "../render/page.ts";
+import type { Generated } from "../generate.ts";
+import type { ChapterError } from "../problem.ts";
+import { renderPage } from "../render/page.ts";
 import { compareResults, type Difference, wholeChapter } from "../results/compare.ts";
 import { jsonText } from "../results/json-text.ts";
 import type { Results } from "../results/results.ts";
@@ -18,14 +20,18 @@ import { withStatedVersions } from "./stated-versions.ts";
 export interface Verification {
   /**
    * - `verified`: all of the named file agrees with the rerun.
-   * - `differs`: a result differs, or the page does although its sources are the local ones.
+   * - `differs`: a claim is false, a result differs, or the page does although its sources are the local ones.
    * - `other sources`: the results agree, and the page differs, as do its inputs or renderers.
    * - `one chapter`: the chapter that was rerun agrees, and the rest is unchecked.
    */
   outcome: "verified" | "differs" | "other sources" | "one chapter";
-  /** The results of the chapters that were rerun. */
+  /** The results of the chapters that were rerun, on both sides. */
+  published: Results["chapters"];
   rerun: Results["chapters"];
   differences: Difference[];
+  falseClaims?: ChapterError;
+  /** Where the cases' files were kept, if that was asked for. */
+  cases?: { dir: string; files: number };
   /** Absent if the report came without a manifest. */
   changes?: Changes;
   hasPage: boolean;
@@ -35,14 +41,23 @@ export interface Verification {
  * A page passes only if its text equals that of the rerun's page. What its manifest says about its
  * inputs can change the reason for a failure, but never skips a check.
  */
-export function judge(published: Published, report: Report, only?: string): Verification {
+export function judge(published: Published, report: Generated, only?: string): Verification {
   const { manifest, page, beside } = published;
   const chosen = ({ chapters }: Results): Results["chapters"] =>
     Object.fromEntries(Object.entries(chapters).filter(([name]) => (only ?? name) === name));
   const rerun = chosen(report.results);
   const changes = manifest && compareManifests(manifest, report.manifest, only !== undefined);
-  const verification = { rerun, changes, hasPage: page !== undefined };
-  const wrong = compareResults(chosen(published.results), rerun);
+  const { falseClaims } = report;
+  const verification = {
+    published: chosen(published.results),
+    rerun,
+    changes,
+    falseClaims,
+    hasPage: page !== undefined,
+  };
+  const wrong = compareResults(verification.published, rerun);
+  // A false claim fails even if the published value is the same.
+  if (falseClaims) return { ...verification, outcome: "differs", differences: wrong };
   if (beside) wrong.push(...compareBeside(published, beside));
   if (page !== undefined && manifest) {
     const stated = withStatedVersions(report.manifest, manifest);

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { cell, fakeCase, notebook, project } from "../testing/project.ts";
@@ -191,6 +191,18 @@ test("verify writes nothing to runs/", async () => {
   await report.build({ runsDir: report.path("elsewhere") });
   expect((await report.verify()).differences).toEqual([]);
   expect(existsSync(report.path("runs"))).toBe(false);
+});
+
+test("with runsDir it keeps one chapter's cases, also after a false claim, and leaves the others", async () => {
+  const report = project({ "1-a.md": cell(fakeCase("case")), "2-b.md": cell(fakeCase("case")) });
+  await report.build();
+  report.write("chapters/1-a.md", notebook(`claim("No", 1, 2);\n${fakeCase("other", "new")}`));
+  expect(await report.verify({ only: "1", runsDir: report.path("runs") })).toMatchObject({
+    outcome: "differs",
+    cases: { dir: report.path("runs/1-a"), files: 1 },
+  });
+  expect(readdirSync(report.path("runs/1-a"))).toEqual(["other"]);
+  expect(report.read("runs/2-b/case/trace.json")).toBe("rows");
 });
 
 test("results that the author has only moved are no difference", async () => {

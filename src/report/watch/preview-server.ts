@@ -2,17 +2,22 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { count } from "../../common/count.ts";
 import { UsageError } from "../../common/usage-error.ts";
 import { escapeHtml, tag } from "../render/html.ts";
+import { type Report, renderPage } from "../render/page.ts";
 
 /** Reloads the page when the server has a newer one. */
-export const liveScript: string = `new EventSource("/events").onmessage = ({ data }) => {
+const liveScript: string = `new EventSource("/events").onmessage = ({ data }) => {
   if (data !== document.body.dataset.edition) location.reload();
 };`;
 
 const emptyPage = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Lost Reply</title>
 <body>
-<script>${liveScript}</script></body></html>`;
+<script>${liveScript}</script>
+</body>
+</html>
+`;
 
 const errorStyle =
   "position:fixed;inset:auto 0 0;z-index:9;margin:0;max-height:70vh;overflow:auto;padding:1rem 1.5rem;" +
@@ -20,7 +25,8 @@ const errorStyle =
 
 interface PreviewServer {
   url: string;
-  showPage(html: string): void;
+  /** Returns the page. */
+  showReport(report: Report): string;
   /** Shows an error over the last good page. */
   showError(text: string): void;
   close(): void;
@@ -35,13 +41,12 @@ export async function startPreview(port: number): Promise<PreviewServer> {
     onFirstEdition = resolve;
   });
 
-  function publish(error?: string): void {
+  function publish(overlay: string): void {
     edition = randomUUID();
-    const overlay = error && tag("pre", { role: "alert", style: errorStyle }, escapeHtml(error));
-    served = page.replace(
-      "\n<body>\n",
-      () => `\n<body data-edition="${edition}">${overlay ?? ""}\n`,
-    );
+    // The overlay comes last, because the page finds the reader's place by counting elements.
+    served = page
+      .replace("\n<body>\n", `\n<body data-edition="${edition}">\n`)
+      .replace(/<\/body>\n<\/html>\n$/, (end) => overlay + end);
     for (const listener of listeners) listener.write(`data: ${edition}\n\n`);
     onFirstEdition();
   }
@@ -75,11 +80,25 @@ export async function startPreview(port: number): Promise<PreviewServer> {
   });
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
-    showPage(html) {
-      page = html;
-      publish();
+    showReport(report) {
+      page = renderPage(report, liveScript);
+      publish(falseClaimsNotice(report));
+      return page;
     },
-    showError: publish,
+    showError: (text) =>
+      publish(tag("pre", { role: "alert", style: errorStyle }, escapeHtml(text))),
     close: () => server.close().closeAllConnections(),
   };
+}
+
+/** One line, so that it hides nothing of the page. */
+function falseClaimsNotice({ rendered }: Report): string {
+  const claims = rendered.flatMap(({ draft }) => draft.claims).filter(({ isFalse }) => isFalse);
+  if (!claims[0]) return "";
+  return tag(
+    "p",
+    { role: "alert", style: `${errorStyle};padding-block:0.4rem` },
+    `A build would fail: ${count(claims.length, "false claim")}. `,
+    tag("a", { href: `#${claims[0].id}`, style: "color:inherit" }, "Go to the first"),
+  );
 }

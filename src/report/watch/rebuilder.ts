@@ -1,24 +1,24 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Workspace } from "../execute/workspace.ts";
-import { type GenerateOptions, generate } from "../generate.ts";
-import { listChapters } from "../read/list-chapters.ts";
-import { renderPage } from "../render/page.ts";
+import { type Generated, type GenerateOptions, generate } from "../generate.ts";
+import { chooseChapter, listChapters } from "../read/list-chapters.ts";
 import { isOwnSource } from "../results/inputs.ts";
 import { FolderChanges } from "./folder-changes.ts";
 import { Memory } from "./memory.ts";
-import { liveScript } from "./preview-server.ts";
 
-/** Builds the page again and again, rerunning only the chapters whose code or inputs have changed. */
+type RebuildOptions = Omit<GenerateOptions, "only"> & { only?: string };
+
+/** Builds the report again and again, rerunning only the chapters whose code or inputs have changed. */
 export class Rebuilder {
   readonly #chaptersDir: string;
-  readonly #options: GenerateOptions;
+  readonly #options: RebuildOptions;
   readonly #folder: FolderChanges;
   #memory: Memory = new Memory();
   #chapterNames: string = "";
   #passDir?: string;
 
-  constructor(chaptersDir: string, options: GenerateOptions) {
+  constructor(chaptersDir: string, options: RebuildOptions) {
     this.#chaptersDir = chaptersDir;
     this.#options = options;
     this.#folder = new FolderChanges(chaptersDir);
@@ -40,14 +40,16 @@ export class Rebuilder {
     this.#folder.take();
   }
 
-  async pass(signal: AbortSignal): Promise<string> {
+  async pass(signal: AbortSignal): Promise<Generated> {
     this.noteFolderChanges();
     const files = listChapters(this.#chaptersDir);
     const names = files.map(({ name }) => name).join("/");
     if (names !== this.#chapterNames) this.#memory.forgetPages();
     this.#chapterNames = names;
-    const options = { ...this.#options, signal, workspace: this.#freshWorkspace() };
-    return renderPage(await generate(files, options, this.#memory), liveScript);
+    const { only: wanted } = this.#options;
+    const only = wanted === undefined ? wanted : { name: chooseChapter(wanted, files) };
+    const options = { ...this.#options, only, signal, workspace: this.#freshWorkspace() };
+    return generate(files, options, this.#memory);
   }
 
   /** The scratch files of a pass last until the next, so that a failed case can be looked at. */

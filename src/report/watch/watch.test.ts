@@ -2,35 +2,8 @@ import { existsSync } from "node:fs";
 import { get } from "node:http";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
-import { cell, notebook, project } from "../testing/project.ts";
-import { watch } from "./watch.ts";
-
-async function watching(files) {
-  const report = project(files);
-  const stop = new AbortController();
-  const ran = [];
-  let ended;
-  const url = await new Promise((onListening) => {
-    const onChapterDone = (name) => ran.push(name);
-    const { chaptersDir } = report;
-    ended = watch({
-      chaptersDir,
-      port: 0,
-      timeoutSeconds: 600,
-      signal: stop.signal,
-      onListening,
-      onChapterDone,
-      onPass() {},
-    });
-  });
-  onTestFinished(() => {
-    stop.abort();
-    return ended;
-  });
-  const page = async () => (await fetch(url)).text();
-  const shows = (text) => expect.poll(page, { timeout: 60_000 }).toContain(text);
-  return { ...report, url, ran, page, shows };
-}
+import { cell, notebook } from "../testing/project.ts";
+import { watching } from "../testing/watching.ts";
 
 test("a save reruns only the chapters that use the file", async () => {
   const live = await watching({
@@ -205,4 +178,16 @@ test("a changed macro reaches the later chapters", async () => {
   await live.shows("<mn>71</mn>");
   live.write("chapters/1-a.md", "$\\def\\k{82}$");
   await live.shows("<mn>82</mn>");
+});
+
+test("with only, one chapter runs, and may refer to the others", async () => {
+  const files = {
+    "1-a.md": notebook('table([{ a: 1 }], { label: "tbl-a" });\nthrow new Error("It ran");'),
+    "2-b.md": "See @tbl-a and [the first](1-a.md). It is `{ts} 1 + 1`.",
+  };
+  const live = await watching(files, { only: "2" });
+  await live.shows("See @tbl-a and");
+  live.write("chapters/2-b.md", "Now `{ts} 1000 + 1`.");
+  await live.shows(">1001<");
+  expect(live.ran).toEqual(["2-b.md", "2-b.md"]);
 });

@@ -5,7 +5,7 @@ import { describeFailure } from "../describe-problem.ts";
 import { withWorkspace } from "../execute/workspace.ts";
 import type { RunSettings } from "../generate.ts";
 import { ChapterError } from "../problem.ts";
-import { listChapters } from "../read/list-chapters.ts";
+import { chooseChapter, listChapters } from "../read/list-chapters.ts";
 import { missingFiles } from "./missing-files.ts";
 import { startPreview } from "./preview-server.ts";
 import { Rebuilder } from "./rebuilder.ts";
@@ -14,6 +14,8 @@ import { SpareRunner } from "./spare-runner.ts";
 
 interface WatchOptions extends RunSettings {
   chaptersDir: string;
+  /** Previews this chapter alone. */
+  only?: string;
   port: number;
   /** Ends the watch. */
   signal: AbortSignal;
@@ -28,7 +30,8 @@ const maxRepeats = 5;
 /** Serves the report from memory until `signal` aborts. Writes nothing to `build/` or `runs/`. */
 export async function watch(options: WatchOptions): Promise<void> {
   const { signal, onPass } = options;
-  listChapters(options.chaptersDir);
+  const files = listChapters(options.chaptersDir);
+  if (options.only !== undefined) chooseChapter(options.only, files);
   const chaptersDir = realpathSync(options.chaptersDir);
   const server = await startPreview(options.port);
   const saved: string[] = [];
@@ -60,9 +63,9 @@ export async function watch(options: WatchOptions): Promise<void> {
     /** Returns the page or the error that it shows, or nothing if a save has cut it short. */
     async function pass(): Promise<string | undefined> {
       try {
-        const page = await rebuilder.pass(outdated.signal);
-        server.showPage(page);
-        onPass();
+        const report = await rebuilder.pass(outdated.signal);
+        const page = server.showReport(report);
+        onPass(report.falseClaims && describeFailure(report.falseClaims));
         return page;
       } catch (error) {
         if (error instanceof ChapterError) missingFiles(error).forEach(saves.addInput);

@@ -28,6 +28,7 @@ setSession({
   chaptersDir: job.chaptersDir,
   emit: (output) => recorder.emit(output),
   track: (path, hash) => recorder.send({ type: "input", path, hash }),
+  expectsFalseClaim: () => hooks.expectsFalseClaim,
   refute: (error) => hooks.refute(error),
 });
 setHost({

@@ -4,6 +4,7 @@ import type { Recorder } from "./recorder.ts";
 
 /** What a compiled chapter calls around its cells and inline values. */
 export class StepHooks {
+  expectsFalseClaim: boolean = false;
   readonly #recorder: Recorder;
   #next: number = 0;
   #caught: boolean = false;
@@ -14,8 +15,9 @@ export class StepHooks {
     this.#recorder = recorder;
   }
 
-  enter(index: number): void {
+  enter(index: number, throws: string = ""): void {
     this.end(index);
+    this.expectsFalseClaim = /\bis false/.test(throws);
     this.#next++;
     this.#recorder.enter(index);
   }
@@ -63,9 +65,7 @@ export class StepHooks {
       const wrong = new Error(`This cell must throw "${expected}", but it threw: ${message}`);
       throw Object.assign(wrong, error instanceof Error ? { stack: error.stack } : {});
     }
-    // A false claim's message quotes its statement, which may hold the text by chance.
-    const isMeant = !message.startsWith("This claim is false") || /\bis false/.test(expected);
-    if (error === this.#failedClaim && isMeant) this.#failedClaim = undefined;
+    if (error === this.#failedClaim) this.#failedClaim = undefined;
     this.#caught = true;
     const text = error instanceof Error ? `${error.name}: ${message}` : message;
     this.#recorder.emit({ kind: "thrown", text: withoutTerminalNoise(text) });

@@ -1,6 +1,6 @@
 import { savedPlace } from "./history.ts";
 
-/** Opens the disclosures around a link's target, and follows links that carry a widget's state. */
+/** Opens the disclosures around a link's target and a claim's evidence, and follows links that carry a widget's state. */
 export function revealLinkTargets(): void {
   // After Back or a reload, the saved scroll position wins over the link's target.
   addEventListener("hashchange", () => savedPlace() || reveal(location.hash));
@@ -16,7 +16,8 @@ export function revealLinkTargets(): void {
 function reveal(hash: string): void {
   const byId = (id: string): HTMLElement | null => document.getElementById(decode(id));
   const target = byId(hash.slice(1)) ?? byId(hash.slice(1).split(":")[0] ?? "");
-  const inner = target?.querySelector(":scope[data-item] > .fold") ?? target;
+  const evidence = target?.closest(".claim")?.querySelector(".evidence");
+  const inner = evidence ?? target?.querySelector(":scope[data-item] > .fold") ?? target;
   for (let box = inner?.closest("details"); box; box = box.parentElement?.closest("details")) {
     box.open = true;
   }
