@@ -199,8 +199,11 @@ test("with no ./chapters, a plain verify does not pass the bundled report for th
   rmdirSync(report.chaptersDir);
   report.write("docs/chapters/1-a.md", "Text.");
   await report.build({ chaptersDir: report.path("docs/chapters") });
-  expect(await runCommand(["verify", "--only", "1"], report.dir)).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("lost-reply verify <report> --chapters <dir>"),
-  });
+  // Also in an empty folder.
+  for (const dir of [report.dir, project().chaptersDir]) {
+    expect(await runCommand(["verify", "--only", "1"], dir)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("lost-reply verify <report> --chapters <dir>"),
+    });
+  }
 });

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
+import { packageDir } from "../common/sources.js";
 import type { RunSettings } from "../report/generate.ts";
-import { packageDir } from "../report/package-info.ts";
 import { interruptSignal } from "./interrupt.ts";
 import { showProgress } from "./progress.ts";
 
@@ -46,7 +46,6 @@ interface Project {
   chaptersDir: string;
   /** Where `build/` and `runs/` go. */
   baseDir: string;
-  isBundled: boolean;
 }
 
 export function usesBundled(named: string | undefined): boolean {
@@ -57,8 +56,8 @@ export function usesBundled(named: string | undefined): boolean {
 export function findProject(named: string | undefined): Project {
   if (usesBundled(named)) {
     console.error("There is no ./chapters folder, so this uses the bundled chapters.");
-    return { chaptersDir: join(packageDir, "chapters"), baseDir: process.cwd(), isBundled: true };
+    return { chaptersDir: join(packageDir, "chapters"), baseDir: process.cwd() };
   }
   const chaptersDir = resolve(named ?? "chapters");
-  return { chaptersDir, baseDir: dirname(chaptersDir), isBundled: false };
+  return { chaptersDir, baseDir: dirname(chaptersDir) };
 }

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
+import { packageDir } from "../common/sources.js";
+import { UsageError } from "../common/usage-error.ts";
 import { describeFailure, displayPath } from "../report/describe-problem.ts";
-import { packageDir } from "../report/package-info.ts";
 import { recordedOwner } from "../report/publish/report-owner.ts";
-import { requireNoOwnReport } from "../report/verify/bundled-fallback.ts";
 import { endProgress } from "./progress.ts";
 import {
   findProject,
@@ -51,12 +51,18 @@ async function runVerify(named: string | undefined, flags: VerifyFlags): Promise
   const owner =
     isLocalReport || !existsSync("chapters") ? recordedOwner(resolve("build")) : undefined;
   const chapters = flags.chapters ?? owner;
-  if (named === undefined && usesBundled(chapters)) requireNoOwnReport(process.cwd());
-  const { chaptersDir, baseDir, isBundled } = findProject(chapters);
-  if (isBundled && named === undefined) console.error("It compares with the bundled report.");
+  // A script takes exit code 0 to be about its own report, so the bundled one must be named.
+  if (named === undefined && usesBundled(chapters)) {
+    throw new UsageError(
+      "There is no ./chapters folder. Say which report to verify:\n" +
+        "  yours:            lost-reply verify <report> --chapters <dir>\n" +
+        `  the bundled one:  lost-reply verify ${displayPath(join(packageDir, "build"))}`,
+    );
+  }
+  const { chaptersDir, baseDir } = findProject(chapters);
   // One chapter cannot vouch for a page, so by default it is compared with the numbers alone.
   const usual = flags.only === undefined ? "build" : "build/results.json";
-  const publishedPath = resolve(named ?? join(isBundled ? packageDir : baseDir, usual));
+  const publishedPath = resolve(named ?? join(baseDir, usual));
   const { verify } = await import("../report/verify/verify.ts");
   const verification = await verify({
     ...(await runSettings(flags)),

@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { tryParseJson } from "./attempt.ts";
 import { sha256 } from "./sha256.ts";
 import { UsageError } from "./usage-error.ts";
 
@@ -28,41 +29,15 @@ export function isPlainFile(dir: string, name: string): boolean {
 
 export function readLedger(dir: string): Entry[] {
   const path = join(dir, ledgerName);
-  const stats = lstatSync(path, { throwIfNoEntry: false });
-  if (!stats) return [];
-  const lines = readFileSync(path, "utf8").split("\n").filter(Boolean).map(parseLine);
+  if (!lstatSync(path, { throwIfNoEntry: false })) return [];
+  const lines = readFileSync(path, "utf8").split("\n").filter(Boolean).map(tryParseJson);
   if (lines.includes(undefined)) {
     throw new UsageError(
       `${path} is damaged, so no file in its folder is changed. Move that folder.`,
     );
   }
-  const names = lines.filter((line) => typeof line === "string");
-  const entries = lines.filter((line) => typeof line === "object");
-  return [...entries, ...addHashes(dir, names, stats.mtimeMs)];
-}
-
-function parseLine(line: string): Entry | string | undefined {
-  try {
-    const value: unknown = JSON.parse(line);
-    if (Array.isArray(value)) {
-      const [name = "", hash = "", ...owners] = value.map(String);
-      return [name, hash, ...owners];
-    }
-    return typeof value === "string" ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/**
- * Release 0.1.0 listed names alone, just after it wrote the files, so a newer file has been edited.
- * A failed build wrote the list again, and then its time says nothing about the other files.
- */
-function addHashes(dir: string, names: string[], listedAtMs: number): Entry[] {
-  const failed = names.filter((name) => name.startsWith("failed/"));
-  return (failed.length > 0 ? failed : names)
-    .filter((name) => isPlainFile(dir, name) && lstatSync(join(dir, name)).mtimeMs <= listedAtMs)
-    .map((name) => [name, hashFile(join(dir, name))]);
+  // A line without a hash cannot show that its file is unchanged, so that file is the user's.
+  return lines.filter(Array.isArray).map(([name, hash, ...owners]) => [`${name}`, hash, ...owners]);
 }
 
 export function writeLedger(dir: string, entries: readonly Entry[]): void {

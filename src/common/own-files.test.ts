@@ -68,12 +68,12 @@ test("a prefix leaves our other files, and recorded files are ours", () => {
   expect(list()).toEqual([]);
 });
 
-test("in a folder left by release 0.1.0, only files edited since are kept", () => {
-  const { path, publish, write, list } = folder();
-  for (const name of ["a/db", "edited/db", "gone/db"]) write(name, "1");
-  write(".lost-reply-files", '"a/db"\n"edited/db"\n"gone/db"\n');
-  const later = new Date(Date.now() + 60_000);
-  fs.utimesSync(path("edited/db"), later, later);
+test("files that were listed without a hash are the user's, and the message names them", () => {
+  const { path, publish, write, read } = folder();
+  for (const name of ["a/db", "b/db"]) write(name, "1");
+  write(".lost-reply-files", '"a/db"\n"b/db"\n');
+  expect(() => publish({ "a/db": "2" })).toThrow(`${path("a/db")}\nMove or delete`);
+  fs.rmSync(path("a"), { recursive: true });
   publish({ "a/db": "2" });
-  expect(list()).toEqual([".lost-reply-files", "a", "a/db", "edited", "edited/db"]);
+  expect([read("a/db"), read("b/db")]).toEqual(["2", "1"]);
 });

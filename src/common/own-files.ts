@@ -51,14 +51,10 @@ export function replaceOwnFiles(
 ): void {
   const listed = readLedger(dir);
   const added = [...staged].map(([name, source]): Entry => [name, hashFile(source), ...owners]);
-  // Release 0.1.0 named no owner, and kept the files of one report only. If we write one of them
-  // again, that report was ours.
-  const ownsUnnamed = listed.some(([name, , owner]) => owner === undefined && staged.has(name));
   function isOutdated([name, , ...named]: Entry): boolean {
     if (!name.startsWith(prefix) && !staged.has(name)) return false;
-    if (named.length === 0) return ownsUnnamed;
     if (named.some((owner) => owners.includes(owner))) return true;
-    // Owners are folders. If none is left, the report was moved, and need not stand in our way.
+    // An owner is a report's folder. If all are gone, as after a move, we may replace its files.
     return staged.has(name) && !named.some((owner) => existsSync(resolve(dir, owner)));
   }
   const kept = listed.filter((entry) => !isOutdated(entry));
@@ -122,7 +118,7 @@ function refuse(dir: string, names: string[]): never {
   const lines = firstFew(names, maxNamed, (name) => join(dir, name));
   throw new UsageError(
     [
-      "Nothing was written, because it would replace files of another report, or files that you have made or changed:",
+      "Nothing was written, because it would replace files of another report or of an old release, or files that you have made or changed:",
       ...lines.map((line) => `  ${line}`),
       "Move or delete them, or choose another folder with --runs.",
     ].join("\n"),

@@ -48,6 +48,7 @@ export const freshStages = {
   record: recordChapter,
   finish: finishChapter,
   pageAssets,
+  ownSources,
 };
 
 export type Stages = typeof freshStages;
@@ -83,7 +84,7 @@ export async function generate(
   const [, assets, own, ...finished] = await sideBySide(options.signal, (signal) => [
     stages.checkTypes(chosen, { ...options, chaptersDir }),
     stages.pageAssets(),
-    ownSources(),
+    stages.ownSources(),
     ...chosen.map((module) =>
       stages.finish(module, { ...shared, signal, isFirst: module === modules[0] }),
     ),

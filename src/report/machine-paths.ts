@@ -4,7 +4,8 @@ import { homedir, tmpdir } from "node:os";
 import { dirname, join, parse, posix, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { attempt } from "../common/attempt.ts";
-import { packageDir, packageName } from "./package-info.ts";
+import { packageName } from "../common/package-info.ts";
+import { packageDir } from "../common/sources.js";
 import { isInside, portablePath } from "./paths.ts";
 
 /** Absolute paths, each with the name that a report gives it. The first that holds a file names it. */

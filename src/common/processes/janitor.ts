@@ -1,10 +1,11 @@
 // The janitor is a process that outlives this one by a moment, to clean up after a kill.
 import { spawn } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { mkdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Writable } from "node:stream";
-import { fileURLToPath } from "node:url";
+import { sourceDir } from "../sources.js";
 
 /** What must still happen if this process dies. Paths are absolute. */
 export interface Duty {
@@ -29,7 +30,7 @@ export function entrust(duty: Duty): () => void {
 }
 
 function startJanitor(): Writable {
-  const program = fileURLToPath(new URL("./janitor-process.js", import.meta.url));
+  const program = join(sourceDir, "common/processes/janitor-process.js");
   // Detached, so that a signal for our process group spares it.
   const child = spawn(process.execPath, [program], {
     cwd: dirname(program),
@@ -50,8 +51,10 @@ interface TemporaryFolder {
 
 /** A new folder that is removed when this process ends, at the latest. */
 export function temporaryFolder(): TemporaryFolder {
-  const path = realpathSync(mkdtempSync(join(tmpdir(), "lost-reply-")));
+  const path = join(realpathSync(tmpdir()), `lost-reply-${randomBytes(6).toString("hex")}`);
+  // The janitor is told first, so that a signal can never come between the two and leave the folder.
   const release = entrust({ remove: [path] });
+  mkdirSync(path, { mode: 0o700 });
   return {
     path,
     remove() {

@@ -3,11 +3,11 @@ import { SourceMap } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { BuildResult, Metafile } from "esbuild";
-import { packageDir, sourceDir } from "../package-info.ts";
+import { nodeBundle } from "../../common/bundle-options.ts";
+import { packageDir, sourceDir } from "../../common/sources.js";
 import { isInside } from "../paths.ts";
 import type { ChapterModule } from "./chapter-module.ts";
-import { baseOptions, esbuild, isBuildFailure, ownEntryPoints } from "./esbuild.ts";
-import { mayUseNetwork } from "./may-use-network.ts";
+import { esbuild, isBuildFailure, ownEntryPoints } from "./esbuild.ts";
 import { fileMetaName, installedPackages, sourcesPlugin } from "./plugins.ts";
 import { explainBuildFailure } from "./syntax-errors.ts";
 
@@ -17,8 +17,6 @@ export interface Bundle {
   sourceMaps: Map<string, () => SourceMap>;
   /** Whether the author's own code imports a package or a module of Node. */
   importsExternal: boolean;
-  /** False only if the code has no way to open a connection or to start a process. */
-  mayUseNetwork: boolean;
   /** The files of installed packages that were loaded, given the URLs that the runner noted. */
   packageFiles(loadedUrls: string[]): string[];
 }
@@ -57,7 +55,6 @@ export async function bundleChapter(
     entryUrl: pathToFileURL(join(dir, "chapter.mjs")).href,
     sourceMaps,
     importsExternal,
-    mayUseNetwork: importsExternal || mayUseNetwork(module, metafile),
     packageFiles: (loadedUrls) =>
       loadedUrls
         .flatMap((url) => packagesOf.get(url) ?? url)
@@ -75,16 +72,13 @@ async function build(
   module: ChapterModule,
   dir: string,
   track: (path: string) => void,
-): Promise<BuildResult<typeof baseOptions>> {
+): Promise<BuildResult<typeof nodeBundle>> {
   try {
     return await esbuild.build({
-      ...baseOptions,
+      ...nodeBundle,
       entryPoints: { chapter: "chapter:" },
       outdir: dir,
       outExtension: { ".js": ".mjs" },
-      format: "esm",
-      platform: "node",
-      target: "node20.19",
       // Without splitting, the packages of a lazily imported file would load at the start.
       splitting: true,
       keepNames: true,

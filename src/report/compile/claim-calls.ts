@@ -1,4 +1,4 @@
-import { packageName } from "../package-info.ts";
+import { packageName } from "../../common/package-info.ts";
 import { type Branch, branchesOn } from "./branches.ts";
 import { type Node, type Program, walk } from "./syntax-tree.ts";
 

@@ -1,14 +1,14 @@
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import type { BuildFailure, BuildOptions, Location, Metafile, Plugin } from "esbuild";
+import type { BuildFailure, Location, Metafile, Plugin } from "esbuild";
 import { didYouMean } from "../../common/nearest-name.ts";
 import {
   browserEntryPoints,
   dependencyDir,
   entryPoints,
-  packageDir,
   packageName,
-} from "../package-info.ts";
+} from "../../common/package-info.ts";
+import { packageDir } from "../../common/sources.js";
 import { fail, type Place } from "../problem.ts";
 
 // Loaded with `require`, because `import` would first scan its large source for exports.
@@ -25,16 +25,6 @@ async function explainDeath(error: Error): Promise<never> {
   await library.stop();
   return fail({ path: dependencyDir("esbuild") }, "The bundler ended early. Try again.");
 }
-
-/** For every bundle. No tsconfig.json and no working folder may change what a chapter means. */
-export const baseOptions = {
-  absWorkingDir: packageDir,
-  bundle: true,
-  write: false,
-  metafile: true,
-  logLevel: "silent",
-  tsconfigRaw: {},
-} satisfies BuildOptions;
 
 /** Resolves "lost-reply/…" to the copy that is running, wherever the chapters are. */
 export const ownEntryPoints: Plugin = {

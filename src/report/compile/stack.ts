@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { sourceDir } from "../package-info.ts";
+import { sourceDir } from "../../common/sources.js";
 import { isInside } from "../paths.ts";
 import type { Place } from "../problem.ts";
 import type { Bundle } from "./bundle.ts";

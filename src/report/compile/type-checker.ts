@@ -1,7 +1,7 @@
 // TypeScript's checker is a process of its own, and its client waits for ever if that one dies.
 import type { ChildProcess } from "node:child_process";
 import { API } from "typescript/async";
-import { packageDir } from "../package-info.ts";
+import { packageDir } from "../../common/sources.js";
 import { ChapterError } from "../problem.ts";
 import { toolLimitSeconds } from "../time-limit.ts";
 

@@ -9,7 +9,8 @@ import {
   ScriptTarget,
 } from "typescript/async";
 import { createFileSystemLayer } from "typescript/fs";
-import { dependencyDir, entryPoints, sourceDir } from "../package-info.ts";
+import { dependencyDir, entryPoints } from "../../common/package-info.ts";
+import { sourceDir } from "../../common/sources.js";
 import { isInside } from "../paths.ts";
 import { ChapterError, type Problem } from "../problem.ts";
 import type { ChapterModule } from "./chapter-module.ts";

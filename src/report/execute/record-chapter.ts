@@ -43,9 +43,9 @@ export async function recordChapter(
   const compiling = compile(module, join(dir, "bundle"), track);
   // It takes its place in the queue at once, so that chapters start in the order of the report.
   const running = options.limit(async () => {
-    const { entryUrl, mayUseNetwork } = (await compiling).bundle;
+    const { entryUrl } = (await compiling).bundle;
     const job = { entryUrl, chaptersDir, runsDir, eventsPath: join(dir, "events"), postgresUrl };
-    return runProcess(job, workspace, { ...options, mayUseNetwork });
+    return runProcess(job, workspace, options);
   });
   const [compiled, outcome] = await Promise.all([compiling, running]);
 

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { rootCertificates } from "node:tls";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { cell, notebook, project } from "../testing/project.ts";
 
 const texts = ({ items }) => Object.values(items).map(({ text }) => text);
@@ -146,4 +147,14 @@ import { Worker } from "node:worker_threads";
 console.log(await once(new Worker("", { eval: true, execArgv: process.execArgv }), "exit"));`),
   );
   expect(Object.values((await report.build()).items)).toEqual([{ kind: "output", text: "[ 0 ]" }]);
+});
+
+test("a chapter gets the user's certificates", async () => {
+  const report = project(
+    cell("console.log(process.env.NODE_EXTRA_CA_CERTS?.endsWith('own.pem'));"),
+  );
+  report.write("own.pem", rootCertificates[0]);
+  vi.stubEnv("NODE_EXTRA_CA_CERTS", report.path("own.pem"));
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(Object.values((await report.build()).items)).toEqual([{ kind: "output", text: "true" }]);
 });

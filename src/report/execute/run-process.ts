@@ -20,12 +20,10 @@ export interface ProcessOutcome {
 export async function runProcess(
   job: Job,
   workspace: Workspace,
-  { timeoutSeconds, signal, mayUseNetwork }: ProcessOptions & { mayUseNetwork: boolean },
+  { timeoutSeconds, signal }: ProcessOptions,
 ): Promise<ProcessOutcome> {
   signal.throwIfAborted();
-  const child = await workspace.startRunner(mayUseNetwork);
-  // The signal may have come during that wait, before anyone listened for it.
-  if (signal.aborted) await child.kill();
+  const child = workspace.startRunner();
   child.process.stdin?.end(JSON.stringify(job));
 
   let timedOut = false;

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type Database from "better-sqlite3";
-import { type PackageVersion, packageAt } from "../package-info.ts";
+import { type PackageVersion, packageAt } from "../../common/package-info.ts";
 
 export interface RunVersions {
   engines: PackageVersion[];

@@ -1,13 +1,12 @@
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { type Child, noCertificates, startChild } from "../../common/processes/child.ts";
+import { type Child, startChild } from "../../common/processes/child.ts";
 import { temporaryFolder } from "../../common/processes/janitor.ts";
-import { baseOptions, esbuild } from "../compile/esbuild.ts";
+import { compiledDir } from "../../common/sources.js";
 
 /** A build's scratch folder, with the program that runs a chapter. */
 export interface Workspace {
   /** A new process, which waits for one job on its standard input. */
-  startRunner(mayUseNetwork: boolean): Promise<Child>;
+  startRunner(): Child;
   /** A path in the scratch folder that nothing has used. */
   freshPath(): string;
 }
@@ -24,37 +23,14 @@ const nodeFlags = [
 
 export async function withWorkspace<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
   const folder = temporaryFolder();
-  const runnerPath = bundleRunner(join(folder.path, "runner.cjs"));
-  // If bundling fails, the code that awaits `runnerPath` gets the error.
-  const bundled = runnerPath.catch(() => {});
   let count = 0;
-  try {
-    return await work({
-      startRunner: async (mayUseNetwork) => startRunner(await runnerPath, mayUseNetwork),
-      freshPath: () => join(folder.path, String(++count)),
-    });
-  } finally {
-    await bundled;
-    folder.remove();
-  }
+  const freshPath = (): string => join(folder.path, String(++count));
+  return work({ startRunner, freshPath }).finally(folder.remove);
 }
 
-function startRunner(path: string, mayUseNetwork: boolean): Child {
-  return startChild(process.execPath, [...nodeFlags, path], {
-    env: { ...process.env, ...fixedEnvironment, ...(mayUseNetwork ? {} : noCertificates) },
+function startRunner(): Child {
+  return startChild(process.execPath, [...nodeFlags, join(compiledDir, "runner.cjs")], {
+    env: { ...process.env, ...fixedEnvironment },
     stdio: ["pipe", "ignore", "pipe"],
   });
-}
-
-async function bundleRunner(outfile: string): Promise<string> {
-  await esbuild.build({
-    ...baseOptions,
-    entryPoints: [fileURLToPath(new URL("./child/runner.ts", import.meta.url))],
-    write: true,
-    outfile,
-    // It starts once for each chapter, and Node starts CommonJS sooner.
-    format: "cjs",
-    platform: "node",
-  });
-  return outfile;
 }

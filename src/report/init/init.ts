@@ -1,5 +1,6 @@
 import { closeSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sourceDir } from "../../common/sources.js";
 import { UsageError } from "../../common/usage-error.ts";
 import { displayPath } from "../describe-problem.ts";
 import { makeFolder, requireWritable, writingTo } from "../publish/folders.ts";
@@ -15,7 +16,7 @@ export function init(chaptersDir: string): string {
     );
   }
   const path = join(chaptersDir, "01-first-report.md");
-  const starter = readFileSync(new URL("./starter.md", import.meta.url));
+  const starter = readFileSync(join(sourceDir, "report/init/starter.md"));
   writingTo(chaptersDir, () => {
     closeSync(openSync(path, "wx"));
     try {

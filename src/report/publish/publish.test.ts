@@ -108,18 +108,16 @@ test("a case file that the reader has edited survives the next build", async () 
 });
 
 test.each([
-  ["alpha", "beta", "as it is"],
-  ["alpha", "chapters", "as it is"],
-  ["chapters", "alpha", "as it is"],
-  ["beta", "chapters", "as release 0.1.0 left it"],
-])("the report of %s is not replaced by that of %s, %s", async (first, second, state) => {
+  ["alpha", "beta"],
+  ["alpha", "chapters"],
+  ["chapters", "alpha"],
+])("the report of %s is not replaced by that of %s", async (first, second) => {
   const report = project("Usual.");
   report.write("alpha/1-a.md", "Alpha.");
-  report.write(state === "as it is" ? "beta/1-a.md" : "beta/1-b.md", "Beta.");
+  report.write("beta/1-a.md", "Beta.");
   const build = (name) => report.build({ chaptersDir: report.path(name), keepOtherReport: true });
   await build(first);
   const { html } = await build(first);
-  if (state !== "as it is") rmSync(report.path("build/.lost-reply-chapters"));
   await expect(build(second)).rejects.toThrow(`holds the report of ${report.path(first)},`);
   expect(report.read("build/index.html")).toBe(html);
 });

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { dependencyDir } from "../package-info.ts";
+import { dependencyDir } from "../../common/package-info.ts";
 
 const families = [
   {

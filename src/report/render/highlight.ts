@@ -1,9 +1,9 @@
+import type { Listing } from "./highlight-worker.ts";
 import { escapeHtml } from "./html.ts";
 import { threadFor } from "./thread.ts";
-import type { Listing } from "./tokenize.ts";
 
 const maxHighlightedLength = 200_000;
-const shiki = threadFor<Listing>(new URL("./tokenize.ts", import.meta.url), "tokenize");
+const shiki = threadFor<Listing>("highlight-worker.js");
 
 /** The HTML inside a `<code>`. A language that Shiki does not know is shown plain. */
 export async function highlight(

@@ -1,12 +1,11 @@
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Token } from "markdown-it";
+import { dependencyDir } from "../../common/package-info.ts";
+import { sourceDir } from "../../common/sources.js";
 import { readText } from "../../notebook/read-file.ts";
-import { esbuild } from "../compile/esbuild.ts";
-import { dependencyDir } from "../package-info.ts";
 import type { Place } from "../problem.ts";
 import type { Slot, Step } from "../read/chapter.ts";
-import { type Assets, assetsOf, browserOptions } from "./assets.ts";
+import { type Assets, bundleAssets } from "./assets.ts";
 import type { Draft } from "./draft.ts";
 import { tag } from "./html.ts";
 import { scrollingRegion } from "./tables.ts";
@@ -54,13 +53,11 @@ function renderSlot(slot: Slot, values: Map<Step, string>, at: Place, draft: Dra
 /** Without Temml's style sheet, Chromium draws no overline, cancels nothing and aligns no column. */
 async function mathAssets(): Promise<Assets> {
   const dir = dependencyDir("temml");
-  const ours = fileURLToPath(new URL("./styles/math.css", import.meta.url));
+  const ours = join(sourceDir, "report/render/styles/math.css");
   const contents = [join(dir, "dist/Temml-Local.css"), ours]
     .map((path) => `import ${JSON.stringify(path)};`)
     .join("");
-  const { style } = assetsOf(
-    await esbuild.build({ ...browserOptions, stdin: { contents, resolveDir: dir } }),
-  );
+  const { style } = await bundleAssets({ stdin: { contents, resolveDir: dir } });
   const licence = readText(join(dir, "LICENSE"), "Temml's licence");
   return { script: "", style: `/* Temml\n${licence}*/${style}` };
 }

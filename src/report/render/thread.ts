@@ -1,16 +1,9 @@
 // Vega and Shiki load and work in threads of their own, while this one bundles and runs chapters.
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { resolve } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { Worker } from "node:worker_threads";
+import { parentPort, Worker } from "node:worker_threads";
 import { createBirpc } from "birpc";
-import { baseOptions, esbuild } from "../compile/esbuild.ts";
-import { installedPackages } from "../compile/plugins.ts";
-import { prebuiltVega } from "./prebuilt-vega.ts";
-
-// The threads run much code, each part for a short time. Optimising it takes more CPU time than it
-// saves, so V8 is told to optimise only what runs for long. The second flag exists only in Node 20.
-setFlagsFromString("--liftoff-only");
-if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
+import { compiledDir } from "../../common/sources.js";
 
 export type Work<Input> = (input: Input, maxSeconds: number) => Promise<string>;
 
@@ -20,43 +13,35 @@ export interface Thread<Input> {
   run: Work<Input>;
 }
 
-/** A thread for the function that a module exports under this name. It starts when first needed. */
-export function threadFor<Input>(module: URL, name: string): Thread<Input> {
-  let started: Promise<Work<Input>> | undefined;
-  const work = (): Promise<Work<Input>> => {
-    started ??= startThread(fileURLToPath(module), name, () => {
+/** In the thread: offers its one function. */
+export function serve<Input>(work: (input: Input) => Promise<string>): void {
+  createBirpc(
+    { work },
+    {
+      post: (message) => parentPort?.postMessage(message),
+      on: (it) => parentPort?.on("message", it),
+    },
+  );
+}
+
+/** A thread for a program in dist/ that calls `serve`. It starts when first needed. */
+export function threadFor<Input>(program: string): Thread<Input> {
+  let started: Work<Input> | undefined;
+  function work(): Work<Input> {
+    started ??= startThread(resolve(compiledDir, program), () => {
       started = undefined;
     });
     return started;
-  };
-  return {
-    start: () => void work().catch(() => {}),
-    run: async (input, maxSeconds) => (await work())(input, maxSeconds),
-  };
+  }
+  return { start: work, run: (input, maxSeconds) => work()(input, maxSeconds) };
 }
 
-async function startThread<Input>(
-  path: string,
-  name: string,
-  onEnd: () => void,
-): Promise<Work<Input>> {
-  // Bundled, so that the thread needs no TypeScript loader, which triples the cost of each import.
-  const { outputFiles } = await esbuild.build({
-    ...baseOptions,
-    stdin: {
-      contents: `import { parentPort as port } from "node:worker_threads";
-        import { createBirpc } from "birpc";
-        import { ${name} as work } from ${JSON.stringify(path)};
-        createBirpc({ work }, { post: (it) => port.postMessage(it), on: (it) => port.on("message", it) });`,
-      resolveDir: baseOptions.absWorkingDir,
-    },
-    format: "esm",
-    platform: "node",
-    define: { "import.meta.url": JSON.stringify(pathToFileURL(path)) },
-    plugins: [prebuiltVega, installedPackages],
-  });
-  const source = encodeURIComponent(outputFiles[0]?.text ?? "");
-  const worker = new Worker(new URL(`data:text/javascript,${source}`), { execArgv: [] });
+function startThread<Input>(path: string, onEnd: () => void): Work<Input> {
+  // The threads run much code, each part for a short time. Optimising it takes more CPU time than it
+  // saves, so V8 is told to optimise only what runs for long. The second flag exists only in Node 20.
+  setFlagsFromString("--liftoff-only");
+  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
+  const worker = new Worker(path, { execArgv: [] });
   const remote = createBirpc<{ work(input: Input): Promise<string> }>(
     {},
     {

@@ -1,21 +1,20 @@
-import { posix } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join, posix } from "node:path";
+import { sourceDir } from "../../common/sources.js";
 import type { FigureOutput } from "../../notebook/outputs.ts";
 import { isRecord, type Json } from "../../notebook/values/encode.ts";
 import {
   bundledFiles,
-  esbuild,
   isBuildFailure,
   ownEntryPoints,
   placeOfMessage,
 } from "../compile/esbuild.ts";
 import { ChapterError, type Place } from "../problem.ts";
-import { type Assets, assetsOf, browserOptions } from "./assets.ts";
+import { type Assets, bundleAssets } from "./assets.ts";
 import type { Draft } from "./draft.ts";
 import { highlight } from "./highlight.ts";
 import { escapeHtml } from "./html.ts";
 
-const mountPath = fileURLToPath(new URL("./browser/mount-widgets.ts", import.meta.url));
+const mountPath = join(sourceDir, "report/render/browser/mount-widgets.ts");
 
 /** The element that a widget fills. Its module is bundled once, however often it is placed. */
 export async function placeWidget(
@@ -60,13 +59,12 @@ async function bundleWidget(
     import { mountWidgets } from ${JSON.stringify(mountPath)};
     mountWidgets(${JSON.stringify(name)}, mount);`;
   try {
-    const bundle = await esbuild.build({
-      ...browserOptions,
+    const { metafile, ...assets } = await bundleAssets({
       stdin: { contents, resolveDir: draft.chaptersDir },
       plugins: [ownEntryPoints],
     });
-    for (const path of bundledFiles(bundle.metafile)) draft.track(path);
-    return assetsOf(bundle);
+    for (const path of bundledFiles(metafile)) draft.track(path);
+    return assets;
   } catch (error) {
     if (!isBuildFailure(error)) throw error;
     throw new ChapterError(

@@ -1,7 +1,7 @@
+import { dependencyDir, type PackageVersion, packageAt } from "../../common/package-info.ts";
 import { sha256 } from "../../common/sha256.ts";
 import type { FinishedChapter } from "../finish-chapter.ts";
 import type { PathNames } from "../machine-paths.ts";
-import { dependencyDir, type PackageVersion, packageAt } from "../package-info.ts";
 import { fontPackages } from "../render/fonts.ts";
 import { type Inputs, inputName } from "./inputs.ts";
 import { type Manifest, manifestOf } from "./manifest.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../common/sha256.ts";
+import { sourceDir } from "../../common/sources.js";
 import { projectNames } from "../machine-paths.ts";
-import { sourceDir } from "../package-info.ts";
 import { notebook, project } from "../testing/project.ts";
 import { inputName, isOwnSource } from "./inputs.ts";
 

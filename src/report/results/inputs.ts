@@ -1,10 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
-import { basename, posix, sep } from "node:path";
+import { basename, join, posix, sep } from "node:path";
+import { packageName } from "../../common/package-info.ts";
+import { isOwnSource, packageDir, readStamp, sourceDir } from "../../common/sources.js";
 import { hashContent, missingHash } from "../../notebook/hash-content.ts";
 import { bytesPerMb, maxFileMb } from "../../notebook/limits.ts";
 import type { PathNames } from "../machine-paths.ts";
-import { packageDir, packageName, sourceDir } from "../package-info.ts";
-import { filesBelow, isInside, portablePath } from "../paths.ts";
+import { isInside, portablePath } from "../paths.ts";
 import { fail } from "../problem.ts";
 
 /** Hashes by absolute path. */
@@ -59,20 +60,14 @@ function failAsChanged(path: string): never {
   );
 }
 
-/** Whether a file is part of the package as it is installed: no test, and no editor's backup. */
-export function isOwnSource(path: string): boolean {
-  return (
-    path.startsWith(sourceDir + sep) &&
-    !/[\\/]([.#]|testing[\\/])|(\.test\.ts|~|\.orig)$/.test(path.slice(sourceDir.length))
-  );
-}
-
 /**
- * All of our source counts as input, because no bundle lists the renderer or what other processes
- * run.
+ * All of our source counts as input. These are the hashes of what was compiled, so a report never
+ * names a newer source than the code that built it.
  */
 export async function ownSources(): Promise<Inputs> {
-  return hashInputs(filesBelow(sourceDir).filter(isOwnSource));
+  const hashes = Object.entries(readStamp()?.hashes ?? {});
+  if (hashes.length === 0) failAsChanged(sourceDir);
+  return new Map(hashes.map(([name, hash]) => [join(packageDir, name), hash]));
 }
 
 /** A name that is the same wherever the chapters and the package are. */

@@ -1,5 +1,5 @@
+import { type PackageVersion, packageName, packageVersion } from "../../common/package-info.ts";
 import { sha256 } from "../../common/sha256.ts";
-import { type PackageVersion, packageName, packageVersion } from "../package-info.ts";
 import { uniqueNames } from "../read/names.ts";
 import { jsonText } from "./json-text.ts";
 import { formatVersion, generatorName, type Results } from "./results.ts";

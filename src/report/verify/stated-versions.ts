@@ -1,4 +1,4 @@
-import { packageDependencies } from "../package-info.ts";
+import { packageDependencies } from "../../common/package-info.ts";
 import type { Manifest, Versions } from "../results/manifest.ts";
 
 // These patterns are strict, so that nobody can add a sentence to a page as a "version".

@@ -1,10 +1,11 @@
+import { sourceFiles } from "../../common/sources.js";
 import type { ChapterModule } from "../compile/chapter-module.ts";
 import type { Recording, RecordOptions } from "../execute/record-chapter.ts";
 import type { FinishedChapter, FinishOptions } from "../finish-chapter.ts";
 import { freshStages, type Stages } from "../generate.ts";
 import type { ChapterFile, Definition } from "../read/chapter.ts";
 import type { Assets } from "../render/assets.ts";
-import { changedInput, hashInput } from "../results/inputs.ts";
+import { changedInput, hashInput, hashInputs, type Inputs } from "../results/inputs.ts";
 import { mayHaveRead, type PastRun } from "./untracked-files.ts";
 
 /**
@@ -60,6 +61,9 @@ export class Memory implements Stages {
     this.#assets ??= await freshStages.pageAssets();
     return this.#assets;
   };
+
+  /** A preview goes on after an edit to src/, which the chapters import as it is now. */
+  ownSources = async (): Promise<Inputs> => hashInputs(sourceFiles());
 
   /**
    * Call this when a code file changes. A file of types is in no bundle, but can break any chapter.

@@ -3,9 +3,9 @@ import { statSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
 import { watch } from "chokidar";
 import { attempt } from "../../common/attempt.ts";
-import { sourceDir } from "../package-info.ts";
+import { isOwnSource, sourceDir } from "../../common/sources.js";
 import { isInside } from "../paths.ts";
-import { hashInput, isOwnSource } from "../results/inputs.ts";
+import { hashInput } from "../results/inputs.ts";
 import { isScratch, stampOf } from "./folder-changes.ts";
 import { isCode } from "./untracked-files.ts";
 

@@ -5,28 +5,28 @@ import { SpareRunner } from "./spare-runner.ts";
 function withSpare(use) {
   return withWorkspace(async (workspace) => {
     const started = [];
-    async function startRunner(mayUseNetwork) {
-      started.push(await workspace.startRunner(mayUseNetwork));
+    function startRunner() {
+      started.push(workspace.startRunner());
       return started.at(-1);
     }
     const spare = new SpareRunner({ ...workspace, startRunner });
-    await spare.prepare();
+    spare.prepare();
     await use(spare, started).finally(() => Promise.all(started.map((child) => child.kill())));
   });
 }
 
 test("the spare process serves one chapter, and the next gets a new one", () =>
   withSpare(async (spare, started) => {
-    await spare.prepare();
-    expect(await spare.startRunner(true)).toBe(started[0]);
+    spare.prepare();
+    expect(spare.startRunner()).toBe(started[0]);
     expect(started).toHaveLength(1);
-    expect(await spare.startRunner(true)).toBe(started[1]);
+    expect(spare.startRunner()).toBe(started[1]);
   }));
 
 test("a spare that has died is not handed out", () =>
   withSpare(async (spare, started) => {
     await started[0].kill();
-    expect(await spare.startRunner(true)).toBe(started[1]);
+    expect(spare.startRunner()).toBe(started[1]);
   }));
 
 test("closing ends the spare", () =>

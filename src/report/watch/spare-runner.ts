@@ -11,16 +11,15 @@ export class SpareRunner {
   }
 
   /** Call this only between passes. */
-  async prepare(): Promise<void> {
-    // We cannot know yet which chapter it will run.
-    this.#spare ??= await this.#workspace.startRunner(true);
+  prepare(): void {
+    this.#spare ??= this.#workspace.startRunner();
   }
 
-  startRunner: Workspace["startRunner"] = async (mayUseNetwork) => {
+  startRunner = (): Child => {
     const spare = this.#spare;
     this.#spare = undefined;
     const isAlive = spare?.process.exitCode === null && spare.process.signalCode === null;
-    return isAlive ? spare : this.#workspace.startRunner(mayUseNetwork);
+    return isAlive ? spare : this.#workspace.startRunner();
   };
 
   async close(): Promise<void> {

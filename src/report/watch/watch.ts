@@ -1,9 +1,12 @@
 import { once } from "node:events";
 import { realpathSync } from "node:fs";
+import { relative } from "node:path";
 import { messageOf } from "../../common/message-of.ts";
+import { sourceDir } from "../../common/sources.js";
 import { describeFailure } from "../describe-problem.ts";
 import { withWorkspace } from "../execute/workspace.ts";
 import type { RunSettings } from "../generate.ts";
+import { isInside } from "../paths.ts";
 import { ChapterError } from "../problem.ts";
 import { chooseChapter, listChapters } from "../read/list-chapters.ts";
 import { missingFiles } from "./missing-files.ts";
@@ -27,6 +30,9 @@ interface WatchOptions extends RunSettings {
 /** A chapter that writes a file and shows something new each time would otherwise run for ever. */
 const maxRepeats = 5;
 
+/** What this process has loaded. The page's styles and script, and the simulator, are read anew. */
+const generatorCode = /^(cli|common|report)\b(?!.*[\\/]browser[\\/]).*\.[jt]s$/;
+
 /** Serves the report from memory until `signal` aborts. Writes nothing to `build/` or `runs/`. */
 export async function watch(options: WatchOptions): Promise<void> {
   const { signal, onPass } = options;
@@ -38,7 +44,9 @@ export async function watch(options: WatchOptions): Promise<void> {
   // A save ends the pass that is running: it may be the repair of an endless loop.
   let outdated = new AbortController();
   signal.addEventListener("abort", () => outdated.abort());
+  let needsRestart = false;
   function onSave(path: string): void {
+    needsRestart ||= isInside(sourceDir, path) && generatorCode.test(relative(sourceDir, path));
     saved.push(path);
     outdated.abort();
   }
@@ -63,6 +71,7 @@ export async function watch(options: WatchOptions): Promise<void> {
     /** Returns the page or the error that it shows, or nothing if a save has cut it short. */
     async function pass(): Promise<string | undefined> {
       try {
+        if (needsRestart) throw new Error("The generator's code has changed. Start watch again.");
         const report = await rebuilder.pass(outdated.signal);
         const page = server.showReport(report);
         onPass(report.falseClaims && describeFailure(report.falseClaims));
@@ -90,7 +99,7 @@ export async function watch(options: WatchOptions): Promise<void> {
         for (const path of saved.splice(0)) rebuilder.noteSave(path);
         await passUntilSettled();
         onOtherChange = () => rebuilder.noteFolderChanges() && outdated.abort();
-        await spare.prepare();
+        spare.prepare();
         if (!outdated.signal.aborted) await once(outdated.signal, "abort");
         onOtherChange = undefined;
       }

@@ -1,4 +1,4 @@
-// The program of a chapter's process. It is bundled, so that it starts without a TypeScript loader.
+// The program of a chapter's process.
 import { readFileSync } from "node:fs";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";

@@ -4,7 +4,4 @@ import { type Thread, threadFor } from "../thread.ts";
 // Vega's date axes follow the process's time zone, which only the main thread can set.
 process.env.TZ = "UTC";
 
-export const charts: Thread<ChartOutput["spec"]> = threadFor(
-  new URL("./draw-chart.ts", import.meta.url),
-  "drawChart",
-);
+export const charts: Thread<ChartOutput["spec"]> = threadFor("chart-worker.js");

@@ -43,7 +43,7 @@ test("PGSSLMODE applies only where the URL names no mode", () => {
   onTestFinished(() => vi.unstubAllEnvs());
   const modes = (url) => attemptsFor(url).map((attempt) => /sslmode=([\w-]+)/.exec(attempt)[1]);
   vi.stubEnv("PGSSLMODE", "");
-  expect(modes("postgres://db/x")).toEqual(modes("postgres://db/x?sslmode=allow"));
+  expect(modes("postgres://db/x")).toEqual(modes("postgres://db/x?sslmode=prefer"));
   vi.stubEnv("PGSSLMODE", "verify-full");
   expect(modes("postgres://db/x")).toEqual(["verify-full"]);
   expect(modes("postgres://db/x?sslmode=disable")).toEqual(["disable"]);

@@ -62,7 +62,7 @@ export function attemptsFor(url: string): string[] {
 
 function defaultSslMode({ ssl, sslrootcert, sslcert }: Record<string, string>): string {
   if (ssl === "no-verify") return ssl;
-  return sslrootcert || sslcert || ssl === "true" || ssl === "1" ? "verify-full" : "allow";
+  return sslrootcert || sslcert || ssl === "true" || ssl === "1" ? "verify-full" : "prefer";
 }
 
 function settingsIn(url: string): Record<string, string> {

@@ -12,7 +12,7 @@ import type { SenderParent, SenderProcess } from "./sender-process.ts";
 /** Each pass is a new process. At the boundary it waits for an answer, and gets SIGKILL. */
 export function passWithKill(module: string | undefined): PassRunner {
   return async (setup, recorder, job, cut) => {
-    const program = await programOf(new URL("./sender-process.ts", import.meta.url), module);
+    const program = await programOf("killed/sender-process.ts", module);
     return withChildren(async (children) => {
       const { recordCrash, ...links } = inProcessLinks(setup, recorder);
       const atCut = deferred<"interrupted">();

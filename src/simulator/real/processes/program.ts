@@ -1,9 +1,11 @@
 // The one loader of TypeScript that runs outside a chapter: a child's program, a reader's protocol.
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import type { Plugin } from "esbuild";
+import { nodeBundle } from "../../../common/bundle-options.ts";
 import { temporaryFolder } from "../../../common/processes/janitor.ts";
+import { compiledDir, sourceDir } from "../../../common/sources.js";
 import { UsageError } from "../../../common/usage-error.ts";
 
 const programs = new Map<string, Promise<string>>();
@@ -12,8 +14,8 @@ const programs = new Map<string, Promise<string>>();
  * The path of a program that calls the `main` of `entry`, with the exports of a reader's `module`
  * if one is named. It is compiled once, so that no child has to start a compiler.
  */
-export function programOf(entry: URL, module?: string): Promise<string> {
-  const path = fileURLToPath(entry);
+export function programOf(entry: string, module?: string): Promise<string> {
+  const path = join(sourceDir, "simulator/real", entry);
   const code = `import { main } from ${JSON.stringify(path)};
     main(${module === undefined ? "" : `await import(${JSON.stringify(module)})`});`;
   const program = programs.get(code) ?? bundle(code, basename(path, ".ts"), module, false);
@@ -25,8 +27,8 @@ export type HttpPrograms = Readonly<Record<"relay" | "warehouse", string>>;
 
 /** The two programs of an injected fault or a soak, which talk HTTP to each other. */
 export async function httpPrograms(): Promise<HttpPrograms> {
-  const relay = await programOf(new URL("./relay-process.ts", import.meta.url));
-  return { relay, warehouse: await programOf(new URL("./warehouse-process.ts", import.meta.url)) };
+  const relay = await programOf("processes/relay-process.ts");
+  return { relay, warehouse: await programOf("processes/warehouse-process.ts") };
 }
 
 /** The path of a reader's module for this process, whose simulator it shares. Its `load` runs it. */
@@ -46,24 +48,22 @@ async function bundle(
   isForThisProcess: boolean,
 ): Promise<string> {
   const { build } = await import("esbuild");
-  const simulator = new URL("../../index.ts", import.meta.url);
+  const compiled = pathToFileURL(join(compiledDir, "simulator.js")).href;
   const outfile = join(temporaryFolder().path, `${name}.mjs`);
   await build({
+    ...nodeBundle,
     stdin: { contents, resolveDir: dirname(outfile) },
     outfile,
-    bundle: true,
-    format: "esm",
-    platform: "node",
-    target: "node20.19",
+    write: true,
     sourcemap: isForThisProcess && "inline",
-    logLevel: "silent",
-    tsconfigRaw: {},
     banner: {
       js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',
     },
     // The module may lie where `lost-reply` is not installed.
-    alias: { "lost-reply/simulator": isForThisProcess ? simulator.href : fileURLToPath(simulator) },
-    external: [simulator.href],
+    alias: {
+      "lost-reply/simulator": isForThisProcess ? compiled : join(sourceDir, "simulator/index.ts"),
+    },
+    external: [compiled],
     plugins: [nativePackages],
   }).catch((error: Error) => {
     throw module === undefined ? error : new UsageError(`Cannot load ${module}. ${error.message}`);

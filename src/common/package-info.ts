@@ -1,13 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join } from "node:path";
+import { packageDir } from "./sources.js";
+
+type Source = string | { browser: string; default: string };
 
 interface PackageJson {
   name?: string;
   version?: string;
   dependencies?: Record<string, string>;
-  exports?: Record<string, string | { browser: string; default: string }>;
+  exports?: Record<string, string | { "lost-reply-source": Source }>;
 }
 
 export interface PackageVersion {
@@ -15,24 +17,22 @@ export interface PackageVersion {
   version: string;
 }
 
-export const packageDir: string = resolve(fileURLToPath(import.meta.url), "../../..");
-export const sourceDir: string = join(packageDir, "src");
-
 const own = readPackageJson(packageDir) as Required<PackageJson>;
 export const packageName: string = own.name;
 export const packageVersion: string = own.version;
 export const packageDependencies: readonly string[] = Object.keys(own.dependencies);
 
-/** "lost-reply/notebook" and its like, with their files. Chapters need no installed copy. */
+/** "lost-reply/notebook" and its like, with their sources. Chapters need no installed copy. */
 export const entryPoints: ReadonlyMap<string, string> = entryPointsFor("default");
 export const browserEntryPoints: ReadonlyMap<string, string> = entryPointsFor("browser");
 
 function entryPointsFor(condition: "default" | "browser"): Map<string, string> {
   return new Map(
-    Object.entries(own.exports).map(([key, target]) => [
-      own.name + key.slice(1),
-      join(packageDir, typeof target === "string" ? target : target[condition]),
-    ]),
+    Object.entries(own.exports).map(([key, target]) => {
+      const source = typeof target === "string" ? target : target["lost-reply-source"];
+      const path = typeof source === "string" ? source : source[condition];
+      return [own.name + key.slice(1), join(packageDir, path)];
+    }),
   );
 }
 

@@ -8,6 +8,7 @@ import {
 import { createOnigurumaEngine } from "shiki/engine/oniguruma";
 import { bundledLanguages } from "shiki/langs";
 import { escapeHtml } from "./html.ts";
+import { serve } from "./thread.ts";
 
 /** The scopes of each one-letter class of code.css. The theme's "colours" only name the class. */
 const classes: [className: string, scopes: string[]][] = [
@@ -39,7 +40,9 @@ export interface Listing {
   language: string;
 }
 
-export async function tokenize({ code, language }: Listing): Promise<string> {
+serve(tokenize);
+
+async function tokenize({ code, language }: Listing): Promise<string> {
   if (!Object.hasOwn(bundledLanguages, language)) return escapeHtml(code);
   const shiki = await engine;
   if (!shiki.getLoadedLanguages().includes(language)) {

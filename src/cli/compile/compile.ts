@@ -1,0 +1,100 @@
+// Makes dist/: the command, the programs that it starts, and each export with its types.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, relative } from "node:path";
+import { build } from "esbuild";
+import { nodeBundle } from "../../common/bundle-options.ts";
+import { withLocks } from "../../common/lock.ts";
+import { dependencyDir } from "../../common/package-info.ts";
+import {
+  compiledDir,
+  fingerprint,
+  isCompiled,
+  packageDir,
+  sourceFiles,
+  stampPath,
+} from "../../common/sources.js";
+import { portablePath } from "../../report/paths.ts";
+import { hashInput } from "../../report/results/inputs.ts";
+import { prebuiltVega } from "./prebuilt-vega.ts";
+
+const entryPoints = {
+  main: "src/cli/main.ts",
+  "chart-worker": "src/report/render/chart-worker.ts",
+  "highlight-worker": "src/report/render/highlight-worker.ts",
+  notebook: "src/notebook/index.ts",
+  simulator: "src/simulator/index.ts",
+  portable: "src/simulator/portable.ts",
+  playground: "src/simulator/playground/index.ts",
+  probe: "src/probe/index.ts",
+};
+
+/** An import cannot wait for a compiler, so it refuses code that is older than its source. */
+const staleCheck = `import { isCompiled } from "../src/common/sources.js";
+if (!isCompiled()) throw new Error('The source of lost-reply has changed. Run "npm run prepare" in its folder.');`;
+
+/** What package.json's exports lead to, around the bundles. */
+const wrappers = {
+  ...Object.fromEntries(
+    ["notebook", "simulator", "probe"].map((name) => [
+      `${name}.node.js`,
+      `${staleCheck}\nexport * from "./${name}.js";\n`,
+    ]),
+  ),
+  "playground.browser.js": 'import "./playground.css";\nexport * from "./playground.js";\n',
+};
+
+export async function compile(): Promise<void> {
+  mkdirSync(compiledDir, { recursive: true });
+  await withLocks([compiledDir], async () => {
+    // A file that is saved meanwhile changes the fingerprint, and we go round again.
+    while (!isCompiled()) {
+      const before = fingerprint();
+      const hashes = sourceFiles().map((path) => [portablePath(packageDir, path), hashInput(path)]);
+      const files = await bundles();
+      rmSync(stampPath, { force: true });
+      // Old chunks stay, because a running "watch" may still load them.
+      for (const [name, text] of [...files, ...Object.entries(wrappers)]) replaceFile(name, text);
+      writeTypes();
+      const stamp = { fingerprint: before, hashes: Object.fromEntries(hashes) };
+      if (fingerprint() === before) replaceFile(basename(stampPath), JSON.stringify(stamp));
+    }
+  });
+}
+
+async function bundles(): Promise<[name: string, text: string][]> {
+  const shared = { ...nodeBundle, outdir: compiledDir };
+  const results = await Promise.all([
+    build({
+      ...shared,
+      entryPoints,
+      packages: "external",
+      // Keeps lazy imports lazy, and gives all entry points one copy of each module.
+      splitting: true,
+      plugins: [prebuiltVega],
+    }),
+    // It starts once for each chapter, and Node starts one CommonJS file sooner.
+    build({
+      ...shared,
+      entryPoints: ["src/report/execute/child/runner.ts"],
+      format: "cjs",
+      outExtension: { ".js": ".cjs" },
+    }),
+  ]);
+  return results
+    .flatMap(({ outputFiles }) => outputFiles)
+    .map(({ path, text }) => [relative(compiledDir, path), text]);
+}
+
+function replaceFile(name: string, text: string): void {
+  const path = join(compiledDir, name);
+  writeFileSync(`${path}.new`, text);
+  renameSync(`${path}.new`, path);
+}
+
+function writeTypes(): void {
+  const tsc = join(dependencyDir("typescript"), "bin/tsc");
+  const project = join(packageDir, "tsconfig.types.json");
+  const { status, stdout } = spawnSync(process.execPath, [tsc, "--project", project]);
+  if (status !== 0) throw new Error(String(stdout));
+}

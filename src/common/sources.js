@@ -1,0 +1,50 @@
+// Whether dist/ was compiled from today's src/. JavaScript, because it runs before anything is compiled.
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join, sep } from "node:path";
+
+/** Found by the package's name, so that the answer is the same from src/ and from dist/. */
+export const packageDir = dirname(
+  createRequire(import.meta.url).resolve("lost-reply/package.json"),
+);
+export const sourceDir = join(packageDir, "src");
+export const compiledDir = join(packageDir, "dist");
+/** Holds the fingerprint of the sources that dist/ was compiled from, and the hash of each. */
+export const stampPath = join(compiledDir, "sources.json");
+
+/**
+ * Whether a file is part of the package as it is installed: no test, and no editor's backup.
+ * @param {string} path
+ */
+export function isOwnSource(path) {
+  return (
+    path.startsWith(sourceDir + sep) &&
+    !/[\\/]([.#]|testing[\\/])|(\.test\.ts|~|\.orig)$/.test(path.slice(sourceDir.length))
+  );
+}
+
+export function sourceFiles() {
+  return readdirSync(sourceDir, { recursive: true, withFileTypes: true })
+    .flatMap((entry) => (entry.isFile() ? entry.parentPath + sep + entry.name : []))
+    .filter(isOwnSource)
+    .sort();
+}
+
+export function fingerprint() {
+  const hash = createHash("sha256");
+  for (const path of sourceFiles()) {
+    const name = path.slice(sourceDir.length).replaceAll(sep, "/");
+    hash.update(`\0${name}\0`).update(readFileSync(path));
+  }
+  return hash.digest("hex");
+}
+
+/** @returns {{ fingerprint: string, hashes: Record<string, string> } | undefined} */
+export function readStamp() {
+  return existsSync(stampPath) ? JSON.parse(readFileSync(stampPath, "utf8")) : undefined;
+}
+
+export function isCompiled() {
+  return readStamp()?.fingerprint === fingerprint();
+}
