@@ -35,6 +35,7 @@ export async function transaction<T>(
     // The server itself ends a long wait for a lock, and frees the
     // locks of a frozen process. SET LOCAL also works with PgBouncer.
     await db.query(`BEGIN ISOLATION LEVEL READ COMMITTED;
+      SET LOCAL lock_timeout = '1s';
       SET LOCAL statement_timeout = '5s';
       SET LOCAL idle_in_transaction_session_timeout = '5s'`);
     const result = await work(db);

@@ -1,10 +1,11 @@
 // What the route and the tool do with input that is wrong, or only unusual.
 import { once } from "node:events";
 import { request } from "node:http";
+import { connect } from "node:net";
 import { expect, test } from "vitest";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
 import { answers } from "../support/recipe-warehouse.ts";
-import { bearing, seal, shop } from "./testing/install.ts";
+import { bearing, patiently, seal, shop } from "./testing/install.ts";
 import { testSafeguards } from "./testing/safeguards.ts";
 
 /** Without a Content-Length, the body goes in chunks. */
@@ -60,7 +61,11 @@ const safeguards = {
     ],
   },
   "a body has a limit": {
-    damage: ["route.ts", "text.length > 10_000", "false"],
+    damage: [
+      "route.ts",
+      "text.length > 10_000) return",
+      "false) return",
+    ],
     story: ({ warehouse: { url } }) =>
       post(url, { body: JSON.stringify(bearing).padEnd(10_001) }),
     endings: [413, 201],
@@ -109,18 +114,37 @@ const safeguards = {
   },
 };
 
-describeWithServer("the recipe's input", (server) => {
-  testSafeguards(server, safeguards);
+describeWithServer("the recipe's input", () => {
+  testSafeguards(safeguards);
 
   test("a long body is refused before it ends", async () => {
-    const { url } = (await shop(server)).warehouse;
+    const { url } = (await shop()).warehouse;
     expect(
       await post(url, { body: " ".repeat(1e6), ends: false }),
     ).toBe(413);
   });
 
+  test("the connection of a long body serves the next request", async () => {
+    const { url } = (await shop()).warehouse;
+    const head = (length) =>
+      `POST /reservations HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer test-a\r\nIdempotency-Key: k\r\nContent-Length: ${length}\r\n\r\n`;
+    const body = JSON.stringify(bearing);
+    const socket = connect(new URL(url).port, "127.0.0.1");
+    let received = "";
+    socket.on("data", (chunk) => {
+      received += chunk;
+    });
+    socket.write(
+      head(1e6) + " ".repeat(1e6) + head(body.length) + body,
+    );
+    await expect
+      .poll(() => received.match(/HTTP\/1.1 \d+/g), patiently)
+      .toEqual(["HTTP/1.1 413", "HTTP/1.1 201"]);
+    socket.destroy();
+  });
+
   test("an unknown part is not out of stock", async () => {
-    const { order, attempt } = await shop(server);
+    const { order, attempt } = await shop();
     const lines = [seal, { part: "bolt", quantity: 1 }];
     await order(...lines);
     await attempt();
@@ -133,7 +157,7 @@ describeWithServer("the recipe's input", (server) => {
 
   test("bad input is refused with its rule, and leaves no row", async () => {
     const { pool, column, order, reserveTool, warehouse } =
-      await shop(server);
+      await shop();
     for (const [line, rule] of [
       [null, "part is text"],
       [{ ...bearing, quantity: -1 }, "from 1 to 1000"],
@@ -141,7 +165,9 @@ describeWithServer("the recipe's input", (server) => {
       [{ ...bearing, unit: "box" }, "only part and quantity"],
       [{ ...bearing, part: "a\0" }, "part is text"],
     ]) {
-      expect((await order(bearing, line)).note).toContain(rule);
+      expect((await order(bearing, line)).note).toMatch(
+        new RegExp(`in line 2, .*${rule}`),
+      );
       expect(
         await post(warehouse.url, { body: JSON.stringify(line) }),
       ).toBe(400);

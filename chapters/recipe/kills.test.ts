@@ -11,8 +11,8 @@ import { keyForEachAttempt, soakRecipe } from "./testing/soak.ts";
 
 const url = "http://127.0.0.1:{port}/reservations";
 
-async function probeReceiver(server, damage, only) {
-  const { pool, command, reserved } = await install(server, damage);
+async function probeReceiver(damage, only) {
+  const { pool, command, reserved } = await install(damage);
   // Storing the answer is made slow, so that kills and repeats land between the effect and it.
   await pool.query(`CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql AS
       'BEGIN PERFORM pg_sleep(0.1); RETURN NULL; END';
@@ -30,8 +30,8 @@ async function probeReceiver(server, damage, only) {
   });
 }
 
-async function probeSender(server, damage, only) {
-  const { command, agent, reserved } = await install(server, damage);
+async function probeSender(damage, only) {
+  const { command, agent, reserved } = await install(damage);
   return probe({
     url,
     server: command("warehouse"),
@@ -41,17 +41,18 @@ async function probeSender(server, damage, only) {
   });
 }
 
-describeWithServer("the recipe under the probe", (server) => {
+describeWithServer("the recipe under the probe", () => {
   test.each([
     ["receiver", probeReceiver],
     ["sender", probeSender],
   ])("the %s passes every trial", async (_name, run) => {
-    expect(Object.values(outcomes(await run(server)))).toEqual(
+    expect(Object.values(outcomes(await run()))).toEqual(
       Array(10).fill("no violation seen"),
     );
   });
 
-  const store = "const answer = await takeFromStock(db, tenant, line);";
+  const store =
+    "const answer = await takeFromStock(db, tenant, key, line);";
   test.each([
     [
       "kill",
@@ -80,21 +81,21 @@ describeWithServer("the recipe under the probe", (server) => {
   ])(
     "a receiver without its safeguard against %s: %s",
     async (only, outcome, damage) => {
-      expect(
-        findings(await probeReceiver(server, damage, only)),
-      ).toEqual({ [only]: outcome });
+      expect(findings(await probeReceiver(damage, only))).toEqual({
+        [only]: outcome,
+      });
     },
   );
 
   test("a sender whose key changes with each attempt duplicates after a kill", async () => {
     expect(
-      findings(await probeSender(server, keyForEachAttempt, "kill")),
+      findings(await probeSender(keyForEachAttempt, "kill")),
     ).toEqual({ kill: "duplicate" });
   });
 
   test("three relays, killed at work and losing replies, reserve each line once", async () => {
     const { pool, column, command, reserveTool, startWarehouse } =
-      await install(server);
+      await install();
     const quantities = Array.from(
       { length: 200 },
       (_, index) => index + 1,

@@ -6,6 +6,7 @@ CREATE TABLE stock (
 CREATE TABLE reservations (
   id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
   tenant   text NOT NULL,
+  key      text NOT NULL, -- For a person, after the receipt has gone.
   part     text NOT NULL REFERENCES stock,
   quantity integer NOT NULL
 );

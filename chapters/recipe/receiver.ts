@@ -23,7 +23,7 @@ export function reserve(
     if (rows[0].answer) return rows[0].answer;
 
     // A refusal is stored too, or a late copy could still succeed.
-    const answer = await takeFromStock(db, tenant, line);
+    const answer = await takeFromStock(db, tenant, key, line);
     await db.query(
       "UPDATE receipts SET answer = $3 WHERE tenant = $1 AND key = $2",
       [tenant, key, JSON.stringify(answer)],
@@ -35,15 +35,16 @@ export function reserve(
 async function takeFromStock(
   db: PoolClient,
   tenant: string,
+  key: string,
   { part, quantity }: Line,
 ): Promise<Answer> {
   const { rows } = await db.query(
     `WITH taken AS (
        UPDATE stock SET available = available - $3
        WHERE part = $2 AND available >= $3 RETURNING part)
-     INSERT INTO reservations (tenant, part, quantity)
-     SELECT $1, part, $3 FROM taken RETURNING id`,
-    [tenant, part, quantity],
+     INSERT INTO reservations (tenant, key, part, quantity)
+     SELECT $1, $4, part, $3 FROM taken RETURNING id`,
+    [tenant, part, quantity, key],
   );
   if (rows[0]) {
     const reservation = `R-${rows[0].id}`;

@@ -14,18 +14,21 @@ type Row = {
 export async function relay(pool: Pool, send: Send) {
   let calls = 0;
   let pausedUntil = 0;
+  // If the warehouse asks for quiet, all rows wait, for up to a minute.
   const pause = (seconds: number) => {
-    pausedUntil = Math.max(pausedUntil, Date.now() + seconds * 1000);
+    const until = Date.now() + Math.min(seconds, 60) * 1000;
+    pausedUntil = Math.max(pausedUntil, until);
   };
+  const log = (error: Error) => console.error(error.message);
   for (;;) {
     const isFree = calls < 50 && Date.now() >= pausedUntil;
     // A database error must not end the loop.
-    const row = isFree && (await take(pool).catch(console.error));
+    const row = isFree && (await take(pool).catch(log));
     if (row) {
       calls++;
       // No await: a call that hangs must not delay the other rows.
       deliver(pool, send, row)
-        .then(pause, console.error)
+        .then(pause, log)
         .finally(() => calls--);
     } else await sleep(200);
   }

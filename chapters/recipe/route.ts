@@ -31,12 +31,13 @@ export async function route(
   if (!key) return fail(400, KEY_RULE);
   try {
     let text = "";
-    // If we stop reading, the connection must stay open for our answer.
     const chunks = request.iterator({ destroyOnReturn: false });
     for await (const chunk of chunks) {
       text += chunk;
-      if (text.length > 10_000) return fail(413, "the body is too big");
+      if (text.length > 10_000) break;
     }
+    request.resume(); // Discard the rest, to free the connection.
+    if (text.length > 10_000) return fail(413, "the body is too big");
     const line = JSON.parse(text);
     const rule = brokenRule(line);
     if (rule) return fail(400, rule);

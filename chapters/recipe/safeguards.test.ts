@@ -232,11 +232,11 @@ const safeguards = {
   },
 };
 
-describeWithServer("the recipe", (server) => {
-  testSafeguards(server, safeguards);
+describeWithServer("the recipe", () => {
+  testSafeguards(safeguards);
 
   test("the back-off is spread out, and has a ceiling", async () => {
-    const { pool, column, order, relayOne } = await shop(server);
+    const { pool, column, order, relayOne } = await shop();
     await order(...Array(20).fill(bearing));
     await pool.query("UPDATE outbox SET attempts = 5000");
     const silence = async () => ({
@@ -252,7 +252,7 @@ describeWithServer("the recipe", (server) => {
   });
 
   test("a connection that dies in the receiver's transaction leaves no receipt", async () => {
-    const { pool, column, reserve, reserved } = await shop(server);
+    const { pool, column, reserve, reserved } = await shop();
     await pool.query(`CREATE FUNCTION die() RETURNS trigger LANGUAGE plpgsql AS
         'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(60); END';
       CREATE TRIGGER die AFTER INSERT ON reservations EXECUTE FUNCTION die()`);
@@ -268,7 +268,7 @@ describeWithServer("the recipe", (server) => {
   });
 
   test("the clean-up deletes more old receipts than one batch holds, and no new one", async () => {
-    const { pool, column, deleteOldReceipts } = await shop(server);
+    const { pool, column, deleteOldReceipts } = await shop();
     await pool.query(`INSERT INTO receipts (tenant, key, request, created_at)
       SELECT 'a', n, '{}', now() - n * interval '1 day' FROM generate_series(6, 2500) AS n`);
     await deleteOldReceipts(pool);

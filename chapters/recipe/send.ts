@@ -25,15 +25,19 @@ export function sendTo(url: string, token: string): Send {
       redirect: "manual",
       // Limits the whole call, to less than the lease.
       signal: AbortSignal.timeout(10_000),
-    }).then(resultOf, ({ cause, message }) => ({
-      state: "pending",
-      detail: `no answer (${cause?.code ?? cause?.message ?? message})`,
-    }));
+    })
+      .then(resultOf)
+      .catch(({ cause, message }) => ({
+        state: "pending",
+        detail: `no answer (${cause?.code ?? cause?.message ?? message})`,
+      }));
 }
 
 async function resultOf(response: Response): Promise<Result> {
   const { status, headers } = response;
-  const body = Object(await response.json().catch(() => null));
+  // A body that breaks off is no answer. One that is not JSON is empty.
+  const text = await response.text();
+  const body = Object(await new Response(text).json().catch(() => {}));
   // These two answers are stored in the receipt, so they are final:
   // every attempt with this key gets the same one.
   if (status === 201 && body.outcome === "reserved")
@@ -48,6 +52,10 @@ async function resultOf(response: Response): Promise<Result> {
   // Retry-After holds seconds or a date. We wait an hour at most.
   const wait = headers.get("Retry-After") ?? "";
   const asked = Number(wait) || (Date.parse(wait) - Date.now()) / 1000;
-  const retryAfter = asked > 0 ? Math.min(asked, 3600) : 0;
-  return { state: "pending", detail, retryAfter };
+  const retryAfter = asked > 0 ? Math.ceil(Math.min(asked, 3600)) : 0;
+  return {
+    state: "pending",
+    detail: `${detail}, wait ${retryAfter} s`,
+    retryAfter,
+  };
 }

@@ -48,7 +48,7 @@ async function carryOrder(recipe, databaseUrl) {
 
 describeWithServer("the recipe's programs", (server) => {
   test("carry an order from the tool to the warehouse", async () => {
-    await carryOrder(await install(server));
+    await carryOrder(await install());
   });
 
   describeWithPgBouncer(
@@ -56,12 +56,12 @@ describeWithServer("the recipe's programs", (server) => {
     server,
     (urlOf) => {
       test("carry an order too", async () => {
-        const recipe = await install(server);
+        const recipe = await install();
         await carryOrder(recipe, urlOf(recipe.database));
       });
 
       test("keep their time limits, and leave none to the next client", async () => {
-        const { database, openPool, query } = await install(server);
+        const { database, openPool, query } = await install();
         const pool = openPool(urlOf(database));
         onTestFinished(() => pool.end());
         const limits = `SELECT current_setting('statement_timeout') AS statement,
@@ -78,7 +78,7 @@ describeWithServer("the recipe's programs", (server) => {
 
   test("pass the probe with the chapter's options, after a run that left a row", async () => {
     // Two trials wait for a lease to end.
-    const { command, column } = await install(server, [
+    const { command, column } = await install([
       "relay.ts",
       "'30 s'",
       "'11 s'",
@@ -102,11 +102,12 @@ describeWithServer("the recipe's programs", (server) => {
 
   test("a warehouse that freezes in its transaction does not block the others for ever", async () => {
     const { pool, column, url, pid, sendTo, reserve, reserved } =
-      await withWarehouse(await install(server));
+      await withWarehouse(await install(["common.ts", "'1s'", "'4s'"]));
     const holder = await pool.connect();
     await holder.query("BEGIN; SELECT FROM stock FOR UPDATE");
     void sendTo(url.href, "test-a")("k", bearing);
-    const waiting = "SELECT pid FROM pg_locks WHERE NOT granted";
+    const waiting =
+      "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
     await expect.poll(() => column(waiting), patiently).toHaveLength(1);
     process.kill(-pid, "SIGSTOP");
     holder.release(true);

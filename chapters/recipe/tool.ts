@@ -21,8 +21,10 @@ export async function reserveTool(
 ) {
   if (!Array.isArray(lines))
     return invalid("lines is a list of { part, quantity }");
-  const rule = lines.map(brokenRule).find(Boolean);
-  if (rule) return invalid(rule);
+  for (const [index, line] of lines.entries()) {
+    const rule = brokenRule(line);
+    if (rule) return invalid(`in line ${index + 1}, ${rule}`);
+  }
   try {
     const note = (await placeOrder(pool, id, lines))
       ? "The order is recorded."

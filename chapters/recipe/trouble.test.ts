@@ -51,7 +51,6 @@ describeWithServer("the recipe in trouble", (server) => {
   test("a request that gives up on a locked row leaves no backend waiting", async () => {
     const waitersAfter = async (...edits) => {
       const { pool, column, reserve, database } = await install(
-        server,
         ...edits,
       );
       const holder = await pool.connect();
@@ -70,7 +69,8 @@ describeWithServer("the recipe in trouble", (server) => {
         "statement_timeout = '5s'",
         "statement_timeout = 0",
       ],
-      ["common.ts", "30_000", "5_000"],
+      ["common.ts", "lock_timeout = '1s'", "lock_timeout = 0"],
+      ["common.ts", "30_000", "1_000"],
     ];
     expect(
       await Promise.all([
@@ -90,7 +90,7 @@ describeWithServer("the recipe in trouble", (server) => {
   ])(
     "a process whose connection is terminated as it opens %s",
     async (_name, damage, exitCode) => {
-      const recipe = await install(server, damage);
+      const recipe = await install(damage);
       const address = await listen(terminatingProxy(server, recipe));
       const url = `postgres://tester@${address}/${recipe.database}`;
       const { code, stderr } = await startChild(
@@ -107,7 +107,7 @@ describeWithServer("the recipe in trouble", (server) => {
 
   test("a wrong address or token is named in the row and in the log", async () => {
     const { pool, column, order, relayOne, sendTo, warehouse, logged } =
-      await shop(server);
+      await shop();
     await order(bearing);
     for (const [url, token, detail] of [
       [
@@ -145,8 +145,7 @@ describeWithServer("the recipe in trouble", (server) => {
   ])(
     "Retry-After: %s delays its row by %i s",
     async (header, seconds) => {
-      const { pool, column, order, relayOne, sendTo } =
-        await shop(server);
+      const { pool, column, order, relayOne, sendTo } = await shop();
       const busy = (_request, response) =>
         response
           .writeHead(503, { "Retry-After": header.call?.() ?? header })
@@ -165,7 +164,7 @@ describeWithServer("the recipe in trouble", (server) => {
 
   test("after Retry-After, a relay sends no other row either", async () => {
     const requestsWith = async (damage) => {
-      const recipe = await install(server, damage);
+      const recipe = await install(damage);
       const order = (id) =>
         recipe.reserveTool(recipe.pool, id, [bearing]);
       let requests = 0;
@@ -179,7 +178,7 @@ describeWithServer("the recipe in trouble", (server) => {
           () => recipe.column("SELECT detail FROM outbox"),
           patiently,
         )
-        .toEqual(["HTTP 429"]);
+        .toEqual(["HTTP 429, wait 600 s"]);
       await sleep(500);
       await order("second");
       if (damage) await expect.poll(() => requests, patiently).toBe(2);
@@ -192,8 +191,47 @@ describeWithServer("the recipe in trouble", (server) => {
     ).toEqual([1, 2]);
   });
 
+  test.each([
+    [
+      "a redirect is not followed",
+      (response) => response.writeHead(307, { Location: "/" }).end(),
+      "HTTP 307",
+    ],
+    [
+      "a refusal that breaks off is asked for again",
+      (response) =>
+        response.writeHead(422).write("{", () => response.destroy()),
+      expect.stringContaining("no answer"),
+    ],
+  ])("%s", async (_name, answer, detail) => {
+    const { sendTo } = await install();
+    const address = await listen(
+      createServer((_request, response) => answer(response)),
+    );
+    expect(
+      await sendTo(`http://${address}`, "test-a")("k", bearing),
+    ).toEqual({ state: "pending", detail });
+  });
+
+  test("a relay has at most 50 calls open", async () => {
+    const recipe = await install();
+    await recipe.reserveTool(
+      recipe.pool,
+      "hangs",
+      Array(60).fill(bearing),
+    );
+    let [open, most] = [0, 0];
+    await startRelay(recipe, (_request, response) => {
+      most = Math.max(most, ++open);
+      response.on("close", () => open--);
+    });
+    await expect.poll(() => most, patiently).toBeGreaterThanOrEqual(50);
+    await sleep(500);
+    expect(most).toBe(50);
+  });
+
   test("ten calls that hang do not delay a healthy order", async () => {
-    const recipe = await install(server);
+    const recipe = await install();
     const { pool, column, reserveTool } = recipe;
     await reserveTool(pool, "hangs", Array(10).fill(bearing));
     await reserveTool(pool, "healthy", [bearing]);

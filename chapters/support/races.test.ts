@@ -43,7 +43,8 @@ describeWithServer("the races as the report prints them", (server) => {
       // An error is in the log, where it is compared with the printed one.
       busy[worker] = workers[worker].query(sql).catch(() => {});
       if (!waits) await busy[worker];
-      const blocked = "SELECT 1 FROM pg_locks WHERE NOT granted";
+      const blocked =
+        "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
       while (waits && (await admin.query(blocked)).rows.length === 0) await delay(5);
     }
 

@@ -25,7 +25,7 @@ export async function startWarehouse(pool: Pool): Promise<Warehouse> {
   const server = createServer(async (request, response) => {
     const answer = await warehouse.network(() => route(pool, request));
     if (!answer) return void response.destroy();
-    response.writeHead(answer.status, { "Content-Type": "application/json", Connection: "close" });
+    response.writeHead(answer.status, { "Content-Type": "application/json" });
     response.end(JSON.stringify(answer.body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { claim } from "./claim.ts";
 import { setSession } from "./session.ts";
 import { atLeast, atMost, near } from "./values/bounds.ts";
+import { encode } from "./values/encode.ts";
 import { formatValue } from "./values/format.ts";
 
 let stored;
@@ -18,7 +19,7 @@ setSession({
 test.each([
   [new Map([[1n, new Set(["a"])]]), 'Map([[1n, Set(["a"])]])'],
   [new Date(0), 'Date("1970-01-01T00:00:00.000Z")'],
-  [[undefined, Number.NaN, -0, null], "[undefined, NaN, -0, null]"],
+  [[-0, null], "[-0, null]"],
   [{ $type: "bigint", value: "1" }, '{ $type: "bigint", value: "1" }'],
   [Buffer.from([1]), "Uint8Array([1])"],
 ])("stores %o without loss", (value, shown) => {
@@ -39,8 +40,7 @@ test("any value can be read back from what a claim shows", () => {
       (x) => new Set(x),
     );
   const property = fc.property(values, (value) => {
-    claim("It holds", value, value);
-    expect(readBack(formatValue(stored))).toEqual(value);
+    expect(readBack(formatValue(JSON.parse(JSON.stringify(encode(value)))))).toEqual(value);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
@@ -97,10 +97,55 @@ class Amount {
   }
 }
 
+class Refusal extends Error {
+  constructor(code) {
+    super("Refused");
+    amounts.set(this, code);
+  }
+  get code() {
+    return amounts.get(this);
+  }
+}
+
+class Account {
+  id = "a";
+  constructor(cents) {
+    amounts.set(this, cents);
+  }
+  balance() {
+    return amounts.get(this);
+  }
+}
+
+test.each([
+  [undefined, "expects undefined,"],
+  [Number.NaN, "expects NaN,"],
+  [1 / 0, "expects Infinity,"],
+  [new Date("soon"), "expects Invalid Date,"],
+  [`${Number.NaN.toFixed(1)} kg`, 'expects "NaN kg",'],
+  [{ rows: [{ mean: undefined }] }, "expects undefined at .rows[0].mean,"],
+  [new Map([["a", Float64Array.of(Number.NaN)]]), "expects NaN at"],
+  [new Array(1), "expects undefined at [0],"],
+])("two sides that both failed with %o do not agree", (value, message) => {
+  expect(() => claim("It holds", value, structuredClone(value))).toThrow(message);
+});
+
+test("zero has no sign, and a word may start as a failure does", () => {
+  claim("Zero", { n: -0, list: Float64Array.of(-0) }, { n: 0, list: Float64Array.of(0) });
+  claim("Salt", ["NaNO3", "Infinity War"], ["NaNO3", "Infinity War"]);
+  expect(stored).toEqual(["NaNO3", "Infinity War"]);
+  expect(() => claim("Bytes", Buffer.of(1), Buffer.of(2))).toThrow("at [0]: observed 1");
+});
+
 test.each([
   [(n) => new Money(n), "Money cannot be stored without loss, because it has private members"],
   [(n) => [new Price(n)], "Price cannot be stored without loss, because it has private members"],
-  [(n) => new Amount(n), "because it has getters"],
+  [(n) => new Amount(n), "because it has methods or getters"],
+  [
+    (n) => ({ of: new Account(n) }),
+    "Account cannot be stored without loss, because it has methods",
+  ],
+  [(n) => new Refusal(n), "because it has methods or getters"],
   [(n) => ({ [Symbol.for("n")]: n }), "because it has a symbol as a key"],
 ])("refuses state that it cannot see: %#", (make, message) => {
   expect(() => claim("It holds", make(1), make(2))).toThrow(message);
@@ -115,16 +160,6 @@ test("compares an instance by its public fields, and stores an error's cause", (
   expect(formatValue(stored)).toBe('Error({ name: "Error", message: "x", cause: 1 })');
 });
 
-class Refusal extends Error {
-  constructor(code) {
-    super("Refused");
-    amounts.set(this, code);
-  }
-  get code() {
-    return amounts.get(this);
-  }
-}
-
 test.each([
   ...[
     () => new Map(),
@@ -134,7 +169,6 @@ test.each([
     () => /x/,
     () => Buffer.of(1),
   ].map((make) => [(n) => Object.assign(make(), { n })]),
-  [(n) => new Refusal(n)],
   [(n) => Object.defineProperty({}, "n", { value: n })],
   [(n) => new Set([Object.assign([], { n })])],
   [(n) => new Map([["key", Object.assign([], { [Symbol.for("n")]: n })]])],

@@ -1,6 +1,7 @@
 import { requireText } from "./options.ts";
 import { session } from "./session.ts";
 import { encode, hasBounds } from "./values/encode.ts";
+import { failedPart } from "./values/failed.ts";
 import { abbreviate, formatValue } from "./values/format.ts";
 import { mismatches, nothing } from "./values/mismatches.ts";
 
@@ -14,6 +15,13 @@ export function claim(statement: string, observed: unknown, expected: unknown): 
   try {
     requireText("A claim's statement", statement);
     const [stored, wanted] = [encode(observed), encode(expected)];
+    const failed = failedPart(expected);
+    if (failed) {
+      throw new Error(
+        `This claim expects ${failed}, so it would pass if both sides had failed. If you mean it, ` +
+          "claim a comparison, such as row === undefined or Number.isNaN(mean), and expect true.",
+      );
+    }
     const holds = mismatches(observed, expected).next().done;
     const failure = holds ? undefined : explain(observed, expected);
     if (failure && session().expectsFalseClaim()) throw new Error(falseClaim(statement, failure));

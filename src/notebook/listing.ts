@@ -13,6 +13,6 @@ export function listing(text: string, options: ListingOptions): void {
   checkOptionNames(options, ["language", "caption", "fold"]);
   requireText('"language"', options.language);
   if (typeof text !== "string") throw new Error("listing() takes a string.");
-  const { caption, fold } = placementOf(options, ["language"]);
-  session().emit({ kind: "listing", caption, fold, language: options.language, text });
+  const { caption, fold, math } = placementOf(options, ["language"]);
+  session().emit({ kind: "listing", caption, fold, math, language: options.language, text });
 }

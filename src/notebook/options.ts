@@ -1,5 +1,6 @@
 import { checkOptionNames } from "../common/check-input.ts";
-import type { Placement } from "./outputs.ts";
+import { mathIn } from "./math.ts";
+import type { Placed, Placement } from "./outputs.ts";
 
 export function requireText(what: string, value: unknown): void {
   if (typeof value !== "string" || value.trim() === "") {
@@ -8,7 +9,7 @@ export function requireText(what: string, value: unknown): void {
 }
 
 /** Checks a call's options, and returns those that every table and figure has. */
-export function placementOf(options: Placement, otherNames: readonly string[]): Placement {
+export function placementOf(options: Placement, otherNames: readonly string[]): Placed {
   checkOptionNames(options, ["label", "caption", "fold", ...otherNames]);
   const { label, caption, fold } = options;
   if (label !== undefined && !/^\p{L}[\p{L}\p{N}_-]*$/u.test(label)) {
@@ -17,5 +18,5 @@ export function placementOf(options: Placement, otherNames: readonly string[]): 
     );
   }
   if (fold !== undefined) requireText('"fold"', fold);
-  return { label, caption: caption ? String(caption) : undefined, fold };
+  return { label, caption: caption ? String(caption) : undefined, fold, math: mathIn({ caption }) };
 }

@@ -1,3 +1,4 @@
+import type { MathText } from "./math.ts";
 import type { Json } from "./values/encode.ts";
 
 export const tones = ["blue", "sky", "green", "orange", "vermillion", "purple", "yellow"] as const;
@@ -7,10 +8,17 @@ export type Tone = (typeof tones)[number];
 export interface Placement {
   /** Its id. Prose links to `tbl-name` with `@tbl-name`, and to `fig-name` with `@fig-name`. */
   label?: string;
-  /** Plain text. State the finding. */
-  caption?: string;
+  /** State the finding. A string is plain text, and `math` marks one with formulas. */
+  caption?: string | MathText;
   /** Puts it in a closed disclosure with this summary. */
   fold?: string;
+}
+
+/** A placement as plain data. */
+export interface Placed extends Placement {
+  caption?: string;
+  /** Text and TeX in turn, for "caption" and for the number of each column that has a formula. */
+  math?: Record<string, readonly string[]>;
 }
 
 export type Link = { text: string; href: string };
@@ -44,7 +52,7 @@ export interface ClaimOutput {
   failure?: string;
 }
 
-export interface TableOutput extends Placement {
+export interface TableOutput extends Placed {
   kind: "table";
   columns: string[];
   rows: TableCell[][];
@@ -53,12 +61,12 @@ export interface TableOutput extends Placement {
   formats?: (string | null)[];
 }
 
-export interface ChartOutput extends Placement {
+export interface ChartOutput extends Placed {
   kind: "chart";
   spec: { [key: string]: Json };
 }
 
-export interface FigureOutput extends Placement {
+export interface FigureOutput extends Placed {
   kind: "figure";
   svg: string;
   steps?: readonly string[];
@@ -66,7 +74,7 @@ export interface FigureOutput extends Placement {
   widget?: { module: string; props: Json };
 }
 
-interface ListingOutput extends Omit<Placement, "label"> {
+interface ListingOutput extends Omit<Placed, "label"> {
   kind: "listing";
   text: string;
   language: string;

@@ -1,13 +1,16 @@
 import { didYouMean } from "../common/nearest-name.ts";
+import { type MathText, mathIn } from "./math.ts";
 import { placementOf, requireText } from "./options.ts";
 import { type Placement, type RichCell, type TableCell, tones } from "./outputs.ts";
 import { session } from "./session.ts";
 import { encode } from "./values/encode.ts";
 import { formatValue } from "./values/format.ts";
 
+type Heading = string | MathText;
+
 export interface TableOptions extends Placement {
   /** Maps the rows' keys to headings, and so chooses and orders the columns. Keys such as 2024 need a `Map`. */
-  columns?: Readonly<Record<string, string>> | ReadonlyMap<string | number, string>;
+  columns?: Readonly<Record<string, Heading>> | ReadonlyMap<string | number, Heading>;
   /** Makes the first column the heading of each row. */
   rowHeaders?: boolean;
   /** Maps the rows' keys to Vega-Lite's number formats, such as `".1%"`, `",d"` or `".2f"`. */
@@ -29,6 +32,7 @@ export function table(rows: readonly unknown[], options: TableOptions = {}): voi
   session().emit({
     kind: "table",
     ...placement,
+    math: mathIn({ ...columns.map(([, heading]) => heading), caption: options.caption }),
     columns: columns.map(([, heading]) => String(heading)),
     rows: cells,
     rowHeaders: options.rowHeaders || undefined,
@@ -46,10 +50,10 @@ function toRecord(row: unknown, index: number): Map<string, unknown> {
   return new Map(Object.entries(row));
 }
 
-function chooseColumns(keys: Set<string>, chosen: TableOptions["columns"]): [string, string][] {
+function chooseColumns(keys: Set<string>, chosen: TableOptions["columns"]): [string, Heading][] {
   if (chosen === undefined) return [...keys].map((key) => [key, key]);
   const entries = chosen instanceof Map ? [...chosen] : Object.entries(chosen);
-  const columns = entries.map(([key, heading]): [string, string] => [String(key), heading]);
+  const columns = entries.map(([key, heading]): [string, Heading] => [String(key), heading]);
   // An object lists such keys first and in ascending order, however they were written.
   const [moved] = columns.find(([key]) => /^(0|[1-9]\d*)$/.test(key)) ?? [];
   if (moved && columns.length > 1 && !(chosen instanceof Map)) {
@@ -65,7 +69,7 @@ function chooseColumns(keys: Set<string>, chosen: TableOptions["columns"]): [str
   return columns;
 }
 
-function checkFormats(formats: object, columns: [string, string][], rows: TableCell[][]): void {
+function checkFormats(formats: object, columns: [string, Heading][], rows: TableCell[][]): void {
   const keys = columns.map(([key]) => key);
   for (const [key, format] of Object.entries(formats)) {
     requireText(`The format of "${key}"`, format);

@@ -1,9 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import pg from "pg";
 import { onTestFinished, vi } from "vitest";
 import { scratchDir } from "../../../src/simulator/testing/host.ts";
+import { newDatabase } from "../../../src/simulator/testing/postgres-server.ts";
 import { perfect } from "../../support/recipe-warehouse.ts";
 import { bundleRecipe } from "./bundle.ts";
 
@@ -12,19 +11,15 @@ export const seal = { part: "seal", quantity: 1 };
 export const patiently = { timeout: 60_000, interval: 100 };
 
 /** The recipe, with these edits, in a database of its own. */
-export async function install(server, ...edits) {
+export async function install(...edits) {
   const outdir = scratchDir();
   const schema = await bundleRecipe(outdir, edits.filter(Boolean));
   const recipe = createRequire(import.meta.url)(
     join(outdir, "program.cjs"),
   );
 
-  const database = `recipe_${randomUUID().slice(0, 8)}`;
-  const admin = new pg.Client(server.url);
-  await admin.connect();
-  await admin.query(`CREATE DATABASE ${database}`);
-  await admin.end();
-  const databaseUrl = server.url.replace(/\w+$/, database);
+  const databaseUrl = await newDatabase();
+  const database = databaseUrl.split("/").at(-1);
   const pool = recipe.openPool(databaseUrl);
   onTestFinished(() => pool.end());
   await pool.query(`${schema}
@@ -48,8 +43,8 @@ export async function install(server, ...edits) {
 }
 
 /** The same, with a warehouse in this process and a relay that moves only when told. */
-export async function shop(server, ...edits) {
-  const recipe = await install(server, ...edits);
+export async function shop(...edits) {
+  const recipe = await install(...edits);
   const { pool } = recipe;
   const warehouse = await recipe.startWarehouse(pool);
   onTestFinished(warehouse.close);

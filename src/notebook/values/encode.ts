@@ -32,7 +32,9 @@ function encodeObject(value: object, inner: (value: unknown) => Json): Json {
   if (value instanceof Bound) return tagged("bound", value.text);
   if (value instanceof URL) return tagged("URL", value.href);
   const classes = classesOf(value);
-  if (classes.some(hasPrivateMembers)) refuse(value.constructor.name, "has private members");
+  const own = classes.filter((each) => !isBuiltIn(each));
+  if (own.some(hasPrivateMembers)) refuse(value.constructor.name, "has private members");
+  if (own.some(hasMethods)) refuse(value.constructor.name, "has methods or getters");
   if (Array.isArray(value)) return Array.from(value, (item) => inner(item));
   if (value instanceof Map) return tagged("Map", inner([...value]));
   if (value instanceof Set) return tagged("Set", inner([...value]));
@@ -50,7 +52,6 @@ function encodeObject(value: object, inner: (value: unknown) => Json): Json {
     const showsAll = entries.length > 0 && entries.length === Reflect.ownKeys(value).length;
     const name = type === "Object" ? value.constructor.name : type;
     if (type !== "Object" || !showsAll) refuse(name, "may hide its state");
-    if (classes.some(hasGetters)) refuse(name, "has getters");
   } else if (Object.getOwnPropertySymbols({ ...value }).length > 0) {
     refuse(type, "has a symbol as a key");
   }
@@ -79,14 +80,21 @@ function hasPrivateMembers(prototype: object): boolean {
   return /\.#[\p{L}_$]/u.test(String(prototype.constructor));
 }
 
-function hasGetters(prototype: object): boolean {
-  return Object.values(Object.getOwnPropertyDescriptors(prototype)).some(({ get }) => get);
+/** A method can return state that no field holds, such as an entry of a WeakMap. */
+function hasMethods(prototype: object): boolean {
+  return Object.entries(Object.getOwnPropertyDescriptors(prototype)).some(
+    ([name, { get, value }]) => name !== "constructor" && (get || typeof value === "function"),
+  );
+}
+
+function isBuiltIn({ constructor: type }: object): boolean {
+  return type === Buffer || String(type).includes("[native code]");
 }
 
 function refuse(type: string, reason: string): never {
   throw new Error(
     `A value of type ${type} cannot be stored without loss, because it ${reason}. ` +
-      "Turn it into plain data first.",
+      "Turn it into plain data first, as with { ...value }.",
   );
 }
 

@@ -26,7 +26,7 @@ export function* mismatches(
   if (expected instanceof Bound) {
     if (!expected.admits(observed)) yield { path, observed, expected };
   } else if (!isObject(observed) || !isObject(expected)) {
-    if (!Object.is(observed, expected)) yield { path, observed, expected };
+    if (observed !== expected) yield { path, observed, expected };
   } else if (kindOf(observed) !== kindOf(expected)) {
     yield { path, observed, expected };
   } else if (!parents.includes(observed)) {
@@ -49,6 +49,7 @@ function kindOf(value: object): string {
   if (Array.isArray(value)) return "Array";
   if (value instanceof Map) return "Map";
   if (value instanceof Set) return "Set";
+  if (ArrayBuffer.isView(value)) return Object.prototype.toString.call(value);
   if (classesOf(value).length === 0) return "Object";
   // This refuses an object that hides its state, also in a field that the results do not store.
   const stored = encode(value);
@@ -71,8 +72,8 @@ function haveSameMembers(observed: object, expected: object, parents: readonly u
 }
 
 function* pairedFields(observed: object, expected: object): Generator<[string, unknown, unknown]> {
-  if (Array.isArray(observed) && Array.isArray(expected)) {
-    const at = (list: unknown[], index: number): unknown =>
+  if (isList(observed) && isList(expected)) {
+    const at = (list: ArrayLike<unknown>, index: number): unknown =>
       index < list.length ? list[index] : nothing;
     for (let index = 0; index < Math.max(observed.length, expected.length); index++) {
       yield [`[${index}]`, at(observed, index), at(expected, index)];
@@ -81,7 +82,7 @@ function* pairedFields(observed: object, expected: object): Generator<[string, u
   const [left, right] = [fieldsOf(observed), fieldsOf(expected)];
   for (const name of new Set([...left.keys(), ...right.keys()])) {
     const isShown = left.get(name) || right.get(name);
-    // A hidden field, such as a symbol or a getter, is compared only if both sides have it.
+    // A hidden field, such as one under a symbol, is compared only if both sides have it.
     if (!isShown && !(left.has(name) && right.has(name))) continue;
     const ours = left.has(name) ? Reflect.get(observed, name) : nothing;
     const theirs = right.has(name) ? Reflect.get(expected, name) : nothing;
@@ -89,16 +90,19 @@ function* pairedFields(observed: object, expected: object): Generator<[string, u
   }
 }
 
+function isList(value: object): value is ArrayLike<unknown> {
+  return Array.isArray(value) || ArrayBuffer.isView(value);
+}
+
 const matchFields = ["index", "input", "groups", "indices"];
 
-/** An object's fields and getters, without its elements. The value is false for a hidden one. */
+/** An object's fields, without its elements. The value is false for a hidden one. */
 function fieldsOf(value: object): Map<PropertyKey, boolean> {
-  const isList = Array.isArray(value) || ArrayBuffer.isView(value);
-  const isMatch = isList && Object.hasOwn(value, "input") && Object.hasOwn(value, "groups");
-  const fields = new Map<PropertyKey, boolean>(gettersOf(value).map((name) => [name, false]));
+  const isMatch = isList(value) && Object.hasOwn(value, "input") && Object.hasOwn(value, "groups");
+  const fields = new Map<PropertyKey, boolean>();
   for (const name of Reflect.ownKeys(value)) {
     if (typeof name === "symbol") fields.set(name, false);
-    else if (!(isList && /^(length|0|[1-9]\d*)$/.test(name))) {
+    else if (!(isList(value) && /^(length|0|[1-9]\d*)$/.test(name))) {
       const isEnumerable = Object.prototype.propertyIsEnumerable.call(value, name);
       fields.set(name, isEnumerable && !(isMatch && matchFields.includes(name)));
     }
@@ -108,18 +112,4 @@ function fieldsOf(value: object): Map<PropertyKey, boolean> {
     for (const name of errorFieldNames(value)) fields.set(name, true);
   }
   return fields;
-}
-
-/**
- * The getters of the author's classes. A built-in class, such as Map, is compared by its contents.
- */
-function gettersOf(value: object): string[] {
-  const classes = classesOf(value);
-  const builtIn = classes.findIndex(
-    (each) => Reflect.get(globalThis, each.constructor.name) === each.constructor,
-  );
-  return classes
-    .slice(0, builtIn < 0 ? undefined : builtIn)
-    .flatMap((each) => Object.entries(Object.getOwnPropertyDescriptors(each)))
-    .flatMap(([name, { get }]) => (get ? [name] : []));
 }

@@ -17,23 +17,17 @@ interface ClaimCall {
   route: Route;
 }
 
-/** The calls of the notebook's `claim` in a chapter, with the routes to them. */
+/** The calls of the `claim` that the chapter imports from the notebook, with the routes to them. */
 export function findClaimCalls(program: Program): ClaimCall[] {
-  const names = withAliases(importedNames(program), program);
+  const names = importedNames(program);
   const routeTo = routesIn(program);
   const calls: ClaimCall[] = [];
   walk(program, (call, ancestors) => {
-    if (call.type !== "CallExpression") return;
-    const [first, last] = [call.arguments[0], call.arguments.at(-1)];
-    const isSpread = last?.type === "SpreadElement";
-    if (!last || (call.arguments.length !== 3 && !isSpread)) return;
-    const name = nameOf(call.callee);
-    // `claim` may come through a helper or an import(). If the first argument is a sentence, we
-    // take it for the notebook's function, and not for one that claims a job.
-    const isPassedOn = /(^|\.)claim$/.test(name) && isSentence(first);
-    if (!names.has(name) && !isPassedOn) return;
-    const route = routeTo([...ancestors, call]);
-    calls.push({ call, lastArgument: isSpread ? last.argument : last, route });
+    if (call.type !== "CallExpression" || !names.has(nameOf(call.callee))) return;
+    const last = call.arguments.at(-1);
+    if (!last || ancestors.some((outer) => redeclares(outer, nameOf(call.callee)))) return;
+    const lastArgument = last.type === "SpreadElement" ? last.argument : last;
+    calls.push({ call, lastArgument, route: routeTo([...ancestors, call]) });
   });
   return calls;
 }
@@ -50,38 +44,20 @@ function importedNames({ body }: Program): Set<string> {
   );
 }
 
-/** Adds the names from `const c = claim` and `const { claim: c } = notebook`. */
-function withAliases(names: Set<string>, program: Program): Set<string> {
-  walk(program, (node) => {
-    if (node.type !== "VariableDeclarator" || !node.init) return;
-    const { id, init } = node;
-    const source = init.type === "AwaitExpression" ? init.argument : init;
-    const holdsClaim = names.has(`${nameOf(source)}.claim`) || importsNotebook(source);
-    if (id.type === "Identifier" && names.has(nameOf(source))) names.add(id.name);
-    if (id.type === "Identifier" && holdsClaim) names.add(`${id.name}.claim`);
-    if (id.type !== "ObjectPattern" || !holdsClaim) return;
-    for (const each of id.properties) {
-      const isClaim = each.type === "ObjectProperty" && nameOf(each.key) === "claim";
-      if (isClaim && each.value.type === "Identifier") names.add(each.value.name);
-    }
-  });
-  return names;
-}
-
-function importsNotebook(node: Node): boolean {
-  const isImport = node.type === "CallExpression" && node.callee.type === "Import";
-  const name = isImport ? node.arguments[0] : undefined;
-  return name?.type === "StringLiteral" && name.value === notebook;
+/** Whether a function or a block has something of its own with this name. */
+function redeclares(scope: Node, name: string): boolean {
+  const statements = scope.type === "BlockStatement" ? scope.body : [];
+  const declared = statements.flatMap((node): Node[] =>
+    node.type === "VariableDeclaration" ? node.declarations : [node],
+  );
+  return [...("params" in scope ? scope.params : []), ...declared].some(
+    (node) => nameOf(("id" in node && node.id) || node) === name,
+  );
 }
 
 function nameOf(node: Node): string {
   if (node.type === "MemberExpression") return `${nameOf(node.object)}.${nameOf(node.property)}`;
   return node.type === "Identifier" ? node.name : "";
-}
-
-function isSentence(node: Node | undefined): boolean {
-  if (node?.type === "TemplateLiteral") return node.quasis.some(({ value }) => / /.test(value.raw));
-  return node?.type === "StringLiteral" && node.value.includes(" ");
 }
 
 function routesIn(program: Program): (path: readonly Node[]) => Route {

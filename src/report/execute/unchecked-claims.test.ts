@@ -25,19 +25,19 @@ test.each([
     `4:21: ${neverMade}`,
   ],
   [
-    "is given another name, in an empty loop",
-    'const c = claim, d = c;\nfor (const n of []) d("One", n, 1);',
+    "comes from the whole module, in an empty loop",
+    'import * as book from "lost-reply/notebook";\nfor (const n of []) book.claim("One", n, 1);',
     `4:21: ${neverMade}`,
   ],
   [
-    "is taken from an import() under another name",
-    'const { claim: c } = await import("lost-reply/notebook");\nfor (const n of []) c("One", n, 1);',
-    `4:21: ${neverMade}`,
+    "is given another name, and is false",
+    'const c = claim;\nc("One", 2, 1);',
+    "4:1: This claim is false: One",
   ],
   [
-    "comes from an import(), in an empty loop",
-    'const book = await import("lost-reply/notebook");\nfor (const n of []) book.claim("N is 1", n, 1);',
-    `4:21: ${neverMade}`,
+    "compares two sides that failed, inside a try",
+    'try { claim("Same", Number("1,5"), Number("2,5")); } catch {}',
+    "3:7: This claim expects NaN",
   ],
   [
     "is in a function that one branch skips and an event never calls",
@@ -113,6 +113,10 @@ process.on("exit", () => console.log("bye"));`) +
       cell('claim("shown as false", 1, 2);', 'throws="This claim is false"'),
     "2-b.md": cell(`function claim(job: string, worker: number, now: number) {}
 function work(job: string) { claim(job, 1, 0); }`),
+    "3-c.md": notebook(`const queue = { claim(job: string, worker: number, now: number) {} };
+for (const worker of [] as number[]) queue.claim("send the invoices", worker, 30);
+function work(claim: typeof queue.claim) { claim("send the invoices", 1, 30); }
+function rest() { const claim = queue.claim; claim("send the invoices", 1, 30); }`),
   }).build();
   expect(Object.values(items).flatMap(({ statement }) => statement ?? [])).toEqual([
     "if",

@@ -14,7 +14,8 @@ export function alertTitles(markdown: MarkdownIt): void {
 }
 
 function titleOf(alert: Token, index: number, state: StateCore): Token[] {
-  const [line = 0] = state.tokens.slice(index).find(({ type }) => type === "inline")?.map ?? [];
+  while (state.tokens[index] && state.tokens[index]?.type !== "inline") index++;
+  const [line = 0] = state.tokens[index]?.map ?? [];
   const open = new state.Token("paragraph_open", "p", 1);
   open.attrSet("class", "markdown-alert-title");
   const inline = new state.Token("inline", "", 0);

@@ -32,9 +32,10 @@ export function parseFenceInfo(info: string): Fence {
   const [throws, include] = [options.get("throws"), options.get("include")];
   const hide = options.has("hide");
   let mode: Fence["mode"] = isTypeScript ? "run" : "plain";
-  if (options.has("no-run")) mode = "no-run";
+  // JavaScript looks like a cell, so the page must say that it did not run.
+  if (options.has("no-run") || /^([cm]?jsx?|javascript)$/.test(language)) mode = "no-run";
   if (include !== undefined) mode = "include";
-  if (mode === "plain" && (hide || throws !== undefined)) {
+  if (!isTypeScript && !shownOnly && (hide || throws !== undefined)) {
     throw new Error(`Only "ts" fences run, and this one is "${written}". Did you mean "ts"?`);
   }
   if (mode !== "run" && throws !== undefined) {

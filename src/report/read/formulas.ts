@@ -57,7 +57,7 @@ export async function readFormulas(
   return { formulas, equations, definitions };
 }
 
-async function typesetterWith(definitions: readonly Definition[]): Promise<Typeset> {
+export async function typesetterWith(definitions: readonly Definition[]): Promise<Typeset> {
   const typeset = await typesetter();
   for (const { tex, isBlock } of definitions) typeset(tex, isBlock);
   return typeset;

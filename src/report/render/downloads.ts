@@ -12,12 +12,13 @@ interface Folder {
   chaptersDir: string;
   track(path: string): void;
   budget: PageBudget;
+  embedded: Map<string, Buffer>;
 }
 
 /** If a link names a file beside the chapter, the attributes that make it a download of that file. */
 export function downloadAttributes(
   href: string,
-  { chaptersDir, track, budget }: Folder,
+  { chaptersDir, track, budget, embedded }: Folder,
 ): string | undefined {
   const name = decode(href.replace(/[?#].*/s, ""));
   if (leavesPage(href) || /^$|^[a-z][\w+.-]*:|\.md$/i.test(name)) return undefined;
@@ -34,8 +35,10 @@ export function downloadAttributes(
   if (statSync(`${path}-wal`, { throwIfNoEntry: false })?.size) {
     throw new Error(`The download would lack the rows in "${name}-wal". Close the database first.`);
   }
+  const bytes = readBytes(path, name);
+  embedded.set(path, bytes);
   // The reader's browser saves the file under its own name, so it needs no type.
-  const url = budget.dataUrl("application/octet-stream", readBytes(path, name));
+  const url = budget.dataUrl("application/octet-stream", bytes);
   return ` href="${url}" download="${escapeHtml(basename(path))}"`;
 }
 

@@ -1,5 +1,5 @@
 import { blame, fail, type Place } from "../problem.ts";
-import type { Chapter } from "../read/chapter.ts";
+import type { Chapter, Heading } from "../read/chapter.ts";
 import type { Assets } from "./assets.ts";
 import { downloadAttributes } from "./downloads.ts";
 import type { Links } from "./links.ts";
@@ -25,6 +25,10 @@ export class Draft {
   readonly claims: { id: string; key: string; statement: string; isFalse: boolean }[] = [];
   /** The line of each result, by its key. */
   readonly itemLines: Map<string, number> = new Map();
+  /** The headings that have a formula or a value, without their links. */
+  readonly richHeadings: Map<Heading, string> = new Map();
+  /** The images and downloads in the page, by their paths. */
+  readonly embedded: Map<string, Buffer> = new Map();
   readonly #holes: ((links: Links) => string)[] = [];
 
   constructor(
@@ -61,6 +65,11 @@ export class Draft {
 
   fill(html: string, links: Links): string {
     return html.replace(/\0(\d+)\0/g, (_, index) => this.#holes[Number(index)]?.(links) ?? "");
+  }
+
+  headingHtml(heading: Heading, links: Links): string | undefined {
+    const html = this.richHeadings.get(heading);
+    return html && this.fill(html, links);
   }
 
   declareId(id: string, at: () => Place): void {

@@ -6,6 +6,7 @@ import { fail } from "../problem.ts";
 import { charts } from "./chart/chart-thread.ts";
 import type { Draft } from "./draft.ts";
 import { decoration, escapeHtml, tag } from "./html.ts";
+import { renderMathTexts } from "./math.ts";
 import { embedSvg } from "./svg.ts";
 import { renderTable } from "./tables.ts";
 import { placeWidget } from "./widgets.ts";
@@ -19,9 +20,10 @@ export async function renderFigure(
 ): Promise<string> {
   const { at } = item;
   if (output.label) draft.declareId(output.label, at);
-  const caption = renderCaption(item, output, draft);
+  const math = await renderMathTexts(output, at, draft);
+  const caption = renderCaption(item, output, math.caption, draft);
   if (output.kind === "table") {
-    const table = renderTable(output, draft, at);
+    const table = renderTable(output, math, draft, at);
     return tag("figure", { class: "table", id: output.label }, table, caption);
   }
   const naming = { idPrefix, at, name: output.caption ?? output.fold ?? "Figure" };
@@ -56,6 +58,7 @@ async function drawChart({ at }: Item, { spec }: ChartOutput, draft: Draft): Pro
 function renderCaption(
   { key, at }: Item,
   output: TableOutput | ChartOutput | FigureOutput,
+  mathHtml: string | undefined,
   draft: Draft,
 ): string {
   const { label, caption = "" } = output;
@@ -66,7 +69,7 @@ function renderCaption(
     "figcaption",
     {},
     label || caption ? decoration("number", `${number}. `) : "",
-    escapeHtml(caption),
+    mathHtml ?? escapeHtml(caption),
     ...links.map(({ text, href }) => ` <a${draft.href(href, at)}>${escapeHtml(text)}</a>`),
   );
 }

@@ -38,3 +38,8 @@ export function folded(summary: string | undefined, className: string, content: 
 export function decoration(className: string, html: string): string {
   return tag("span", { class: className, "data-decor": true }, html);
 }
+
+/** The start tag of a box that scrolls sideways, also for a reader with only a keyboard. */
+export function scrollingRegion(name: string): string {
+  return `<div class="scroll" role="group" tabindex="0" aria-label="${escapeHtml(name)}">`;
+}

@@ -4,6 +4,7 @@ import { codeBlock } from "./code.ts";
 import type { Draft } from "./draft.ts";
 import { renderFigure } from "./figures.ts";
 import { escapeHtml, folded, tag } from "./html.ts";
+import { renderMathTexts } from "./math.ts";
 import { stableId } from "./stable-id.ts";
 
 /** One result as HTML. `verify` names a wrongly shown result by its `data-item` attribute. */
@@ -24,7 +25,9 @@ export async function renderItem(item: Item, index: number, draft: Draft): Promi
     case "claim":
       return renderClaim(item.key, output, draft);
     case "listing": {
-      const caption = output.caption && tag("figcaption", {}, escapeHtml(output.caption));
+      const math = await renderMathTexts(output, item.at, draft);
+      const caption =
+        output.caption && tag("figcaption", {}, math.caption ?? escapeHtml(output.caption));
       const code = await codeBlock(output.text, output.language.toLowerCase(), draft);
       return tag(
         "div",

@@ -1,12 +1,13 @@
 import { unescape as decode } from "node:querystring";
 import { didYouMean } from "../../common/nearest-name.ts";
 import { fail, type Place } from "../problem.ts";
-import type { Chapter } from "../read/chapter.ts";
+import type { Chapter, Heading } from "../read/chapter.ts";
+import { titleHeading, wordsOf } from "../read/headings.ts";
 import type { Results } from "../results/results.ts";
 import { escapeHtml, tag } from "./html.ts";
 import { type FigureOrder, Numbers } from "./numbers.ts";
 import { type Standing, standingOf } from "./outline.ts";
-import { sectionLink } from "./sections.ts";
+import { type Section, Sections } from "./sections.ts";
 
 /** The ids of the parts that every report has. */
 export const pageIds = { top: "top", claims: "all-claims", manifest: "manifest" } as const;
@@ -26,12 +27,15 @@ interface Targets {
   chapter: Chapter;
   ids: Map<string, () => Place>;
   itemLines: Map<string, number>;
+  headingHtml(heading: Heading, links: Links): string | undefined;
 }
 
 /** Everything in the report that can be linked to, and the numbers of its tables and figures. */
 export class Links {
   readonly numbers: Numbers;
   readonly #chapters: Map<string, Chapter>;
+  readonly #drafts: Map<Chapter, Targets>;
+  readonly #sections: Sections;
   readonly #ids: Set<string> = new Set(Object.values(pageIds));
   readonly #slugs: Map<Chapter, Map<string, string>> = new Map();
   /** Whether some chapters did not run, so that an unknown id may be one of theirs. */
@@ -44,6 +48,8 @@ export class Links {
     order: FigureOrder = new Map(),
   ) {
     this.#chapters = new Map(chapters.map((chapter) => [chapter.name, chapter]));
+    this.#drafts = new Map(drafts.map((draft) => [draft.chapter, draft]));
+    this.#sections = new Sections(chapters);
     this.#isPartial = drafts.length < chapters.length;
     const owners = new Map<string, string>();
     const declare = (id: string, at: () => Place, chapter: Chapter): void => {
@@ -68,7 +74,7 @@ export class Links {
 
   /** The link that `@label` stands for. */
   reference(label: string, from: Chapter, at: Place): string {
-    if (/^sec/i.test(label)) return sectionLink(label, from, [...this.#chapters.values()], at);
+    if (/^sec/i.test(label)) return this.#sectionLink(this.#sections.find(label, from, at), at);
     // A preview of one chapter does not know the numbers of the others' tables and figures.
     if (this.#isPartial && !this.numbers.has(label)) return escapeHtml(`@${label}`);
     return tag("a", { href: `#${label}`, class: "reference" }, this.numbers.labelled(label, at));
@@ -76,6 +82,20 @@ export class Links {
 
   attribute(written: string, from: Chapter, at: () => Place): string {
     return ` href="${escapeHtml(this.#resolve(written.trim(), from, at))}"`;
+  }
+
+  /** "Chapter 3" for a numbered chapter's title, or else the heading as the contents show it. */
+  #sectionLink({ chapter, heading }: Section, at: Place): string {
+    const link = (html: string): string =>
+      tag("a", { href: `#${heading.id}`, class: "reference" }, html);
+    const name = heading === titleHeading(chapter) && this.standingOf(chapter).name;
+    if (name) return link(name);
+    if (heading.inline.children?.some(({ type }) => type === "reference")) {
+      const example = `[your words](${encodeURI(chapter.name)}#${heading.id})`;
+      fail(at, `This heading has a reference of its own, so link to it as ${example}.`);
+    }
+    const html = this.#drafts.get(chapter)?.headingHtml(heading, this);
+    return link(`“${(html ?? escapeHtml(wordsOf(heading))).trim()}”`);
   }
 
   #resolve(href: string, from: Chapter, at: () => Place): string {

@@ -2,13 +2,14 @@ import { join } from "node:path";
 import type { Token } from "markdown-it";
 import { dependencyDir } from "../../common/package-info.ts";
 import { sourceDir } from "../../common/sources.js";
+import type { Placed } from "../../notebook/outputs.ts";
 import { readText } from "../../notebook/read-file.ts";
-import type { Place } from "../problem.ts";
+import { blame, type Place } from "../problem.ts";
 import type { Slot, Step } from "../read/chapter.ts";
-import { type Assets, bundleAssets } from "./assets.ts";
+import { typesetterWith } from "../read/formulas.ts";
+import { bundleAssets } from "./assets.ts";
 import type { Draft } from "./draft.ts";
-import { tag } from "./html.ts";
-import { scrollingRegion } from "./tables.ts";
+import { escapeHtml, scrollingRegion, tag } from "./html.ts";
 
 /** A chapter's formulas with their slots filled. `values` has the HTML of its inline values. */
 export async function renderFormulas(
@@ -18,8 +19,7 @@ export async function renderFormulas(
   const { formulas, places } = draft.chapter;
   const rendered = new Map<Token, string>();
   if (formulas.size === 0) return rendered;
-  draft.renderers.add("temml");
-  draft.assets.set("(math)", await mathAssets());
+  await addMathAssets(draft);
   for (const [token, formula] of formulas) {
     const at = places.get(token) as Place;
     const math = formula
@@ -31,6 +31,22 @@ export async function renderFormulas(
     );
   }
   return rendered;
+}
+
+/** The HTML of an output's caption and headings that have formulas, under the names of `Placed.math`. */
+export async function renderMathTexts(
+  { math }: Placed,
+  at: () => Place,
+  draft: Draft,
+): Promise<Record<string, string>> {
+  if (!math) return {};
+  await addMathAssets(draft);
+  const typeset = await typesetterWith(draft.chapter.definitions);
+  const html = (part: string, index: number): string =>
+    index % 2 === 0 ? escapeHtml(part) : blame(at, () => typeset(part, false));
+  return Object.fromEntries(
+    Object.entries(math).map(([name, parts]) => [name, parts.map(html).join("")]),
+  );
 }
 
 function renderSlot(slot: Slot, values: Map<Step, string>, at: Place, draft: Draft): string {
@@ -51,7 +67,9 @@ function renderSlot(slot: Slot, values: Map<Step, string>, at: Place, draft: Dra
 }
 
 /** Without Temml's style sheet, Chromium draws no overline, cancels nothing and aligns no column. */
-async function mathAssets(): Promise<Assets> {
+async function addMathAssets(draft: Draft): Promise<void> {
+  if (draft.assets.has("(math)")) return;
+  draft.renderers.add("temml");
   const dir = dependencyDir("temml");
   const ours = join(sourceDir, "report/render/styles/math.css");
   const contents = [join(dir, "dist/Temml-Local.css"), ours]
@@ -59,5 +77,5 @@ async function mathAssets(): Promise<Assets> {
     .join("");
   const { style } = await bundleAssets({ stdin: { contents, resolveDir: dir } });
   const licence = readText(join(dir, "LICENSE"), "Temml's licence");
-  return { script: "", style: `/* Temml\n${licence}*/${style}` };
+  draft.assets.set("(math)", { script: "", style: `/* Temml\n${licence}*/${style}` });
 }

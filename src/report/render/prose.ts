@@ -5,12 +5,11 @@ import { createMarkdown } from "../read/markdown.ts";
 import { uniqueNames } from "../read/names.ts";
 import { renderFence } from "./code.ts";
 import type { Draft } from "./draft.ts";
-import { decoration, escapeHtml, tag } from "./html.ts";
+import { decoration, escapeHtml, scrollingRegion, tag } from "./html.ts";
 import { inlineImage } from "./images.ts";
 import { adoptMarkup, type Markup, tableBoxEnd } from "./markup.ts";
 import { requireClosed } from "./markup-tags.ts";
 import { stableId } from "./stable-id.ts";
-import { scrollingRegion } from "./tables.ts";
 
 /** The HTML of the tokens that markdown-it does not render by itself. */
 export type Rendered = Map<Token, string>;

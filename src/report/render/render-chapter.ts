@@ -5,6 +5,7 @@ import { titleHeading } from "../read/headings.ts";
 import { stemOf } from "../read/list-chapters.ts";
 import type { Draft } from "./draft.ts";
 import { escapeHtml, tag } from "./html.ts";
+import { refuseLocations } from "./images.ts";
 import { renderItem } from "./items.ts";
 import { masthead } from "./masthead.ts";
 import { renderFormulas } from "./math.ts";
@@ -41,6 +42,7 @@ export async function renderChapter(
     if (output.kind === "value") texts.set(step.token, output.text);
   }
   for (const [token, html] of await renderFormulas(inFormulas, draft)) rendered.set(token, html);
+  await refuseLocations(draft.embedded);
   for (const { kind, token } of chapter.steps) {
     if (kind === "cell")
       rendered.set(token, `${tag("div", { class: "cell" }, rendered.get(token))}\n`);
@@ -52,6 +54,10 @@ export async function renderChapter(
     (inline.children ?? []).filter(({ type }) => !/^(link_|footnote_|html_|image)/.test(type));
   const htmlOf = (heading: Heading): string =>
     draft.withoutLinks(renderInline(wordsOf(heading), rendered, draft));
+  for (const heading of chapter.headings) {
+    const isRich = wordsOf(heading).some(({ type }) => type === "math" || type === "value");
+    if (isRich) draft.richHeadings.set(heading, htmlOf(heading));
+  }
   const main = titleHeading(chapter);
   const text = main
     ? wordsOf(main)

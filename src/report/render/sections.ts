@@ -1,47 +1,42 @@
+import { cached } from "../../common/cached.ts";
 import { didYouMean } from "../../common/nearest-name.ts";
 import { fail, type Place } from "../problem.ts";
 import type { Chapter, Heading } from "../read/chapter.ts";
-import { titleHeading, wordsOf } from "../read/headings.ts";
-import { escapeHtml, tag } from "./html.ts";
-import { standingOf } from "./outline.ts";
 
-interface Section {
+export interface Section {
   chapter: Chapter;
   heading: Heading;
 }
 
-/** The link for `@sec-name`: "Chapter 3" or "Appendix A" for a numbered chapter's title, or else the heading's words. */
-export function sectionLink(label: string, from: Chapter, chapters: Chapter[], at: Place): string {
-  const { chapter, heading } = findSection(label, from, chapters, at);
-  const link = (text: string): string =>
-    tag("a", { href: `#${heading.id}`, class: "reference" }, escapeHtml(text));
-  const { name } = standingOf(chapter, chapters);
-  if (heading === titleHeading(chapter) && name) return link(name);
-  if (heading.inline.children?.some(({ type }) => /^(value|math|reference)$/.test(type))) {
-    const example = `[your words](${encodeURI(chapter.name)}#${heading.id})`;
-    fail(at, `This heading is not plain text, so link to it as ${example}.`);
-  }
-  return link(`“${wordsOf(heading).trim()}”`);
-}
+/** The headings that `@sec-name` can mean. */
+export class Sections {
+  readonly #byId: Map<string, Section> = new Map();
+  readonly #byWords: Map<string, Map<Chapter, Section>> = new Map();
 
-/** A heading with this {#id} is chosen first, and then one in the same chapter. */
-function findSection(label: string, from: Chapter, chapters: Chapter[], at: Place): Section {
-  const all = chapters.flatMap((chapter) =>
-    chapter.headings.map((heading) => ({ chapter, heading })),
-  );
-  const labelOf = ({ heading }: Section): string =>
-    heading.id.startsWith("sec-") ? heading.id : `sec-${heading.slug}`;
-  const named = all.filter(({ heading }) => `sec-${heading.slug}` === label);
-  const found =
-    all.find(({ heading }) => heading.id === label) ??
-    named.find(({ chapter }) => chapter === from) ??
-    (named.length === 1 ? named[0] : undefined);
-  if (found) return found;
-  if (named.length === 0)
-    fail(at, `No heading has the label "${label}".${didYouMean(label, all.map(labelOf))}`);
-  const names = named.map(({ chapter }) => chapter.name).join(" and ");
-  return fail(
-    at,
-    `"${label}" could be in ${names}. End the heading that you mean with {#${label}}.`,
-  );
+  constructor(chapters: Chapter[]) {
+    for (const chapter of chapters) {
+      for (const heading of chapter.headings) {
+        const section = { chapter, heading };
+        if (heading.id.startsWith("sec-")) this.#byId.set(heading.id, section);
+        cached(this.#byWords, `sec-${heading.slug}`, () => new Map()).set(chapter, section);
+      }
+    }
+  }
+
+  /** A heading with this {#id} is chosen first, and then one in the same chapter. */
+  find(label: string, from: Chapter, at: Place): Section {
+    const named = this.#byWords.get(label) ?? new Map<Chapter, Section>();
+    const [only] = named.size === 1 ? named.values() : [];
+    const found = this.#byId.get(label) ?? named.get(from) ?? only;
+    if (found) return found;
+    if (named.size === 0) {
+      const hint = didYouMean(label, [...this.#byId.keys(), ...this.#byWords.keys()]);
+      fail(at, `No heading has the label "${label}".${hint}`);
+    }
+    const names = [...named.keys()].map(({ name }) => name).join(" and ");
+    return fail(
+      at,
+      `"${label}" could be in ${names}. End the heading that you mean with {#${label}}.`,
+    );
+  }
 }

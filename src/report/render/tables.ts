@@ -1,7 +1,7 @@
 import type { RichCell, TableCell, TableOutput } from "../../notebook/outputs.ts";
 import { blame, type Place } from "../problem.ts";
 import type { Draft } from "./draft.ts";
-import { escapeHtml, tag } from "./html.ts";
+import { escapeHtml, scrollingRegion, tag } from "./html.ts";
 import { decimalPadding, looksLikeNumber, numberWriter } from "./table-numbers.ts";
 
 interface ShownCell extends RichCell {
@@ -17,7 +17,12 @@ interface Column {
   padding?: string[];
 }
 
-export function renderTable(table: TableOutput, draft: Draft, at: () => Place): string {
+export function renderTable(
+  table: TableOutput,
+  mathHtml: Record<string, string>,
+  draft: Draft,
+  at: () => Place,
+): string {
   const { columns, rows, rowHeaders } = table;
   const laidOut = columns.map((_, index) => blame(at, () => layOutColumn(table, index)));
   if (table.formats) draft.renderers.add("d3-format");
@@ -27,7 +32,7 @@ export function renderTable(table: TableOutput, draft: Draft, at: () => Place): 
     return tag(
       name,
       { scope: name === "th" && "col", class: laidOut[index]?.alignment },
-      escapeHtml(heading),
+      mathHtml[index] ?? escapeHtml(heading),
     );
   });
   const body = rows.map((_, row) => {
@@ -52,11 +57,6 @@ export function renderTable(table: TableOutput, draft: Draft, at: () => Place): 
     tag("tbody", {}, body.join("\n")),
   );
   return `${scrollingRegion(table.caption ?? table.fold ?? "Table")}${html}</div>`;
-}
-
-/** The start tag of a box that scrolls sideways, also for a reader with only a keyboard. */
-export function scrollingRegion(name: string): string {
-  return `<div class="scroll" role="group" tabindex="0" aria-label="${escapeHtml(name)}">`;
 }
 
 function layOutColumn({ rows, formats }: TableOutput, index: number): Column {

@@ -10,7 +10,21 @@ const frameForms = [
 ];
 const stackFrame = new RegExp(String.raw`\n {4,}(?:${frameForms.join("|")})(?=( \{|,)?$)`, "gm");
 
-/** Takes out colours and stack frames, which depend on the terminal and the machine. */
+const escapeCode = "\u001b\\[";
+const beforeErasedLine = new RegExp(`^.*${escapeCode}2K`, "s");
+const toLineStart = new RegExp(`\r|${escapeCode}[01]?G`);
+const eraseToEnd = new RegExp(`${escapeCode}0?K`);
+
+/** The text as a terminal would leave it, without colours and stack frames. */
 export function withoutTerminalNoise(text: string): string {
-  return stripVTControlCharacters(text).replace(stackFrame, "");
+  return text.split("\n").map(lastStateOf).join("\n").replace(stackFrame, "");
+}
+
+/** A progress bar goes back to the start of its line, and writes over it. */
+function lastStateOf(line: string): string {
+  const writes = line.replace(beforeErasedLine, "").split(toLineStart);
+  return writes.reduce((shown, write) => {
+    const text = stripVTControlCharacters(write);
+    return eraseToEnd.test(write) ? text : text + shown.slice(text.length);
+  }, "");
 }

@@ -1,4 +1,5 @@
 import { messageOf } from "../../../common/message-of.ts";
+import { looksFailed } from "../../../notebook/values/failed.ts";
 import { withoutTerminalNoise } from "./printed-text.ts";
 import type { Recorder } from "./recorder.ts";
 
@@ -93,5 +94,5 @@ function unprintable(value: unknown): string | undefined {
   if (Array.isArray(value)) return 'an array. Make it text, as with .join(", ").';
   if (typeof value === "object") return "an object. Show one of its properties, or make it text.";
   if (typeof value === "function" || typeof value === "symbol") return `a ${typeof value}.`;
-  return undefined;
+  return looksFailed(value) ? `"${value}", which a failed calculation gives.` : undefined;
 }

@@ -1,0 +1,45 @@
+/** Text that has formulas in it. `math` makes it. */
+export class MathText {
+  /** Text and TeX in turn, starting with text. */
+  readonly parts: readonly string[];
+
+  constructor(parts: readonly string[]) {
+    this.parts = parts;
+  }
+
+  toString(): string {
+    return this.parts.join("$");
+  }
+}
+
+/** Marks a caption or a table's heading as having formulas: math`Variance $\sigma^2$`. */
+export function math(template: TemplateStringsArray, ...values: (string | number)[]): MathText {
+  if (!template.raw) throw new Error("Write math`…`, with backticks and no parentheses.");
+  const parts = [""];
+  const isInFormula = (): boolean => parts.length % 2 === 0;
+  const append = (text: string): unknown => parts.push(parts.pop() + text);
+  for (const [index, written] of template.raw.entries()) {
+    for (const piece of written.split(/((?<!\\)\$)/)) {
+      if (piece === "$") parts.push("");
+      else append(isInFormula() ? piece : piece.replaceAll("\\$", "$"));
+    }
+    if (index === values.length) break;
+    // A string would be read as TeX.
+    if (isInFormula() && typeof values[index] !== "number") {
+      throw new Error("Only a number can be put into a formula. Put text outside the dollars.");
+    }
+    append(String(values[index]));
+  }
+  if (isInFormula()) throw new Error("This formula is never closed. For a dollar sign, write \\$.");
+  return new MathText(parts);
+}
+
+/** The parts of those texts that have formulas, under the same names. */
+export function mathIn(
+  texts: Record<string, unknown>,
+): Record<string, readonly string[]> | undefined {
+  const marked = Object.entries(texts).flatMap(([name, text]) =>
+    text instanceof MathText ? [[name, text.parts] as const] : [],
+  );
+  return marked.length > 0 ? Object.fromEntries(marked) : undefined;
+}
