@@ -3,13 +3,18 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import Database from "better-sqlite3";
-import { type ProbeResult, probe } from "lost-reply/probe";
 import type { Call } from "./handlers.ts";
 
-/** Serves a handler over HTTP, on a new database, and probes it. */
-export async function probeHandler(
+interface ChargeServer {
+  url: string;
+  countCharges(): number;
+  close(): void;
+}
+
+/** Serves a handler over HTTP, on a new database. */
+export async function serve(
   handler: (call: Call) => Promise<number>,
-): Promise<ProbeResult> {
+): Promise<ChargeServer> {
   const db = new Database(":memory:").exec(`
     CREATE TABLE receipts (key TEXT PRIMARY KEY, status INTEGER);
     CREATE TABLE charges (amount INTEGER)`);
@@ -24,9 +29,9 @@ export async function probeHandler(
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
   const charges = db.prepare("SELECT count(*) FROM charges").pluck();
-  return probe({
+  return {
     url: `http://127.0.0.1:${port}/charges`,
-    data: '{"amount":5}',
-    count: () => Number(charges.get()),
-  }).finally(() => server.close().closeAllConnections());
+    countCharges: () => Number(charges.get()),
+    close: () => server.close().closeAllConnections(),
+  };
 }
