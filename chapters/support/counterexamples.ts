@@ -1,17 +1,19 @@
-import { ok } from "node:assert/strict";
+import { equal, ok } from "node:assert/strict";
 import type { RichCell } from "lost-reply/notebook";
 import {
   type ExploreOptions,
   explore,
+  isFault,
   type ProtocolChoice,
   playgroundLink,
   type ReplayResult,
   replay,
+  resolveProtocol,
   type Schedule,
   toneOf,
   type Verdict,
 } from "lost-reply/simulator";
-import { overlaps } from "./overlaps.ts";
+import { isReplayedOnServer } from "./overlaps.ts";
 import { openInPlayground, showTrace, type TraceOptions } from "./show.ts";
 
 interface Failure extends ReplayResult {
@@ -28,10 +30,15 @@ export interface Finding extends Verdict {
 
 /** Explores, then confirms each counterexample by replaying it on a real database. */
 export async function examine(protocol: ProtocolChoice, bounds?: ExploreOptions): Promise<Finding> {
-  const verdict = await explore(protocol, bounds);
+  return confirm(protocol, await explore(protocol, bounds));
+}
+
+/** Replays each counterexample of a verdict, and throws unless the same violation happens again. */
+export async function confirm(protocol: ProtocolChoice, verdict: Verdict): Promise<Finding> {
+  equal(verdict.protocol, resolveProtocol(protocol).name, "The verdict is of another protocol.");
+  const summary = summaryOf(verdict);
+  const mayOverlap = isReplayedOnServer(protocol, verdict.bounds);
   const failures: Failure[] = [];
-  ok(!verdict.stopped, `${verdict.protocol}: ${verdict.stopped}`);
-  const mayOverlap = Object.values(overlaps).some(([, listed]) => listed === bounds);
   for (const [violation, found] of Object.entries(verdict.violations)) {
     ok(found && !found.unreached, `No schedule of ${verdict.protocol} reaches "${violation}".`);
     const result = await replay(protocol, found.schedule, mayOverlap ? {} : { store: "sqlite" });
@@ -43,12 +50,29 @@ export async function examine(protocol: ProtocolChoice, bounds?: ExploreOptions)
     );
     failures.push({ violation, ...found, ...result });
   }
-  const summary = failures.map(inWords).join("; ");
-  return { ...verdict, failures, summary: summary || "no violation" };
+  return { ...verdict, failures, summary };
 }
 
-function inWords({ violation, faults }: Failure): string {
-  return `${violation} with ${faults || "no"} ${faults > 1 ? "faults" : "fault"}`;
+/**
+ * A verdict in words, such as "duplicate with 1 fault" or "no violation". It throws if the search
+ * stopped at a limit, because there may then be more violations than the words name.
+ */
+export function summaryOf({ protocol, stopped, violations }: Verdict): string {
+  ok(!stopped, `${protocol}: ${stopped}`);
+  const phrases = Object.entries(violations).flatMap(([violation, found]) =>
+    found ? `${violation} with ${faultsInWords(found.faults)}` : [],
+  );
+  return phrases.join("; ") || "no violation";
+}
+
+function faultsInWords(count: number): string {
+  if (count === 0) return "no fault";
+  return count === 1 ? "1 fault" : `${count} faults`;
+}
+
+/** The names of a schedule's faults, in the order in which they happen. */
+export function faultsIn({ steps }: Schedule): string[] {
+  return steps.filter(isFault).map(({ action }) => action);
 }
 
 export function failureOf({ failures, protocol }: Finding): Failure {

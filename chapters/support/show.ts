@@ -44,8 +44,17 @@ export async function showSchedule(
   options: TraceOptions,
 ): Promise<ReplayResult> {
   const result = await replay(protocol, schedule);
-  showTrace(result.trace, { ...openInPlayground(result.trace.protocol, schedule), ...options });
+  showReplay(result, schedule, options);
   return result;
+}
+
+/** Draws a schedule that has already been replayed. */
+export function showReplay(
+  { trace }: ReplayResult,
+  schedule: Schedule,
+  options: TraceOptions,
+): void {
+  showTrace(trace, { ...openInPlayground(trace.protocol, schedule), ...options });
 }
 
 export function effectsCell(effects: number): RichCell {
