@@ -1,6 +1,6 @@
 import { table } from "lost-reply/notebook";
 import type { Rows, Scenario } from "lost-reply/simulator";
-import { businessRow, stepOfFault } from "./scorecard.ts";
+import { businessRow, type Check, POINTS_PER_CHECK, scoreOf, stepOfFault } from "./scorecard.ts";
 import { code, openInPlayground, showTrace, type TraceOptions } from "./show.ts";
 
 /** Both databases, as PostgreSQL returned them before the scenario, after its fault and at its end. */
@@ -28,4 +28,20 @@ function message({ outbox = [] }: Rows): string {
 export function showScenario({ trace, schedule, atRest }: Scenario, options: TraceOptions): void {
   const ending = atRest ? undefined : false;
   showTrace(trace, { ending, ...openInPlayground(trace.protocol, schedule), ...options });
+}
+
+export function showScorecard(checks: readonly Check[], label: string): void {
+  const rows = checks.map(({ name, observed, points }) => ({
+    Check: name,
+    Observed: Object.entries(observed).map(observationInWords).join("; "),
+    Points: points,
+  }));
+  const caption = `The score is ${scoreOf(checks)}/${checks.length * POINTS_PER_CHECK}.`;
+  table(rows, { label, caption, rowHeaders: true });
+}
+
+/** Such as "answers: applied, deduplicated". An empty list reads "none". */
+function observationInWords([what, value]: [string, unknown]): string {
+  const values = Array.isArray(value) ? value : [value];
+  return `${what}: ${values.join(", ") || "none"}`;
 }

@@ -4,7 +4,7 @@ import { eventsOf, isFault, type Rows, type Scenario, type Scenarios } from "los
 
 export const POINTS_PER_CHECK = 2;
 
-interface Check {
+export interface Check {
   readonly name: string;
   readonly observed: Readonly<Record<string, unknown>>;
   readonly points: number;
