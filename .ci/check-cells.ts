@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, relative } from "node:path";
 import { temporaryFolder } from "../src/common/processes/janitor.ts";
-import type { Chapter, Step } from "../src/report/read/chapter.ts";
+import type { Chapter, Snippet } from "../src/report/read/chapter.ts";
 import { listChapters } from "../src/report/read/list-chapters.ts";
 import { readChapter } from "../src/report/read/read-chapter.ts";
 
@@ -19,8 +19,9 @@ const isWriting = process.argv.includes("--write");
 const [chaptersDir = "chapters"] = process.argv.slice(2).filter((word) => word !== "--write");
 const folder = temporaryFolder();
 const scratch = (name: string): string => join(folder.path, name);
-const cellsOf = ({ steps }: Chapter): Step[] => steps.filter(({ kind }) => kind === "cell");
-const fileOf = ({ name }: Chapter, { at }: Step): string => `${name}.${at.line}.mts`;
+const cellsOf = ({ snippets }: Chapter): Snippet[] =>
+  snippets.filter(({ kind }) => kind === "cell");
+const fileOf = ({ name }: Chapter, { at }: Snippet): string => `${name}.${at.line}.mts`;
 
 function biome(...args: string[]): void {
   const program = createRequire(import.meta.url).resolve("@biomejs/biome/bin/biome");
@@ -32,12 +33,12 @@ function biome(...args: string[]): void {
 }
 
 /** The chapter as one module, in which each line of code keeps its number. */
-function moduleOf({ lines, steps }: Chapter): string {
+function moduleOf({ lines, snippets }: Chapter): string {
   const code = lines.map(() => "");
-  for (const step of steps) {
-    const text = step.kind === "cell" ? step.code : `console.log(${step.code});`;
+  for (const snippet of snippets) {
+    const text = snippet.kind === "cell" ? snippet.code : `console.log(${snippet.code});`;
     for (const [row, line] of text.split("\n").entries()) {
-      code[(step.lineStarts[row] ?? step.at).line - 1] += line;
+      code[(snippet.lineStarts[row] ?? snippet.at).line - 1] += line;
     }
   }
   return code.join("\n");

@@ -1,12 +1,13 @@
 // The report as a whole: its claims must notice a broken protocol, and a server must change nothing.
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { runCommand } from "../src/cli/testing/command.ts";
+import { copyOfPackage } from "../src/cli/testing/package-copy.ts";
 import { cell, project } from "../src/report/testing/project.ts";
 import { scratchDir } from "../src/simulator/testing/host.ts";
 import { describeWithServer } from "../src/simulator/testing/postgres-server.ts";
@@ -14,17 +15,15 @@ import { describeWithServer } from "../src/simulator/testing/postgres-server.ts"
 const root = fileURLToPath(new URL("..", import.meta.url));
 
 test("without the receiver's receipt check, the build fails at the claim's line", () => {
-  const copy = scratchDir();
+  const copy = copyOfPackage();
   for (const name of [
-    "src",
-    "package.json",
-    "tsconfig.json",
     "chapters/support",
+    "chapters/playground.ts",
+    "chapters/experiments",
     "chapters/04-fifteen-cases.md",
   ]) {
     cpSync(join(root, name), join(copy, name), { recursive: true });
   }
-  symlinkSync(join(root, "node_modules"), join(copy, "node_modules"));
   const receivers = join(copy, "src/simulator/protocols/receivers.ts");
   writeFileSync(
     receivers,

@@ -1,11 +1,10 @@
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
-import { count } from "../common/count.ts";
-import { displayPath } from "../report/describe-problem.ts";
-import { describeDifferences } from "./differences.ts";
-import { endProgress } from "./progress.ts";
+import { count } from "../common/wording.ts";
+import { displayPath } from "../report/base/problem.ts";
+import { describeDifferences, summarise } from "./differences.ts";
+import { endProgress } from "./output.ts";
 import { findProject, type RunFlags, runSettings, withRunOptions } from "./run-options.ts";
-import { summarise } from "./summary.ts";
 
 interface BuildFlags extends RunFlags {
   out?: string;

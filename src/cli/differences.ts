@@ -1,6 +1,7 @@
-import { firstFew } from "../common/first-few.ts";
+import { count, firstFew } from "../common/wording.ts";
 import { abbreviate } from "../notebook/values/format.ts";
 import type { Difference } from "../report/results/compare.ts";
+import type { Results } from "../report/results/results.ts";
 
 const maxShown = 40;
 const width = 200;
@@ -40,4 +41,15 @@ function excerpts(a: string, b: string): string[] {
   while (same < a.length && a[same] === b[same]) same++;
   const start = same > width - 40 ? same - 60 : 0;
   return [a, b].map((text) => (start > 0 ? "…" : "") + abbreviate(text.slice(start), width));
+}
+
+/** Such as "3 chapters, 12 claims, 40 results in all". */
+export function summarise(chapters: Results["chapters"]): string {
+  const items = Object.values(chapters).flatMap((chapter) => Object.values(chapter));
+  const claims = items.filter(({ kind }) => kind === "claim");
+  return [
+    count(Object.keys(chapters).length, "chapter"),
+    count(claims.length, "claim"),
+    `${count(items.length, "result")} in all`,
+  ].join(", ");
 }

@@ -1,9 +1,8 @@
 import { CommanderError } from "commander";
-import { describeFailure } from "../report/describe-problem.ts";
+import { ChapterError, describeFailure } from "../report/base/problem.ts";
 import { hidePassword } from "../report/execute/hide-password.ts";
-import { ChapterError } from "../report/problem.ts";
 import { Interrupted } from "./interrupt.ts";
-import { endProgress } from "./progress.ts";
+import { endProgress } from "./output.ts";
 
 /** Prints why a command failed, and sets the exit code. Only a fault of ours shows a stack. */
 export function reportFailure(error: unknown): void {

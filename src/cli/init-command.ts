@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { displayPath } from "../report/describe-problem.ts";
+import { displayPath } from "../report/base/problem.ts";
 import { init } from "../report/init/init.ts";
 
 export function addInitCommand(program: Command): void {

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, watch } from "node:fs";
 import { expect, test } from "vitest";
 import { cell, project } from "../report/testing/project.ts";
 import { startCommand } from "./testing/command.ts";
@@ -44,6 +44,17 @@ test.each([
     expect(report.read("build/index.html")).toBe(html);
   },
 );
+
+test("a signal at the very moment that the temporary folder appears leaves none", async () => {
+  const report = project("Text.");
+  mkdirSync(report.path("tmp"));
+  const { child, ended } = startCommand(["build"], report.dir, { TMPDIR: report.path("tmp") });
+  const watcher = watch(report.path("tmp"), () => child.kill("SIGKILL"));
+  await ended;
+  watcher.close();
+  expect(child.killed).toBe(true);
+  await expect.poll(() => readdirSync(report.path("tmp")), patiently).toEqual([]);
+});
 
 test("a chapter that passes leaves no process either", async () => {
   const report = project(cell(`${startsProcess}\nchild.unref();`));

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
-import { UsageError } from "../common/usage-error.ts";
+import { UsageError } from "../common/errors.ts";
 import { DEFAULT_TIMEOUT_SECONDS, type ProbeOptions } from "../probe/options.ts";
 import { interruptSignal } from "./interrupt.ts";
-import { endProgress, showProgress } from "./progress.ts";
+import { endProgress, showProgress } from "./output.ts";
 
 const HELP = `
 The probe causes real effects: point it at a test database. {key} in --url, --data

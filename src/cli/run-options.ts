@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { packageDir } from "../common/sources.js";
-import type { RunSettings } from "../report/generate.ts";
+import type { RunSettings } from "../report/pipeline/generate.ts";
 import { interruptSignal } from "./interrupt.ts";
-import { showProgress } from "./progress.ts";
+import { showProgress } from "./output.ts";
 
 export interface RunFlags {
   timeout: number;

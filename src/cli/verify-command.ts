@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
+import { UsageError } from "../common/errors.ts";
 import { packageDir } from "../common/sources.js";
-import { UsageError } from "../common/usage-error.ts";
-import { describeFailure, displayPath } from "../report/describe-problem.ts";
+import { describeFailure, displayPath } from "../report/base/problem.ts";
 import { recordedOwner } from "../report/publish/report-owner.ts";
-import { endProgress } from "./progress.ts";
+import { endProgress } from "./output.ts";
 import {
   findProject,
   type RunFlags,

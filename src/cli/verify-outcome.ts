@@ -1,11 +1,9 @@
-import { count } from "../common/count.ts";
-import { firstFew } from "../common/first-few.ts";
-import { displayPath } from "../report/describe-problem.ts";
+import { count, firstFew } from "../common/wording.ts";
+import { displayPath } from "../report/base/problem.ts";
 import { type Change, hasOtherSources } from "../report/verify/changes.ts";
-import type { Verification } from "../report/verify/judge.ts";
-import { describeDifferences, printable } from "./differences.ts";
+import type { Verification } from "../report/verify/compare-report.ts";
+import { describeDifferences, printable, summarise } from "./differences.ts";
 import { resultsSideBySide } from "./results-side-by-side.ts";
-import { summarise } from "./summary.ts";
 
 const maxListed = 20;
 

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { endProgress } from "./progress.ts";
+import { endProgress } from "./output.ts";
 import { type RunFlags, runSettings, withRunOptions } from "./run-options.ts";
 
 export function addWatchCommand(program: Command): void {

@@ -1,5 +1,5 @@
-import { didYouMean } from "./nearest-name.ts";
-import { UsageError } from "./usage-error.ts";
+import { UsageError } from "./errors.ts";
+import { didYouMean } from "./wording.ts";
 
 export function checkWholeNumber(name: string, value: unknown, least: number, most?: number): void {
   const number = Number.isSafeInteger(value) ? (value as number) : Number.NaN;

@@ -1,8 +1,7 @@
 import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { tryParseJson } from "./attempt.ts";
+import { tryParseJson, UsageError } from "./errors.ts";
 import { sha256 } from "./sha256.ts";
-import { UsageError } from "./usage-error.ts";
 
 /**
  * A file that we wrote: its path in the folder, with "/" between the parts, and its hash. Where
@@ -44,17 +43,17 @@ export function writeLedger(dir: string, entries: readonly Entry[]): void {
   const path = join(dir, ledgerName);
   const lines = new Set(entries.map((entry) => `${JSON.stringify(entry)}\n`));
   if (lines.size === 0) rmSync(path, { force: true });
-  else swapIn(dir, path, (draft) => writeFileSync(draft, [...lines].sort().join("")));
+  else swapIn(dir, path, (scratch) => writeFileSync(scratch, [...lines].sort().join("")));
 }
 
 /** Writes a file under another name first, so that a kill or a full disk leaves no half of it. */
-export function swapIn(dir: string, path: string, write: (draft: string) => void): void {
-  const draft = join(dir, `${ledgerName}.new`);
-  rmSync(draft, { force: true });
+export function swapIn(dir: string, path: string, write: (scratch: string) => void): void {
+  const scratch = join(dir, `${ledgerName}.new`);
+  rmSync(scratch, { force: true });
   try {
-    write(draft);
-    renameSync(draft, path);
+    write(scratch);
+    renameSync(scratch, path);
   } finally {
-    rmSync(draft, { force: true });
+    rmSync(scratch, { force: true });
   }
 }

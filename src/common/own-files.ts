@@ -11,6 +11,7 @@ import {
   rmSync,
 } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
+import { UsageError } from "./errors.ts";
 import {
   type Entry,
   hashFile,
@@ -19,9 +20,8 @@ import {
   swapIn,
   writeLedger,
 } from "./file-ledger.ts";
-import { firstFew } from "./first-few.ts";
-import { withSqliteSidecars } from "./sqlite-sidecars.ts";
-import { UsageError } from "./usage-error.ts";
+import { withSqliteSidecars } from "./sqlite.ts";
+import { firstFew } from "./wording.ts";
 
 const maxNamed = 10;
 
@@ -71,7 +71,7 @@ export function replaceOwnFiles(
   for (const name of removable) remove(dir, name);
   for (const [name, source] of staged) {
     mkdirSync(dirname(join(dir, name)), { recursive: true });
-    swapIn(dir, join(dir, name), (draft) => copyFileSync(source, draft));
+    swapIn(dir, join(dir, name), (scratch) => copyFileSync(source, scratch));
   }
   writeLedger(dir, [...kept, ...added]);
 }

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
-import { hashContent, missingHash } from "./hash-content.ts";
-import { readBytes, requireUtf8 } from "./read-file.ts";
+import { hashContent, missingHash, readBytes, requireUtf8 } from "./read-file.ts";
 import { extractRegion, parseRegionTarget } from "./regions.ts";
 import { session } from "./session.ts";
 

@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 export { claim } from "./claim.ts";
 export { chart, type FigureOptions, figure, type WidgetOptions, widget } from "./figures.ts";
 export { file, region } from "./files.ts";

@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { didYouMean } from "../common/nearest-name.ts";
+import { sha256 } from "../common/sha256.ts";
+import { didYouMean } from "../common/wording.ts";
 import { bytesPerMb, maxFileMb } from "./limits.ts";
 
 /** `name` is what the author called the file, for messages. */
@@ -42,4 +43,12 @@ export function decodeText(bytes: Uint8Array): string | undefined {
   // UTF-16 without a byte-order mark is valid UTF-8, full of zeros.
   if (!isUtf8(bytes) || bytes.includes(0)) return undefined;
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+}
+
+/** In place of the hash of an input that could not be read. */
+export const missingHash: string = "missing";
+
+/** Text is hashed as the build reads it, so line ends and a byte-order mark change nothing. */
+export function hashContent(bytes: Uint8Array): string {
+  return sha256(decodeText(bytes) ?? bytes);
 }

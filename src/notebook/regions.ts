@@ -1,4 +1,4 @@
-import { didYouMean } from "../common/nearest-name.ts";
+import { didYouMean } from "../common/wording.ts";
 
 interface RegionTarget {
   path: string;

@@ -1,4 +1,4 @@
-import { didYouMean } from "../common/nearest-name.ts";
+import { didYouMean } from "../common/wording.ts";
 import { type MathText, mathIn } from "./math.ts";
 import { placementOf, requireText } from "./options.ts";
 import { type Placement, type RichCell, type TableCell, tones } from "./outputs.ts";

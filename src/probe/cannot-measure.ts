@@ -1,5 +1,5 @@
 import { appendFileSync } from "node:fs";
-import { UsageError } from "../common/usage-error.ts";
+import { UsageError } from "../common/errors.ts";
 
 /**
  * The output of the tested code may hold a credential, in a form that no filter would know. So it

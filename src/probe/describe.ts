@@ -1,4 +1,4 @@
-import { count } from "../common/count.ts";
+import { count } from "../common/wording.ts";
 import { isViolation, type ProbeResult, type TrialResult, type Violation } from "./result.ts";
 import { numbered } from "./story.ts";
 

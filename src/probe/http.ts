@@ -1,5 +1,5 @@
 import { request as httpRequest, type IncomingHttpHeaders, STATUS_CODES } from "node:http";
-import { tryParseJson } from "../common/attempt.ts";
+import { tryParseJson } from "../common/errors.ts";
 import { cannotMeasure } from "./cannot-measure.ts";
 import type { Limits } from "./limits.ts";
 import { connectTo } from "./loopback.ts";

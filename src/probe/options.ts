@@ -1,5 +1,5 @@
 import { checkOptionNames } from "../common/check-input.ts";
-import { UsageError } from "../common/usage-error.ts";
+import { UsageError } from "../common/errors.ts";
 
 type Awaitable<T> = T | Promise<T>;
 

@@ -1,7 +1,7 @@
 import assert from "node:assert";
 import { setMaxListeners } from "node:events";
+import { UsageError } from "../common/errors.ts";
 import { LOOPBACK } from "../common/loopback.ts";
-import { UsageError } from "../common/usage-error.ts";
 import { logAndExplain } from "./cannot-measure.ts";
 import { startGateway } from "./client/gateway.ts";
 import { Intents } from "./client/intents.ts";

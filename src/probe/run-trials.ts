@@ -1,5 +1,5 @@
 import { checkChoice } from "../common/check-input.ts";
-import { UsageError } from "../common/usage-error.ts";
+import { UsageError } from "../common/errors.ts";
 import { logAndExplain } from "./cannot-measure.ts";
 import { chapters } from "./chapters.ts";
 import type { WatchingCounter } from "./counter.ts";

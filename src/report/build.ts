@@ -2,20 +2,19 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { withLocks } from "../common/lock.ts";
 import { replaceOwnFiles } from "../common/own-files.ts";
+import { throwIfInterrupted } from "./base/tasks.ts";
 import { withWorkspace } from "./execute/workspace.ts";
-import { generate, type RunSettings } from "./generate.ts";
+import { generate, type RunSettings } from "./pipeline/generate.ts";
 import { asWriteError, makeFolder, requireWritable, writingTo } from "./publish/folders.ts";
-import { keepFailedCase } from "./publish/keep-cases.ts";
+import { hasBuiltFiles, keepFailedCase, ownersOf, stagedFiles } from "./publish/keep-cases.ts";
 import { replaceReport, requireReplaceable } from "./publish/report-files.ts";
 import { recordOwner, requireSameReport } from "./publish/report-owner.ts";
-import { hasBuiltFiles, ownersOf, stagedFiles } from "./publish/runs-folder.ts";
 import { listChapters } from "./read/list-chapters.ts";
-import { renderPage } from "./render/page.ts";
-import { requireFit } from "./render/page-size.ts";
+import { requireFit } from "./render/draft/page-size.ts";
+import { renderPage } from "./render/page/page.ts";
 import { compareResults, type Difference } from "./results/compare.ts";
 import { jsonText } from "./results/json-text.ts";
 import type { Results } from "./results/results.ts";
-import { throwIfInterrupted } from "./throw-if-interrupted.ts";
 
 export interface BuildOptions extends RunSettings {
   chaptersDir: string;

@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 export type { CaseResult, StoreName } from "./live/cases/case-setup.ts";
 export { boundaries } from "./live/cases/run.ts";
 export { submit } from "./live/cases/submit.ts";

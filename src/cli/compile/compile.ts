@@ -14,14 +14,14 @@ import {
   sourceFiles,
   stampPath,
 } from "../../common/sources.js";
-import { portablePath } from "../../report/paths.ts";
+import { portablePath } from "../../report/base/paths.ts";
 import { hashInput } from "../../report/results/inputs.ts";
 import { prebuiltVega } from "./prebuilt-vega.ts";
 
 const entryPoints = {
   main: "src/cli/main.ts",
-  "chart-worker": "src/report/render/chart-worker.ts",
-  "highlight-worker": "src/report/render/highlight-worker.ts",
+  "chart-worker": "src/report/render/chart/chart-worker.ts",
+  "highlight-worker": "src/report/render/threads/highlight-worker.ts",
   notebook: "src/notebook/index.ts",
   simulator: "src/simulator/index.ts",
   portable: "src/simulator/portable.ts",

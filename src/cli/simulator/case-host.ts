@@ -1,9 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
+import { messageOf, UsageError } from "../../common/errors.ts";
 import { type Host, setHost } from "../../common/host.ts";
-import { messageOf } from "../../common/message-of.ts";
-import { adviceBeforeAbort } from "../../common/sqlite-trouble.ts";
-import { UsageError } from "../../common/usage-error.ts";
+import { adviceBeforeAbort } from "../../common/sqlite.ts";
 import type { StoreName } from "../../simulator/index.ts";
 import { type Interrupted, interruptSignal } from "../interrupt.ts";
 

@@ -1,4 +1,4 @@
-import { count } from "../../common/count.ts";
+import { count } from "../../common/wording.ts";
 import {
   type ExploreOptions,
   explore,

@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { messageOf } from "../../common/message-of.ts";
-import { UsageError } from "../../common/usage-error.ts";
+import { messageOf, UsageError } from "../../common/errors.ts";
 import { type Protocol, resolveProtocol } from "../../simulator/index.ts";
 import { loadDeterministically } from "../../simulator/language/determinism.ts";
 import { bundleOf } from "../../simulator/real/processes/program.ts";

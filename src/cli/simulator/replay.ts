@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
-import { messageOf } from "../../common/message-of.ts";
-import { UsageError } from "../../common/usage-error.ts";
+import { messageOf, UsageError } from "../../common/errors.ts";
 import { replay, type Schedule, type Verdict } from "../../simulator/index.ts";
 import { describeCounts } from "../../simulator/trace/phrases.ts";
 import { type CaseFlags, withCaseHost } from "./case-host.ts";

@@ -1,4 +1,4 @@
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
 import {
   boundaries,
   type CaseResult,

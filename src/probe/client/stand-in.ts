@@ -1,4 +1,4 @@
-import { tryParseJson } from "../../common/attempt.ts";
+import { tryParseJson } from "../../common/errors.ts";
 import { type Counter, exactCounter } from "../counter.ts";
 import type { Answer } from "../http.ts";
 import { demand } from "../options.ts";

@@ -1,6 +1,6 @@
 // What the probe can read from a client's request, without knowing the client's API.
 import { isDeepStrictEqual } from "node:util";
-import { tryParseJson } from "../../common/attempt.ts";
+import { tryParseJson } from "../../common/errors.ts";
 import type { Request } from "../http.ts";
 
 /**

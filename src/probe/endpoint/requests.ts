@@ -2,7 +2,7 @@
 
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { isDeepStrictEqual } from "node:util";
-import { tryParseJson } from "../../common/attempt.ts";
+import { tryParseJson } from "../../common/errors.ts";
 import type { Request } from "../http.ts";
 import { loopbackUrl } from "../loopback.ts";
 import { demand, type HeaderList, type ProbeOptions } from "../options.ts";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../common/message-of.ts";
+import { messageOf } from "../../common/errors.ts";
 import { startChild } from "../../common/processes/child.ts";
 
 const MAX_STDOUT_CHARACTERS = 16_000;

@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import type { BuildResult, Metafile } from "esbuild";
 import { nodeBundle } from "../../common/bundle-options.ts";
 import { packageDir, sourceDir } from "../../common/sources.js";
-import { isInside } from "../paths.ts";
+import { isInside } from "../base/paths.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { esbuild, isBuildFailure, ownEntryPoints } from "./esbuild.ts";
 import { fileMetaName, installedPackages, sourcesPlugin } from "./plugins.ts";
@@ -24,7 +24,7 @@ export interface Bundle {
 const banner = [
   'import { createRequire as __createRequire } from "node:module";',
   "const require = __createRequire(import.meta.url), __resolve = import.meta.resolve;",
-  "__steps.loaded(import.meta.url);",
+  "__snippets.loaded(import.meta.url);",
 ].join(" ");
 
 /** Writes a chapter, with the files that it imports, into `dir` as JavaScript. */
@@ -105,7 +105,7 @@ function noteLazyPackages(code: string, { inputs }: Metafile): string {
     .filter(({ kind, external }) => external && kind === "dynamic-import")
     .map(({ path }) => JSON.stringify(path));
   return [...new Set(lazy)].reduce(
-    (text, url) => text.replaceAll(`import(${url})`, () => `import(__steps.loaded(${url}))`),
+    (text, url) => text.replaceAll(`import(${url})`, () => `import(__snippets.loaded(${url}))`),
     code,
   );
 }

@@ -1,8 +1,8 @@
-import type { Place, Position } from "../problem.ts";
-import { type Chapter, placeIn, type Step } from "../read/chapter.ts";
+import type { Place, Position } from "../base/problem.ts";
+import { type Chapter, placeIn, type Snippet } from "../read/chapter.ts";
 import { separateImports } from "./syntax-tree.ts";
 
-/** A chapter's steps as one TypeScript module. */
+/** A chapter's snippets as one TypeScript module. */
 export interface ChapterModule {
   chapter: Chapter;
   /** Beside the chapter, so that its imports resolve from there. No such file is written. */
@@ -19,16 +19,18 @@ interface Line {
   generated: boolean;
 }
 
-// The runner puts a `StepHooks` in this global.
+// The runner puts a `SnippetHooks` in this global.
 const preamble =
-  "export {}; declare const __steps: { enter(index: number, throws?: string): void; " +
+  "export {}; declare const __snippets: { enter(index: number, throws?: string): void; " +
   "value(value: unknown): void; caught(error: unknown, text: string): void; " +
   "expectCaught(text: string): void; end(count: number): void };";
 
 export function chapterModule(chapter: Chapter): ChapterModule {
-  const lines = [glue(preamble, { line: 1, column: 1 }), ...chapter.steps.flatMap(stepLines)];
-  const { length } = chapter.steps;
-  lines.push(glue(`;__steps.end(${length});`, chapter.steps.at(-1)?.at ?? { line: 1, column: 1 }));
+  const lines = [glue(preamble, { line: 1, column: 1 }), ...chapter.snippets.flatMap(snippetLines)];
+  const { length } = chapter.snippets;
+  lines.push(
+    glue(`;__snippets.end(${length});`, chapter.snippets.at(-1)?.at ?? { line: 1, column: 1 }),
+  );
   // Compilers end a line at U+2028 and U+2029 too; Markdown does not.
   const origins = lines.flatMap(({ text, origin, generated }) =>
     [0, ...Array.from(text.matchAll(/[\u2028\u2029]/g), (match) => match.index + 1)].map(
@@ -50,31 +52,40 @@ export function chapterModule(chapter: Chapter): ChapterModule {
   };
 }
 
-function stepLines(step: Step, index: number): Line[] {
-  const { at, code, throws } = step;
+function snippetLines(snippet: Snippet, index: number): Line[] {
+  const { at, code, throws } = snippet;
   // For each variable, the type checker looks at every earlier call statement, which is slow in a
   // long chapter. It skips a call that has `void` before it.
-  const enter = `;void __steps.enter(${index});`;
-  if (step.kind === "value") {
-    return [glue(`${enter} void __steps.value((`, at), ...written(step, code), glue("));", at)];
+  const enter = `;void __snippets.enter(${index});`;
+  if (snippet.kind === "value") {
+    return [
+      glue(`${enter} void __snippets.value((`, at),
+      ...written(snippet, code),
+      glue("));", at),
+    ];
   }
-  if (throws === undefined) return [glue(enter, at), ...written(step, code)];
+  if (throws === undefined) return [glue(enter, at), ...written(snippet, code)];
   // An import is not allowed in a try block.
   const { imports, rest } = separateImports(code);
   const text = JSON.stringify(throws);
   return [
-    glue(`;void __steps.enter(${index}, ${text});`, at),
-    ...written(step, imports),
+    glue(`;void __snippets.enter(${index}, ${text});`, at),
+    ...written(snippet, imports),
     glue(";try {", at),
-    ...written(step, rest),
-    glue(`} catch (error) { __steps.caught(error, ${text}); } __steps.expectCaught(${text});`, at),
+    ...written(snippet, rest),
+    glue(
+      `} catch (error) { __snippets.caught(error, ${text}); } __snippets.expectCaught(${text});`,
+      at,
+    ),
   ];
 }
 
-function written(step: Step, code: string): Line[] {
-  return code
-    .split("\n")
-    .map((text, row) => ({ text, origin: step.lineStarts[row] ?? step.at, generated: false }));
+function written(snippet: Snippet, code: string): Line[] {
+  return code.split("\n").map((text, row) => ({
+    text,
+    origin: snippet.lineStarts[row] ?? snippet.at,
+    generated: false,
+  }));
 }
 
 function glue(text: string, origin: Position): Line {

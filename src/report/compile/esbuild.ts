@@ -1,7 +1,6 @@
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { BuildFailure, Location, Metafile, Plugin } from "esbuild";
-import { didYouMean } from "../../common/nearest-name.ts";
 import {
   browserEntryPoints,
   dependencyDir,
@@ -9,7 +8,8 @@ import {
   packageName,
 } from "../../common/package-info.ts";
 import { packageDir } from "../../common/sources.js";
-import { fail, type Place } from "../problem.ts";
+import { didYouMean } from "../../common/wording.ts";
+import { fail, type Place } from "../base/problem.ts";
 
 // Loaded with `require`, because `import` would first scan its large source for exports.
 const library = createRequire(import.meta.url)("esbuild") as typeof import("esbuild");

@@ -1,6 +1,6 @@
 // Every claim in a cell must run. We insert marks into the code, which record the places that ran.
-import { messageOf } from "../../common/message-of.ts";
-import { ChapterError, type Position } from "../problem.ts";
+import { messageOf } from "../../common/errors.ts";
+import { ChapterError, type Position } from "../base/problem.ts";
 import type { Branch } from "./branches.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { findClaimCalls, type Route } from "./claim-calls.ts";
@@ -28,7 +28,7 @@ export async function markClaims(module: ChapterModule): Promise<MarkedCode> {
   const insertions: Insertion[] = [];
   function mark(node: Node, around: (reach: string) => [string, string]): void {
     if (marks.has(node)) return;
-    insertions.push(...surround(node, ...around(`__steps.reach(${marks.size}`)));
+    insertions.push(...surround(node, ...around(`__snippets.reach(${marks.size}`)));
     marks.set(node, marks.size);
   }
   const routes = new Set(calls.map(({ route }) => route));

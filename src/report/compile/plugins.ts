@@ -2,10 +2,10 @@ import { isBuiltin } from "node:module";
 import { dirname, extname } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Loader, OnLoadResult, Plugin } from "esbuild";
-import { messageOf } from "../../common/message-of.ts";
+import { messageOf } from "../../common/errors.ts";
 import { packageDir } from "../../common/sources.js";
 import { readText } from "../../notebook/read-file.ts";
-import { displayPath } from "../describe-problem.ts";
+import { displayPath } from "../base/problem.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 
 /** What `import.meta` is replaced with. Each file that uses it imports its own. */

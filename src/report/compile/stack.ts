@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { sourceDir } from "../../common/sources.js";
-import { isInside } from "../paths.ts";
-import type { Place } from "../problem.ts";
+import { isInside } from "../base/paths.ts";
+import type { Place } from "../base/problem.ts";
 import type { Bundle } from "./bundle.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 

@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
 import type { BuildFailure } from "esbuild";
 import { didYouMeanFile } from "../../notebook/read-file.ts";
-import { ChapterError, type Problem } from "../problem.ts";
-import { placeIn, type Step } from "../read/chapter.ts";
+import { ChapterError, type Problem } from "../base/problem.ts";
+import { placeIn, type Snippet } from "../read/chapter.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { esbuild, isBuildFailure, placeOfMessage } from "./esbuild.ts";
 
@@ -10,8 +10,8 @@ export async function explainBuildFailure(
   module: ChapterModule,
   failure: BuildFailure,
 ): Promise<ChapterError> {
-  const inOneStep = await firstSyntaxProblem(module);
-  if (inOneStep) return new ChapterError([inOneStep]);
+  const inOneSnippet = await firstSyntaxProblem(module);
+  if (inOneSnippet) return new ChapterError([inOneSnippet]);
   const problems = failure.errors.map(({ id, text, location }): Problem => {
     if (!location) return { at: { path: module.chapter.path }, message: text };
     const at = placeOfMessage(location);
@@ -24,18 +24,21 @@ export async function explainBuildFailure(
 }
 
 /**
- * Parses each step alone. In the whole module, an unclosed bracket is reported some cells later.
+ * Parses each snippet alone. In the whole module, an unclosed bracket is reported some cells later.
  */
 export async function firstSyntaxProblem(module: ChapterModule): Promise<Problem | undefined> {
-  for (const step of module.chapter.steps) {
-    const problem = await syntaxProblem(module, step);
+  for (const snippet of module.chapter.snippets) {
+    const problem = await syntaxProblem(module, snippet);
     if (problem) return problem;
   }
   return undefined;
 }
 
-async function syntaxProblem({ chapter }: ChapterModule, step: Step): Promise<Problem | undefined> {
-  const code = step.kind === "value" ? `(\n${step.code}\n)` : `\n${step.code}`;
+async function syntaxProblem(
+  { chapter }: ChapterModule,
+  snippet: Snippet,
+): Promise<Problem | undefined> {
+  const code = snippet.kind === "value" ? `(\n${snippet.code}\n)` : `\n${snippet.code}`;
   try {
     await esbuild.transform(code, { loader: "ts", logLevel: "silent" });
     return undefined;
@@ -45,11 +48,11 @@ async function syntaxProblem({ chapter }: ChapterModule, step: Step): Promise<Pr
     // An export may name what an earlier cell declared.
     if (first.text.endsWith("is not declared in this file")) return undefined;
     const { line, column } = placeOfMessage(first.location);
-    const row = step.code
+    const row = snippet.code
       .split(/(?<=[\n\u2028\u2029])/, line - 2)
       .filter((text) => text.endsWith("\n"));
-    const start = step.kind === "value" && line > 2 ? undefined : step.lineStarts[row.length];
-    const at = start ? { line: start.line, column: start.column + column - 1 } : step.at;
+    const start = snippet.kind === "value" && line > 2 ? undefined : snippet.lineStarts[row.length];
+    const at = start ? { line: start.line, column: start.column + column - 1 } : snippet.at;
     const message = `Syntax error: ${first.text.replace("end of file", "end of the cell")}`;
     return { at: placeIn(chapter, at), message };
   }

@@ -2,8 +2,8 @@
 import type { ChildProcess } from "node:child_process";
 import { API } from "typescript/async";
 import { packageDir } from "../../common/sources.js";
-import { ChapterError } from "../problem.ts";
-import { toolLimitSeconds } from "../time-limit.ts";
+import { ChapterError } from "../base/problem.ts";
+import { toolLimitSeconds } from "../base/tasks.ts";
 
 export interface CheckerOptions {
   chaptersDir: string;

@@ -11,10 +11,10 @@ import {
 import { createFileSystemLayer } from "typescript/fs";
 import { dependencyDir, entryPoints } from "../../common/package-info.ts";
 import { sourceDir } from "../../common/sources.js";
-import { isInside } from "../paths.ts";
-import { ChapterError, type Problem } from "../problem.ts";
+import { didYouMean } from "../../common/wording.ts";
+import { isInside } from "../base/paths.ts";
+import { ChapterError, type Problem } from "../base/problem.ts";
 import type { ChapterModule } from "./chapter-module.ts";
-import { literalHint } from "./literal-hint.ts";
 import { lineOf } from "./stack.ts";
 import { firstSyntaxProblem } from "./syntax-errors.ts";
 import { type CheckerOptions, withTypeChecker } from "./type-checker.ts";
@@ -46,8 +46,8 @@ async function check(api: API, modules: ChapterModule[], chaptersDir: string): P
   const byPath = new Map(modules.map((module) => [module.path, module]));
   const syntax = await program.getSyntacticDiagnostics(files);
   const broken = byPath.get(resolve(syntax[0]?.fileName ?? ""));
-  const inOneStep = broken && (await firstSyntaxProblem(broken));
-  if (inOneStep) throw new ChapterError([inOneStep]);
+  const inOneSnippet = broken && (await firstSyntaxProblem(broken));
+  if (inOneSnippet) throw new ChapterError([inOneSnippet]);
   // After a syntax error the types mean nothing.
   const diagnostics =
     syntax.length > 0 ? syntax.slice(0, 1) : await program.getSemanticDiagnostics(files);
@@ -104,4 +104,22 @@ async function toProblem(
 
 function flatten({ text, messageChain = [] }: Diagnostic, indent: string): string {
   return text + messageChain.map((inner) => indent + flatten(inner, `${indent}  `)).join("");
+}
+
+/** For a misspelt string where a union of names is wanted, the compiler offers no nearest name. */
+export async function literalHint(diagnostic: Diagnostic, program: Program): Promise<string> {
+  const [, given] =
+    /^(?:Argument of type|Type) '"(.*?)"' is not assignable/.exec(diagnostic.text) ?? [];
+  if (given === undefined || !diagnostic.fileName || diagnostic.text.includes("Did you mean"))
+    return "";
+  const { getTokenAtPosition, isStringLiteral } = await import("typescript/ast");
+  const file = await program.getSourceFile(diagnostic.fileName);
+  const node = file && getTokenAtPosition(file, diagnostic.pos);
+  if (!node || !isStringLiteral(node)) return "";
+  const wanted = await program.getProject().checker.getContextualType(node);
+  const members = wanted?.isUnionType() ? await wanted.getTypes() : [];
+  return didYouMean(
+    given,
+    members.flatMap((member) => (member.isStringLiteralType() ? [member.value] : [])),
+  );
 }

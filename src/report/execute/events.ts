@@ -14,7 +14,7 @@ export interface Job {
  * tells how far a chapter got even if it then spun until it was killed.
  */
 export type RunEvent =
-  | { type: "step"; index: number }
+  | { type: "snippet"; index: number }
   | { type: "output"; output: Output; stack?: string }
   | { type: "input"; path: string; hash: string }
   | { type: "case"; path: string }

@@ -40,6 +40,9 @@ test.each([
     cell('const f = (p: "one" | "two" | object) => p;\nf("twoo");'),
     'Did you mean "two"?',
   ],
+  ["NaN as text", '`{ts} Number("1,5").toFixed(1) + "%"`', 'This inline value is "NaN%"'],
+  ["undefined as text", '`{ts} [][0 + 0] + " kg"`', 'This inline value is "undefined kg"'],
+  ["an infinite value", "`{ts} 1 / 0`", 'This inline value is "Infinity"'],
   ["a syntax error", cell('const é = "é" "x";'), "2:15: Syntax error"],
   [
     "an open brace",

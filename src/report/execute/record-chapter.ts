@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { LimitFunction } from "p-limit";
+import { type PathNames, pathHider } from "../base/machine-paths.ts";
 import { type Bundle, bundleChapter } from "../compile/bundle.ts";
 import type { ChapterModule } from "../compile/chapter-module.ts";
 import { type MarkedCode, markClaims } from "../compile/mark-claims.ts";
-import { type PathNames, pathHider } from "../machine-paths.ts";
 import { stemOf } from "../read/list-chapters.ts";
 import { type Inputs, type Track, trackInto } from "../results/inputs.ts";
 import { type ProcessOptions, type ProcessOutcome, runProcess } from "./run-process.ts";

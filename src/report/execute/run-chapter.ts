@@ -1,21 +1,20 @@
 import { existsSync } from "node:fs";
 import { falseClaim } from "../../notebook/claim.ts";
 import type { Output } from "../../notebook/outputs.ts";
+import { ChapterError, displayPath, type Place, type Problem } from "../base/problem.ts";
 import type { ChapterModule } from "../compile/chapter-module.ts";
 import { type StackOrigin, traceStack } from "../compile/stack.ts";
-import { displayPath } from "../describe-problem.ts";
-import { ChapterError, type Place, type Problem } from "../problem.ts";
-import { placeIn, type Step } from "../read/chapter.ts";
+import { placeIn, type Snippet } from "../read/chapter.ts";
 import { itemKeys } from "../results/item-keys.ts";
 import type { RunEvent } from "./events.ts";
 import { type Recording, withMarks } from "./record-chapter.ts";
 import { type RunVersions, runVersions } from "./versions.ts";
 
-/** One thing that a step added to the page. */
+/** One thing that a snippet added to the page. */
 export interface Item {
   /** Its name in the results. */
   key: string;
-  step: Step;
+  snippet: Snippet;
   output: Output;
   /** The call that made it. */
   at(): Place;
@@ -57,35 +56,38 @@ export function chapterRun(
 
   const keyOf = itemKeys();
   const items: Item[] = [];
-  let step: Step | undefined;
-  const stepPlace = (): Place => step?.at ?? placeIn(chapter, { line: 1, column: 1 });
+  let snippet: Snippet | undefined;
+  const snippetPlace = (): Place => snippet?.at ?? placeIn(chapter, { line: 1, column: 1 });
   for (const event of recording.events) {
-    if (event.type === "step") step = chapter.steps[event.index];
+    if (event.type === "snippet") snippet = chapter.snippets[event.index];
     // The case before the first problem is the likeliest to explain it.
     else if (event.type === "case" && refuted.length === 0) caseDir = event.path;
     else if (event.type === "output") {
-      // Output of an imported file comes before any step. It is shown under the first cell.
+      // Output of an imported file comes before any snippet. It is shown under the first cell.
       const owner =
-        step ?? chapter.steps.find(({ kind }) => kind === "cell") ?? (chapter.steps[0] as Step);
+        snippet ??
+        chapter.snippets.find(({ kind }) => kind === "cell") ??
+        (chapter.snippets[0] as Snippet);
       const { output, stack } = event;
       if (owner.kind === "value" && output.kind !== "value") {
         fail(owner.at, "An inline value cannot print or show anything else. Use a cell.");
       }
       const at = (): Place => trace(stack).at ?? owner.at;
-      items.push({ key: keyOf(output, owner), step: owner, output, at });
+      items.push({ key: keyOf(output, owner), snippet: owner, output, at });
       if (output.kind === "claim" && output.failure) {
         refuted.push({ at: at(), message: falseClaim(output.statement, output.failure) });
       }
     } else if (event.type === "failed") {
       const { at, helper } = trace(event.stack);
-      // Imports load before the first step, so no line of the chapter is running yet.
-      if (helper && !at && !step) fail(helper, event.message);
+      // Imports load before the first snippet, so no line of the chapter is running yet.
+      if (helper && !at && !snippet) fail(helper, event.message);
       const inner =
         helper && `\n  (in ${displayPath(helper.path)}:${helper.line}:${helper.column})`;
-      fail(at ?? stepPlace(), event.message + (inner ?? ""));
+      fail(at ?? snippetPlace(), event.message + (inner ?? ""));
     }
   }
-  if (all("finished").length === 0) fail(stepPlace(), unfinished(recording, step, limitSeconds));
+  if (all("finished").length === 0)
+    fail(snippetPlace(), unfinished(recording, snippet, limitSeconds));
   const [unmade] = marked.unmadeClaims(new Set(all("reached").map(({ mark }) => mark)));
   if (unmade) fail(module.locate(unmade), neverMade);
   const loaded = bundle.packageFiles(all("loaded").map(({ url }) => url));
@@ -95,10 +97,10 @@ export function chapterRun(
 
 function unfinished(
   { timedOut, ending }: Recording,
-  step: Step | undefined,
+  snippet: Snippet | undefined,
   limit: number,
 ): string {
-  const where = step ? { cell: "this cell", value: "this value" }[step.kind] : "its imports";
+  const where = snippet ? { cell: "this cell", value: "this value" }[snippet.kind] : "its imports";
   return timedOut
     ? `The chapter timed out in ${where}: it ran for more than ${limit} s. --timeout sets the limit.`
     : `The chapter's process ended in ${where} before it had finished (${ending}).`;

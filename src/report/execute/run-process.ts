@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { adviceAfterAbort } from "../../common/sqlite-trouble.ts";
+import { adviceAfterAbort } from "../../common/sqlite.ts";
 import type { Job, RunEvent } from "./events.ts";
 import { hidePassword } from "./hide-password.ts";
 import type { Workspace } from "./workspace.ts";

@@ -1,8 +1,8 @@
 import { closeSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { UsageError } from "../../common/errors.ts";
 import { sourceDir } from "../../common/sources.js";
-import { UsageError } from "../../common/usage-error.ts";
-import { displayPath } from "../describe-problem.ts";
+import { displayPath } from "../base/problem.ts";
 import { makeFolder, requireWritable, writingTo } from "../publish/folders.ts";
 
 /** Writes the starter chapter, and returns its path. */

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { UsageError } from "../../common/usage-error.ts";
-import { displayPath } from "../describe-problem.ts";
+import { UsageError } from "../../common/errors.ts";
+import { displayPath } from "../base/problem.ts";
 
 /** Fails early, without making anything, if a folder could not be made or written to. */
 export function requireWritable(dir: string): void {

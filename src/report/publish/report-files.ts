@@ -1,8 +1,8 @@
 import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { UsageError } from "../../common/errors.ts";
 import { entrust } from "../../common/processes/janitor.ts";
-import { UsageError } from "../../common/usage-error.ts";
-import { displayPath } from "../describe-problem.ts";
+import { displayPath } from "../base/problem.ts";
 import { generatorName } from "../results/results.ts";
 
 /** The page comes last: it holds a copy of the other two, so it is complete without them. */

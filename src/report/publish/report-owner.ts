@@ -2,8 +2,8 @@
 // a marker file in build/ names it, unless it is chapters/.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { UsageError } from "../../common/usage-error.ts";
-import { displayPath } from "../describe-problem.ts";
+import { UsageError } from "../../common/errors.ts";
+import { displayPath } from "../base/problem.ts";
 
 const markerName = ".lost-reply-chapters";
 const usualName = "chapters";

@@ -1,9 +1,9 @@
 import type { Env, Token } from "markdown-it";
-import type { Place, Position } from "../problem.ts";
+import type { Place, Position } from "../base/problem.ts";
 import type { Fence } from "./fence-info.ts";
 
 /** A cell or an inline value: the pieces of a chapter that run, in the order that they run. */
-export interface Step {
+export interface Snippet {
   kind: "cell" | "value";
   token: Token;
   at: Place;
@@ -34,7 +34,7 @@ export interface Equation {
 
 /** A part of a formula that is known only after the run, or from the other chapters. */
 export type Slot =
-  | { kind: "value"; step: Step }
+  | { kind: "value"; snippet: Snippet }
   | { kind: "number"; equation: Equation }
   | { kind: "label" | "eqref" | "ref"; id: string };
 
@@ -82,7 +82,7 @@ export interface Chapter extends ChapterFile {
   places: Map<Token, Place>;
   fences: Map<Token, Fence>;
   headings: Heading[];
-  steps: Step[];
+  snippets: Snippet[];
   formulas: Map<Token, Formula>;
   equations: Equation[];
   /** The macro definitions of this chapter and of all before it. */

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { didYouMean } from "../../common/nearest-name.ts";
+import { didYouMean } from "../../common/wording.ts";
 
 export interface Fence {
   language: string;

@@ -1,5 +1,5 @@
 import type { MarkdownIt, StateCore, StateInline, Token } from "markdown-it";
-import { didYouMean } from "../../common/nearest-name.ts";
+import { didYouMean } from "../../common/wording.ts";
 import { mistake, mistakeAt } from "./mistakes.ts";
 
 const mention = /\[\^([^\s\]]+)\]/y;

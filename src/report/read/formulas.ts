@@ -1,7 +1,7 @@
 import type { Token } from "markdown-it";
-import { messageOf } from "../../common/message-of.ts";
-import { fail, type Place } from "../problem.ts";
-import type { Chapter, Definition, Equation, Formula, Slot, Step } from "./chapter.ts";
+import { messageOf } from "../../common/errors.ts";
+import { fail, type Place } from "../base/problem.ts";
+import type { Chapter, Definition, Equation, Formula, Slot, Snippet } from "./chapter.ts";
 import { definition, type Typeset, typesetter } from "./typeset.ts";
 import { inlineValue } from "./values.ts";
 
@@ -21,19 +21,19 @@ const landmarks = /([\u{f0000}-\u{ffffd}]|<span class="tml-eqn"><\/span>|(?= cla
 /** Typesets a chapter's formulas in order, so that a macro holds from its definition on. */
 export async function readFormulas(
   places: Chapter["places"],
-  steps: Step[],
+  snippets: Snippet[],
   inherited: readonly Definition[],
 ): Promise<Pick<Chapter, "formulas" | "equations" | "definitions">> {
   const definitions = [...inherited];
   const formulas = new Map<Token, Formula>();
   const equations: Equation[] = [];
   const slots: Slot[] = [];
-  const values = steps.filter(({ token }) => token.type === "math");
+  const values = snippets.filter(({ token }) => token.type === "math");
   let typeset: Typeset | undefined;
   for (const [token, at] of places) {
     if (token.type !== "math") continue;
     typeset ??= await typesetterWith(inherited);
-    const own = values.filter((step) => step.token === token);
+    const own = values.filter((snippet) => snippet.token === token);
     const tex = withMarks(token.content, own, slots);
     const needsNumber =
       /\\label\b/.test(token.content) &&
@@ -52,7 +52,7 @@ export async function readFormulas(
   const shown = new Set([...formulas.values()].flat());
   for (const slot of slots) {
     if (slot.kind === "value" && !shown.has(slot))
-      fail(slot.step.at, "This value would not be shown in any formula.");
+      fail(slot.snippet.at, "This value would not be shown in any formula.");
   }
   return { formulas, equations, definitions };
 }
@@ -63,9 +63,9 @@ export async function typesetterWith(definitions: readonly Definition[]): Promis
   return typeset;
 }
 
-function withMarks(tex: string, values: Step[], slots: Slot[]): string {
+function withMarks(tex: string, values: Snippet[], slots: Slot[]): string {
   return tex.replace(valueOrLabel, (_, command: string | undefined, name: string) => {
-    if (command === undefined) slots.push({ kind: "value", step: values.shift() as Step });
+    if (command === undefined) slots.push({ kind: "value", snippet: values.shift() as Snippet });
     else slots.push({ kind: command.toLowerCase() as "label" | "eqref" | "ref", id: idOf(name) });
     return `{\\text{${String.fromCodePoint(firstMark + slots.length - 1)}}}`;
   });

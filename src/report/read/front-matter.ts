@@ -1,4 +1,4 @@
-import { fail, type Place } from "../problem.ts";
+import { fail, type Place } from "../base/problem.ts";
 import { type Chapter, type FrontMatter, placeIn } from "./chapter.ts";
 
 /** Splits off YAML front matter. The body keeps its line numbers. */

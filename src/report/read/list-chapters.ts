@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { didYouMean } from "../../common/nearest-name.ts";
-import { UsageError } from "../../common/usage-error.ts";
-import { displayPath } from "../describe-problem.ts";
+import { UsageError } from "../../common/errors.ts";
+import { didYouMean } from "../../common/wording.ts";
+import { displayPath } from "../base/problem.ts";
 import type { ChapterFile } from "./chapter.ts";
 import { slugify, uniqueNames } from "./names.ts";
 

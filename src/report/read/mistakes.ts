@@ -1,5 +1,5 @@
 import type { StateCore, Token } from "markdown-it";
-import { fail, type Place } from "../problem.ts";
+import { fail, type Place } from "../base/problem.ts";
 
 /** A markdown-it rule does not know its line, so it reports an error as a token of this type. */
 export const mistake: string = "mistake";

@@ -1,5 +1,5 @@
 import type { MarkdownIt, Token } from "markdown-it";
-import type { Place } from "../problem.ts";
+import type { Place } from "../base/problem.ts";
 import { type Chapter, placeIn } from "./chapter.ts";
 
 type Source = Pick<Chapter, "path" | "lines">;

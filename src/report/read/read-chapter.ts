@@ -1,7 +1,7 @@
 import type { Env } from "markdown-it";
 import { maxChapterMb } from "../../notebook/limits.ts";
 import { readText } from "../../notebook/read-file.ts";
-import { blame, fail } from "../problem.ts";
+import { blame, fail } from "../base/problem.ts";
 import type { Chapter, ChapterFile, Definition } from "./chapter.ts";
 import { readFormulas } from "./formulas.ts";
 import { splitFrontMatter } from "./front-matter.ts";
@@ -9,7 +9,7 @@ import { findHeadings } from "./headings.ts";
 import { createMarkdown } from "./markdown.ts";
 import { refuseMistakes } from "./mistakes.ts";
 import { placeTokens } from "./places.ts";
-import { findSteps } from "./steps.ts";
+import { findSnippets } from "./snippets.ts";
 
 const markdown = createMarkdown();
 
@@ -29,9 +29,9 @@ export async function readChapter(
   const tokens = blame({ path }, () => markdown.parse(body, env));
   const places = placeTokens({ path, lines }, tokens);
   refuseMistakes(places);
-  const { steps, fences } = findSteps({ path, lines, places });
+  const { snippets, fences } = findSnippets({ path, lines, places });
   const headings = findHeadings(tokens, file.id);
-  const math = await readFormulas(places, steps, definitions);
+  const math = await readFormulas(places, snippets, definitions);
   return {
     ...file,
     ...math,
@@ -41,7 +41,7 @@ export async function readChapter(
     env,
     tokens,
     places,
-    steps,
+    snippets,
     fences,
     headings,
   };

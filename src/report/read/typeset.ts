@@ -1,4 +1,4 @@
-import { messageOf } from "../../common/message-of.ts";
+import { messageOf } from "../../common/errors.ts";
 
 /** TeX as MathML, or "" if it only defines macros. Throws where a reader would lose part of it. */
 export type Typeset = (tex: string, displayMode: boolean) => string;

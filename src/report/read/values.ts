@@ -1,6 +1,6 @@
 import type { Token } from "markdown-it";
-import { fail, type Place } from "../problem.ts";
-import { type Chapter, placeIn, type Step } from "./chapter.ts";
+import { fail, type Place } from "../base/problem.ts";
+import { type Chapter, placeIn, type Snippet } from "./chapter.ts";
 import { verbatim } from "./raw-blocks.ts";
 
 type Source = Pick<Chapter, "path" | "lines" | "places">;
@@ -17,24 +17,24 @@ const valueOrQuoted = new RegExp(
 );
 
 /** The inline values in a code span or a formula. */
-export function valueSteps(source: Source, token: Token, at: Place): Step[] {
+export function valueSnippets(source: Source, token: Token, at: Place): Snippet[] {
   if (token.type === "math") {
     let from = { row: at.line - 1, column: at.column - 1 };
     return Array.from(token.content.matchAll(new RegExp(inlineValue, "gi")), ([span]) => {
       from = find(source.lines, span.split("\n")[0] ?? "", from);
       const place = placeIn(source, { line: from.row + 1, column: ++from.column });
-      return valueStep(token, span.slice(1, -1).replaceAll("\n", " "), place) ?? [];
+      return valueSnippet(token, span.slice(1, -1).replaceAll("\n", " "), place) ?? [];
     }).flat();
   }
-  const step = valueStep(token, token.content, at);
-  if (step) token.type = "value";
+  const snippet = valueSnippet(token, token.content, at);
+  if (snippet) token.type = "value";
   else if (/^\{\s*(tsx|js|ts)\s*\}\s+[\w([]/i.test(token.content)) {
     fail(
       at,
       'This would not be evaluated. Did you mean "{ts}"? Double backticks show it as it is.',
     );
   }
-  return step ? [step] : [];
+  return snippet ? [snippet] : [];
 }
 
 type Cursor = { row: number; column: number };
@@ -47,7 +47,7 @@ function find(lines: string[], text: string, from: Cursor): Cursor {
   return from;
 }
 
-function valueStep(token: Token, content: string, at: Place): Step | undefined {
+function valueSnippet(token: Token, content: string, at: Place): Snippet | undefined {
   const [, before, code] = valueParts.exec(content) ?? [];
   if (before === undefined || code === undefined) return undefined;
   const lineStarts = [{ line: at.line, column: at.column + 1 + before.length }];
@@ -55,14 +55,14 @@ function valueStep(token: Token, content: string, at: Place): Step | undefined {
 }
 
 /** Fails if the text has more inline values than will run, for whatever reason. */
-export function refuseUnrunValues(source: Source, steps: Step[]): void {
+export function refuseUnrunValues(source: Source, snippets: Snippet[]): void {
   const prose = [...source.lines];
   for (const { type, map } of source.places.keys()) {
     if (type === "fence" && map) prose.fill("", ...map);
   }
   const text = prose.join("\n");
   const written = [...text.matchAll(valueOrQuoted)].filter(({ groups }) => groups?.value);
-  const run = steps.filter(({ kind }) => kind === "value").map(({ at }) => at.line);
+  const run = snippets.filter(({ kind }) => kind === "value").map(({ at }) => at.line);
   if (written.length <= run.length) return;
   let [line, lineStart] = [1, 0];
   for (const { index } of written) {

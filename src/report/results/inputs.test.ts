@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../common/sha256.ts";
 import { sourceDir } from "../../common/sources.js";
-import { projectNames } from "../machine-paths.ts";
+import { projectNames } from "../base/machine-paths.ts";
 import { notebook, project } from "../testing/project.ts";
 import { inputName, isOwnSource } from "./inputs.ts";
 

@@ -2,11 +2,11 @@ import { readFileSync, statSync } from "node:fs";
 import { basename, join, posix, sep } from "node:path";
 import { packageName } from "../../common/package-info.ts";
 import { isOwnSource, packageDir, readStamp, sourceDir } from "../../common/sources.js";
-import { hashContent, missingHash } from "../../notebook/hash-content.ts";
 import { bytesPerMb, maxFileMb } from "../../notebook/limits.ts";
-import type { PathNames } from "../machine-paths.ts";
-import { isInside, portablePath } from "../paths.ts";
-import { fail } from "../problem.ts";
+import { hashContent, missingHash } from "../../notebook/read-file.ts";
+import type { PathNames } from "../base/machine-paths.ts";
+import { isInside, portablePath } from "../base/paths.ts";
+import { fail } from "../base/problem.ts";
 
 /** Hashes by absolute path. */
 export type Inputs = Map<string, string>;

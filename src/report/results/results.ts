@@ -1,7 +1,6 @@
 import { sha256 } from "../../common/sha256.ts";
 import type { Output } from "../../notebook/outputs.ts";
 import { isRecord, type Json } from "../../notebook/values/encode.ts";
-import type { Item } from "../execute/run-chapter.ts";
 
 export const generatorName: string = "lost-reply";
 /**
@@ -25,7 +24,7 @@ export function resultsOf(chapters: Results["chapters"]): Results {
   return { generator: generatorName, format: formatVersion, chapters };
 }
 
-export function chapterResults(items: Item[]): ChapterResults {
+export function chapterResults(items: { key: string; output: Output }[]): ChapterResults {
   const entries = items.map(({ key, output }) => [key, stored(output)]);
   // Drops the fields that are undefined.
   return JSON.parse(JSON.stringify(Object.fromEntries(entries))) as ChapterResults;

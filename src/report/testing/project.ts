@@ -2,9 +2,8 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
+import { ChapterError, describeFailure } from "../base/problem.ts";
 import { build } from "../build.ts";
-import { describeFailure } from "../describe-problem.ts";
-import { ChapterError } from "../problem.ts";
 import { attribute, findNode, parsePage, textOf, walk } from "../verify/dom.ts";
 import { verify } from "../verify/verify.ts";
 

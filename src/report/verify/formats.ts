@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { UsageError } from "../../common/usage-error.ts";
-import { displayPath } from "../describe-problem.ts";
+import { UsageError } from "../../common/errors.ts";
+import { displayPath } from "../base/problem.ts";
 import type { Manifest } from "../results/manifest.ts";
 import { formatVersion, generatorName, type Results } from "../results/results.ts";
 

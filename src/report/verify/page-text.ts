@@ -1,5 +1,5 @@
-import { hashContent } from "../../notebook/hash-content.ts";
-import type { FigureOrder } from "../render/numbers.ts";
+import { hashContent } from "../../notebook/read-file.ts";
+import type { FigureOrder } from "../render/draft/numbers.ts";
 import type { Difference } from "../results/compare.ts";
 import { attribute, findNode, parsePage, walk, withFilesHashed } from "./dom.ts";
 

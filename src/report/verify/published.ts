@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { maxPageMb } from "../../notebook/limits.ts";
-import { embeddedIds } from "../render/page.ts";
-import { maxPageBytes } from "../render/page-size.ts";
+import { maxPageBytes } from "../render/draft/page-size.ts";
+import { embeddedIds } from "../render/page/page.ts";
 import type { Manifest } from "../results/manifest.ts";
 import { generatorName, type Results } from "../results/results.ts";
 import { parseManifest, parseResults, requireKnownFormat, unreadable } from "./formats.ts";

@@ -2,14 +2,13 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { withWorkspace } from "../execute/workspace.ts";
-import { generate, type RunSettings } from "../generate.ts";
+import { generate, type RunSettings } from "../pipeline/generate.ts";
 import { requireWritable } from "../publish/folders.ts";
-import { keepCases, keepFailedCase } from "../publish/keep-cases.ts";
-import { ownersOf } from "../publish/runs-folder.ts";
+import { keepCases, keepFailedCase, ownersOf } from "../publish/keep-cases.ts";
 import type { ChapterFile } from "../read/chapter.ts";
 import { chooseChapter, listChapters, stemOf } from "../read/list-chapters.ts";
+import { compareReport, type Verification } from "./compare-report.ts";
 import { unreadable } from "./formats.ts";
-import { judge, type Verification } from "./judge.ts";
 import { type Published, readPublished } from "./published.ts";
 
 interface VerifyOptions extends RunSettings {
@@ -37,7 +36,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
       await keepFailedCase(error, placeForFailure, owners);
       throw error;
     });
-    const verification = judge(published, report, files.length > 1 ? name : undefined);
+    const verification = compareReport(published, report, files.length > 1 ? name : undefined);
     if (runsDir === undefined) {
       await keepFailedCase(report.falseClaims, placeForFailure, owners);
       return verification;

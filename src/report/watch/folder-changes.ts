@@ -1,7 +1,9 @@
+import { existsSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { attempt } from "../../common/errors.ts";
+import type { Recording } from "../execute/record-chapter.ts";
+
 // A chapter may open a file without file(), such as a database. The build does not track those.
-import { readdirSync, type Stats, statSync } from "node:fs";
-import { join } from "node:path";
-import { attempt } from "../../common/attempt.ts";
 
 /** The temporary files of editors, and SQLite's -shm file, which changes even on a read. */
 export const isScratch = (name: string): boolean => /^[.#]|(~|-shm)$/.test(name);
@@ -41,4 +43,31 @@ function stampsBelow(dir: string, above: number[]): [path: string, stamp: string
     if (!stats.isDirectory()) return [[path, stampOf(stats)]];
     return above.includes(stats.ino) ? [] : stampsBelow(path, [...above, stats.ino]);
   });
+}
+
+export interface PastRun {
+  code: string;
+  recording: Recording;
+}
+
+export const isCode = (path: string): boolean => /\.([cm]?[jt]s|css)$/.test(path);
+
+/**
+ * Whether a run may have read one of these files without file(). A package or a module of Node can
+ * open any file. We assume that code among the report's `inputs` is only imported, unless the run's
+ * source has its name.
+ */
+export function mayHaveRead(
+  { code, recording }: PastRun,
+  paths: string[],
+  inputs: ReadonlySet<string>,
+): boolean {
+  if (paths.length === 0) return false;
+  const isImported = (path: string): boolean => isCode(path) && inputs.has(path);
+  if (recording.bundle.importsExternal && !paths.every(isImported)) return true;
+  const imported = [...recording.inputs.keys()].filter(isCode).filter(existsSync);
+  const sources = [code, ...imported.map((path) => readFileSync(path, "utf8"))];
+  // Its own inputs are compared by their contents instead.
+  const untracked = paths.filter((path) => !recording.inputs.has(path));
+  return untracked.some((path) => sources.some((source) => source.includes(basename(path))));
 }

@@ -1,12 +1,12 @@
 import { sourceFiles } from "../../common/sources.js";
 import type { ChapterModule } from "../compile/chapter-module.ts";
 import type { Recording, RecordOptions } from "../execute/record-chapter.ts";
-import type { FinishedChapter, FinishOptions } from "../finish-chapter.ts";
-import { freshStages, type Stages } from "../generate.ts";
+import type { FinishedChapter, FinishOptions } from "../pipeline/finish-chapter.ts";
+import { freshStages, type Stages } from "../pipeline/generate.ts";
 import type { ChapterFile, Definition } from "../read/chapter.ts";
-import type { Assets } from "../render/assets.ts";
+import type { Assets } from "../render/draft/assets.ts";
 import { changedInput, hashInput, hashInputs, type Inputs } from "../results/inputs.ts";
-import { mayHaveRead, type PastRun } from "./untracked-files.ts";
+import { mayHaveRead, type PastRun } from "./folder-changes.ts";
 
 /**
  * The stages of a build, each skipped while what it depends on is the same. Inputs are compared by

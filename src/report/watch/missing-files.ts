@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { ChapterError } from "../problem.ts";
+import type { ChapterError } from "../base/problem.ts";
 
 /** The files whose creation might repair a failed import. Both compilers quote its name. */
 export function missingFiles({ problems }: ChapterError): string[] {

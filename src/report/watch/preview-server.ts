@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { count } from "../../common/count.ts";
-import { UsageError } from "../../common/usage-error.ts";
-import { escapeHtml, tag } from "../render/html.ts";
-import { type Report, renderPage } from "../render/page.ts";
+import { UsageError } from "../../common/errors.ts";
+import { count } from "../../common/wording.ts";
+import { escapeHtml, tag } from "../render/draft/html.ts";
+import { type Report, renderPage } from "../render/page/page.ts";
 
 /** Reloads the page when the server has a newer one. */
 const liveScript: string = `new EventSource("/events").onmessage = ({ data }) => {

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { isOwnSource } from "../../common/sources.js";
 import type { Workspace } from "../execute/workspace.ts";
-import { type Generated, type GenerateOptions, generate } from "../generate.ts";
+import { type Generated, type GenerateOptions, generate } from "../pipeline/generate.ts";
 import { chooseChapter, listChapters } from "../read/list-chapters.ts";
 import { FolderChanges } from "./folder-changes.ts";
 import { Memory } from "./memory.ts";

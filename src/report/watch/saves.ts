@@ -2,12 +2,11 @@ import { once } from "node:events";
 import { statSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
 import { watch } from "chokidar";
-import { attempt } from "../../common/attempt.ts";
+import { attempt } from "../../common/errors.ts";
 import { isOwnSource, sourceDir } from "../../common/sources.js";
-import { isInside } from "../paths.ts";
+import { isInside } from "../base/paths.ts";
 import { hashInput } from "../results/inputs.ts";
-import { isScratch, stampOf } from "./folder-changes.ts";
-import { isCode } from "./untracked-files.ts";
+import { isCode, isScratch, stampOf } from "./folder-changes.ts";
 
 const pollMs = 100;
 

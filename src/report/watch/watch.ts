@@ -1,13 +1,12 @@
 import { once } from "node:events";
 import { realpathSync } from "node:fs";
 import { relative } from "node:path";
-import { messageOf } from "../../common/message-of.ts";
+import { messageOf } from "../../common/errors.ts";
 import { sourceDir } from "../../common/sources.js";
-import { describeFailure } from "../describe-problem.ts";
+import { isInside } from "../base/paths.ts";
+import { ChapterError, describeFailure } from "../base/problem.ts";
 import { withWorkspace } from "../execute/workspace.ts";
-import type { RunSettings } from "../generate.ts";
-import { isInside } from "../paths.ts";
-import { ChapterError } from "../problem.ts";
+import type { RunSettings } from "../pipeline/generate.ts";
 import { chooseChapter, listChapters } from "../read/list-chapters.ts";
 import { missingFiles } from "./missing-files.ts";
 import { startPreview } from "./preview-server.ts";

@@ -1,6 +1,6 @@
 // A misspelt key would never run, and the protocol would look safe. So every key is checked.
 import { checkChoice, checkWholeNumber } from "../../common/check-input.ts";
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
 import { checkRequest, type Intent } from "./messages.ts";
 import { intentsOf, statusTable, tablesOf } from "./observer.ts";
 import { violationNames } from "./properties.ts";

@@ -1,7 +1,8 @@
 // SQLite, PostgreSQL and the memory store each convert a wrong value differently, so we refuse it
 // first.
-import { didYouMean } from "../../common/nearest-name.ts";
-import { UsageError } from "../../common/usage-error.ts";
+
+import { UsageError } from "../../common/errors.ts";
+import { didYouMean } from "../../common/wording.ts";
 import {
   type ColumnType,
   isRange,

@@ -1,7 +1,7 @@
 // A search is short and runs in one process. The real clock or the process id would have one value
 // all through it, so the explorer would miss the faults of a protocol that uses them. While a
 // protocol's code runs, they are replaced with substitutes that refuse it.
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
 
 const CLOCK = "reads the real clock. Use yield* now() instead";
 const CHANCE = "draws a random value. Use yield* freshId() instead";

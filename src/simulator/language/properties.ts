@@ -1,5 +1,5 @@
 // What "correct" means. The explorer, run, replay, the playground and the soak all ask here.
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
 import { canonicalJson, copyOf, type Intent } from "./messages.ts";
 import { countEffects, doneOf, effectsIn, intentsOf, statusesOf } from "./observer.ts";
 import type { AllRows, NamedProperties, Protocol } from "./protocol.ts";

@@ -1,5 +1,5 @@
-import { didYouMean } from "../../common/nearest-name.ts";
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
+import { didYouMean } from "../../common/wording.ts";
 
 export type Value = string | number | null;
 export type Row = Readonly<Record<string, Value>>;

@@ -1,7 +1,7 @@
 // The rules of the language, which every driver enforces in the same words.
 
-import { didYouMean } from "../../common/nearest-name.ts";
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
+import { didYouMean } from "../../common/wording.ts";
 import { copyOf, type Intent, type Reply, type Request } from "./messages.ts";
 import type { Handler, Job, Outcome, Receiver } from "./protocol.ts";
 import { isGenerator } from "./steps.ts";

@@ -1,6 +1,6 @@
 // A protocol does no I/O. It yields what it needs, and a driver decides what happens.
 import { checkOptionNames } from "../../common/check-input.ts";
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
 import { checkRequest, type Reply, type Request } from "./messages.ts";
 import type { RowOperation } from "./rows.ts";
 

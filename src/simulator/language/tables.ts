@@ -1,5 +1,5 @@
 import { checkOptionNames } from "../../common/check-input.ts";
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
 import { checkChanges, checkSchema, checkWhere, wholeRow } from "./check-rows.ts";
 import type { ColumnType, Range, Row, RowOperation, TableSchema, Where } from "./rows.ts";
 import type { Statements } from "./steps.ts";

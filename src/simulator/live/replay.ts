@@ -1,6 +1,6 @@
 import { checkOptionNames } from "../../common/check-input.ts";
+import { UsageError } from "../../common/errors.ts";
 import { host } from "../../common/host.ts";
-import { UsageError } from "../../common/usage-error.ts";
 import { tablesOf } from "../language/observer.ts";
 import type { AllRows, Protocol, Side } from "../language/protocol.ts";
 import type { Rows } from "../language/rows.ts";

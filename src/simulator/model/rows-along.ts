@@ -1,5 +1,5 @@
 // Both databases at every point of a trace, rebuilt from the statements that it records.
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
 import { tablesOf } from "../language/observer.ts";
 import type { AllRows, Protocol, Side } from "../language/protocol.ts";
 import type { Row, Rows, TableSchema } from "../language/rows.ts";

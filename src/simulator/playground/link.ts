@@ -1,5 +1,5 @@
 // Readers keep these links, so a change to what they mean needs a new FORMAT.
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
 import { fieldsOf, MAX_STEPS, parseSchedule, type Schedule } from "../model/machine/schedule.ts";
 import type { Step } from "../model/machine/steps.ts";
 

@@ -1,5 +1,5 @@
 // A schedule, and the reader's place in it. Every change gives a new Play.
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
 import type { Protocol } from "../language/protocol.ts";
 import { Machine } from "../model/machine/machine.ts";
 import { MAX_STEPS, type Schedule, scheduleOf } from "../model/machine/schedule.ts";

@@ -1,5 +1,5 @@
-import { didYouMean } from "../../common/nearest-name.ts";
-import { UsageError } from "../../common/usage-error.ts";
+import { UsageError } from "../../common/errors.ts";
+import { didYouMean } from "../../common/wording.ts";
 import { checkProtocol } from "../language/check-protocol.ts";
 import type { Protocol, Receiver, Sender } from "../language/index.ts";
 import { markFirstSender, sendFirstSender } from "./direct-senders.ts";

@@ -1,5 +1,5 @@
 // Words that the story and the diagram share.
-import { count } from "../../common/count.ts";
+import { count } from "../../common/wording.ts";
 import type { Reply } from "../language/messages.ts";
 import type { EventOf, StatementEvent, TransactionEvent } from "./trace.ts";
 

@@ -1,6 +1,6 @@
 import { appendFileSync, openSync } from "node:fs";
 import { inspect, stripVTControlCharacters } from "node:util";
-import { missingBindingsAdvice } from "../../../common/sqlite-trouble.ts";
+import { missingBindingsAdvice } from "../../../common/sqlite.ts";
 import { bytesPerMb, maxCellOutputMb } from "../../../notebook/limits.ts";
 import type { Output } from "../../../notebook/outputs.ts";
 import type { Job, RunEvent } from "../events.ts";
@@ -10,14 +10,14 @@ import { withoutTerminalNoise } from "./printed-text.ts";
 /** Writes what a chapter does to its events file. */
 export class Recorder {
   failed: boolean = false;
-  /** Set after the last step. Output that comes later has no place in the page. */
+  /** Set after the last snippet. Output that comes later has no place in the page. */
   closed: boolean = false;
   /** Set once nothing is pending. What libraries print as the process ends is not the chapter's. */
   silenced: boolean = false;
   readonly #job: Job;
   readonly #events: number;
   #printed: Buffer[] = [];
-  #stepBytes: number = 0;
+  #snippetBytes: number = 0;
 
   constructor(job: Job) {
     this.#job = job;
@@ -32,8 +32,8 @@ export class Recorder {
 
   enter(index: number): void {
     this.flush();
-    this.#stepBytes = 0;
-    this.send({ type: "step", index });
+    this.#snippetBytes = 0;
+    this.send({ type: "snippet", index });
   }
 
   emit(output: Output): void {
@@ -74,8 +74,8 @@ export class Recorder {
   #count(bytes: number): void {
     if (this.closed)
       this.abort("This output came after the chapter had ended. Is an await missing?");
-    this.#stepBytes += bytes;
-    if (this.#stepBytes > maxCellOutputMb * bytesPerMb) {
+    this.#snippetBytes += bytes;
+    if (this.#snippetBytes > maxCellOutputMb * bytesPerMb) {
       this.abort(`This cell's output is larger than the limit of ${maxCellOutputMb} MB.`);
     }
   }

@@ -7,14 +7,14 @@ import { setSession } from "../../../notebook/session.ts";
 import type { Job } from "../events.ts";
 import { captureConsole } from "./capture-console.ts";
 import { Recorder } from "./recorder.ts";
-import { errorOfStep, StepHooks } from "./step-hooks.ts";
+import { errorOfSnippet, SnippetHooks } from "./snippet-hooks.ts";
 
 const cleanupLimitMs = 10_000;
 const leftoverLimitMs = 2000;
 
 const job = JSON.parse(readFileSync(0, "utf8")) as Job;
 const recorder = new Recorder(job);
-const hooks = new StepHooks(recorder);
+const hooks = new SnippetHooks(recorder);
 const cleanups: (() => Promise<void> | void)[] = [];
 const exit = process.exit.bind(process);
 let cleaning: Promise<void> | undefined;
@@ -23,7 +23,7 @@ process.chdir(job.chaptersDir);
 // A chapter may pass these flags on to a worker thread, which refuses those of V8.
 process.execArgv = process.execArgv.filter((flag) => !flag.startsWith("--v8-"));
 Error.stackTraceLimit = 100;
-Object.assign(globalThis, { __steps: hooks });
+Object.assign(globalThis, { __snippets: hooks });
 setSession({
   chaptersDir: job.chaptersDir,
   emit: (output) => recorder.emit(output),
@@ -88,7 +88,9 @@ function finish(): void {
 function failUncaught(thrown: unknown): void {
   const advice =
     "It may come from an earlier cell. Throw an Error instead, and this message will show its line.";
-  fail(thrown instanceof Error ? thrown : errorOfStep(`Thrown: ${inspect(thrown)}\n  ${advice}`));
+  fail(
+    thrown instanceof Error ? thrown : errorOfSnippet(`Thrown: ${inspect(thrown)}\n  ${advice}`),
+  );
 }
 
 function fail(error: unknown): void {

@@ -4,7 +4,7 @@
 /** An element, as the child index at each level from the body down. */
 type Route = number[];
 
-interface Place {
+interface ReadingPosition {
   /** The block at the top of the window. Its offset stays right if a box above it opens. */
   block: Route;
   offset: number;
@@ -14,7 +14,7 @@ interface Place {
 
 const saveDelayMs = 120;
 
-export function savedPlace(): Place | undefined {
+export function savedPlace(): ReadingPosition | undefined {
   return history.state?.place;
 }
 
@@ -65,7 +65,7 @@ function save(focus: Element | null = document.activeElement): void {
   const blocks = [...document.querySelectorAll("main > section > *")];
   const block = blocks.find((each) => each.getBoundingClientRect().bottom > 0);
   if (!block) return;
-  const place: Place = {
+  const place: ReadingPosition = {
     block: routeTo(block),
     offset: block.getBoundingClientRect().top,
     focus: focus && focus !== document.body ? routeTo(focus) : undefined,
@@ -79,7 +79,7 @@ function save(focus: Element | null = document.activeElement): void {
   }
 }
 
-function restore(place: Place, needsFocus: boolean): void {
+function restore(place: ReadingPosition, needsFocus: boolean): void {
   const block = elementAt(place.block);
   if (!block) return;
   const focus = place.focus && elementAt(place.focus);

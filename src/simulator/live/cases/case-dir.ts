@@ -5,7 +5,7 @@ import { host } from "../../../common/host.ts";
 import { tryLock } from "../../../common/lock.ts";
 import { recordOwnFiles, removeOwnFiles } from "../../../common/own-files.ts";
 import { temporaryFolder } from "../../../common/processes/janitor.ts";
-import { withSqliteSidecars } from "../../../common/sqlite-sidecars.ts";
+import { withSqliteSidecars } from "../../../common/sqlite.ts";
 
 const CASE_FILES = [
   "trace.json",

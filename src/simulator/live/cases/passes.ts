@@ -1,4 +1,4 @@
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import type { Intent } from "../../language/messages.ts";
 import { intentsOf, isRecorded } from "../../language/observer.ts";
 import type { Job, Outcome } from "../../language/protocol.ts";

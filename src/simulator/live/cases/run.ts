@@ -1,5 +1,5 @@
 import { checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import { intentsOf } from "../../language/observer.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { traceOf } from "../../trace/trace.ts";

@@ -1,4 +1,4 @@
-import { count } from "../../../common/count.ts";
+import { count } from "../../../common/wording.ts";
 import { quoted } from "../../language/sql.ts";
 import type { QueryResult, SqlConnection } from "../stores/sql-store.ts";
 import type { Query, Race } from "./races.ts";

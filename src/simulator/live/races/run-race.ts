@@ -1,5 +1,5 @@
 import { checkChoice, checkOptionNames } from "../../../common/check-input.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import { quoted } from "../../language/sql.ts";
 import {
   createPostgres,

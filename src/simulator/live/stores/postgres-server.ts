@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import type { Client } from "pg";
+import { UsageError } from "../../../common/errors.ts";
 import { host } from "../../../common/host.ts";
-import { UsageError } from "../../../common/usage-error.ts";
 import { attemptsFor, withAbsoluteFiles } from "./postgres-url.ts";
 import type { SqlConnection } from "./sql-store.ts";
 

@@ -3,7 +3,7 @@ import { accessSync } from "node:fs";
 import { resolve } from "node:path";
 import { unescape as decode } from "node:querystring";
 import { checkChoice } from "../../../common/check-input.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 
 const URL_PARTS =
   /^postgres(?:ql)?:\/\/(?:(?<user>[^:/?#]*)(?::(?<password>[^/?#]*))?@)?(?:\[(?<ipv6>[^\]]+)\]|(?<host>[^:/?#@]*))(?::(?<port>\d*))?(?:\/(?<dbname>[^?]*))?(?:\?(?<query>.*))?$/;

@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { messageOf, UsageError } from "../../../common/errors.ts";
 import { host } from "../../../common/host.ts";
-import { messageOf } from "../../../common/message-of.ts";
 import { entrust } from "../../../common/processes/janitor.ts";
-import { UsageError } from "../../../common/usage-error.ts";
 import type { TableSchema } from "../../language/rows.ts";
 import { quoted } from "../../language/sql.ts";
 import { embeddedSession } from "./postgres-embedded.ts";

@@ -1,8 +1,8 @@
 import Sqlite from "better-sqlite3";
 import pLimit from "p-limit";
+import { UsageError } from "../../../common/errors.ts";
 import { host } from "../../../common/host.ts";
-import { missingBindingsAdvice } from "../../../common/sqlite-trouble.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { missingBindingsAdvice } from "../../../common/sqlite.ts";
 import type { Row, TableSchema } from "../../language/rows.ts";
 import { quoted } from "../../language/sql.ts";
 import {

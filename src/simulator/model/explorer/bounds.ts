@@ -1,6 +1,6 @@
 import { checkChoice, checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
-import { count } from "../../../common/count.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
+import { count } from "../../../common/wording.ts";
 import { MAX_WORKERS } from "../machine/schedule.ts";
 import { type Fault, faultNames } from "../machine/steps.ts";
 

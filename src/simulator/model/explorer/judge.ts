@@ -1,5 +1,5 @@
 // From the states that a search visited to the violations of its verdict.
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import { doneOf, statusesOf } from "../../language/observer.ts";
 import { propertyNamesOf, reachedIn, violationsIn } from "../../language/properties.ts";
 import type { Machine } from "../machine/machine.ts";

@@ -1,6 +1,6 @@
 // A protocol that keeps its first fresh id in a variable does the same on every rerun, so reruns
 // cannot reveal it. Its first runs therefore get ids with a mark, which the search never gives out.
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { Bounds } from "./bounds.ts";
 import { sampleStates } from "./sample-runs.ts";

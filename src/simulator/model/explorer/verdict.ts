@@ -1,4 +1,4 @@
-import { count } from "../../../common/count.ts";
+import { count } from "../../../common/wording.ts";
 import type { Protocol } from "../../language/protocol.ts";
 import { isBuiltIn } from "../../protocols/catalog.ts";
 import { describeSeconds } from "../../trace/phrases.ts";

@@ -1,5 +1,5 @@
 // A protocol's `on` functions. One that meets no lock is over within the step that began it.
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import { misplaced } from "../../language/rules.ts";
 import type { Steps } from "../../language/steps.ts";
 import { type Cause, SIDE_OF_CAUSE } from "../../trace/trace.ts";

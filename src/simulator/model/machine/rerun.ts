@@ -1,5 +1,5 @@
 // The only place at which the machine runs a protocol's own code.
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import { checkIsGenerator } from "../../language/rules.ts";
 import { type Need, type Steps, TransactionFailed } from "../../language/steps.ts";
 

@@ -1,5 +1,5 @@
 import { checkOptionNames } from "../../../common/check-input.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { Machine } from "./machine.ts";
 import { possibleSteps } from "./possible-steps.ts";

@@ -1,6 +1,5 @@
 import { checkChoice, checkWholeNumber } from "../../../common/check-input.ts";
-import { messageOf } from "../../../common/message-of.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { messageOf, UsageError } from "../../../common/errors.ts";
 import { ACTIONS_BY_FIELD, EXPIRY_ACTIONS, type Field, type Step } from "./steps.ts";
 
 /** It names no protocol, so the schedule that breaks one protocol can be tried on its repair. */

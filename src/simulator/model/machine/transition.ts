@@ -1,5 +1,5 @@
 // What each step of a schedule means. The explorer, replay and the playground all come through here.
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import { carryOnCaller, crashCaller } from "./caller-moves.ts";
 import { carryOnChore, expire } from "./chore-moves.ts";
 import type { Machine } from "./machine.ts";

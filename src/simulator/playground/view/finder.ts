@@ -1,5 +1,5 @@
-import { count } from "../../../common/count.ts";
-import { messageOf } from "../../../common/message-of.ts";
+import { messageOf } from "../../../common/errors.ts";
+import { count } from "../../../common/wording.ts";
 import {
   DEFAULT_BOUNDS,
   type ExploreOptions,

@@ -1,4 +1,4 @@
-import { messageOf } from "../../../common/message-of.ts";
+import { messageOf } from "../../../common/errors.ts";
 import type { Play } from "../play.ts";
 import type { Controls } from "./dom.ts";
 

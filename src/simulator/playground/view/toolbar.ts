@@ -1,4 +1,4 @@
-import { count } from "../../../common/count.ts";
+import { count } from "../../../common/wording.ts";
 import { MAX_WORKERS } from "../../model/machine/schedule.ts";
 import { Play } from "../play.ts";
 import { button, type Controls, create, type Panel, repeatButton, setEnabled } from "./dom.ts";

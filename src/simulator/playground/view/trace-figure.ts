@@ -1,5 +1,5 @@
 // A trace in the text. It is a still picture until the reader steps through it, or takes it over.
-import { messageOf } from "../../../common/message-of.ts";
+import { messageOf } from "../../../common/errors.ts";
 import type { Protocol } from "../../language/protocol.ts";
 import type { DiagramOptions } from "../../trace/diagram/diagram.ts";
 import type { Trace } from "../../trace/trace.ts";

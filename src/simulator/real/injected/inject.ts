@@ -1,5 +1,5 @@
 import { checkChoice, checkOptionNames } from "../../../common/check-input.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import { type CaseResult, concludeCase, type StoreName } from "../../live/cases/case-setup.ts";
 import { Recorder } from "../../live/cases/recorder.ts";
 import type { ProtocolChoice } from "../../protocols/catalog.ts";

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { deferred } from "../../../common/deferred.ts";
-import { messageOf } from "../../../common/message-of.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { messageOf, UsageError } from "../../../common/errors.ts";
 import { inProcessLinks, type PassRunner } from "../../live/cases/exception-pass.ts";
 import { withChildren } from "../processes/children.ts";
 import { programOf } from "../processes/program.ts";

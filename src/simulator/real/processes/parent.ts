@@ -1,7 +1,6 @@
 // A child process's end of the channel.
 import { type BirpcReturn, createBirpc } from "birpc";
-import { messageOf } from "../../../common/message-of.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { messageOf, UsageError } from "../../../common/errors.ts";
 
 /** A child's last message when something has gone wrong in it. */
 export interface Failure {

@@ -4,9 +4,9 @@ import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Plugin } from "esbuild";
 import { nodeBundle } from "../../../common/bundle-options.ts";
+import { UsageError } from "../../../common/errors.ts";
 import { temporaryFolder } from "../../../common/processes/janitor.ts";
 import { compiledDir, sourceDir } from "../../../common/sources.js";
-import { UsageError } from "../../../common/usage-error.ts";
 
 const programs = new Map<string, Promise<string>>();
 

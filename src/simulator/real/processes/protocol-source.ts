@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import type { Protocol } from "../../language/protocol.ts";
 import { isBuiltIn, type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 

@@ -1,10 +1,10 @@
 // The parent's end of the channel to one child process.
 import { basename } from "node:path";
 import { type BirpcReturn, createBirpc } from "birpc";
+import { UsageError } from "../../../common/errors.ts";
 import { host } from "../../../common/host.ts";
 import { noCertificates, startChild } from "../../../common/processes/child.ts";
-import { adviceAfterAbort } from "../../../common/sqlite-trouble.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { adviceAfterAbort } from "../../../common/sqlite.ts";
 import type { Failure } from "./parent.ts";
 
 export interface RemoteChild<Remote extends object> {

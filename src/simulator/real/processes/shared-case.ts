@@ -1,5 +1,5 @@
+import { UsageError } from "../../../common/errors.ts";
 import { host } from "../../../common/host.ts";
-import { UsageError } from "../../../common/usage-error.ts";
 import type { Protocol, Side } from "../../language/protocol.ts";
 import { type CaseSetup, type StoreName, withCase } from "../../live/cases/case-setup.ts";
 import type { Address } from "../../live/stores/address.ts";

@@ -2,7 +2,7 @@
 
 import type { IncomingMessage } from "node:http";
 import { parseItem } from "structured-headers";
-import { attempt, tryParseJson } from "../../../common/attempt.ts";
+import { attempt, tryParseJson } from "../../../common/errors.ts";
 import { LOOPBACK } from "../../../common/loopback.ts";
 import type { JsonObject } from "../../language/messages.ts";
 import { MAX_BODY_BYTES, MAX_KEY_CHARACTERS, Problem, TOKEN_PREFIX } from "./contract.ts";

@@ -8,8 +8,8 @@ import {
 } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Duplex } from "node:stream";
+import { UsageError } from "../../../common/errors.ts";
 import { LOOPBACK } from "../../../common/loopback.ts";
-import { UsageError } from "../../../common/usage-error.ts";
 import { type Answer, Problem, REQUEST_TIMEOUT_SECONDS } from "./contract.ts";
 import { type Backend, Routes } from "./routes.ts";
 

@@ -1,9 +1,8 @@
 // The SQLite file of `serve`: made new, or recognised as one of ours. Anything else is left alone.
 
 import { closeSync, existsSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
-import { messageOf } from "../../../common/message-of.ts";
-import { withSqliteSidecars } from "../../../common/sqlite-sidecars.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { messageOf, UsageError } from "../../../common/errors.ts";
+import { withSqliteSidecars } from "../../../common/sqlite.ts";
 import type { TableSchema } from "../../language/rows.ts";
 import { createSqlite, setPragma } from "../../live/stores/sqlite.ts";
 

@@ -1,5 +1,5 @@
 import { checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import { MAX_WORKERS } from "../../model/machine/schedule.ts";
 
 export interface Settings {

@@ -1,5 +1,5 @@
 import { deferred } from "../../../common/deferred.ts";
-import { UsageError } from "../../../common/usage-error.ts";
+import { UsageError } from "../../../common/errors.ts";
 import { type CaseSetup, readBothSides, type StoreName } from "../../live/cases/case-setup.ts";
 import { setPragma } from "../../live/stores/sqlite.ts";
 import { withStore } from "../../live/stores/store.ts";

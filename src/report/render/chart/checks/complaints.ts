@@ -1,5 +1,5 @@
 import { type LoggerInterface, logger, Warn } from "vega";
-import { messageOf } from "../../../../common/message-of.ts";
+import { messageOf } from "../../../../common/errors.ts";
 
 /** The warnings after which every row is still drawn as the author asked. */
 const harmless = [

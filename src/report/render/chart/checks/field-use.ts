@@ -1,4 +1,4 @@
-import { didYouMean } from "../../../../common/nearest-name.ts";
+import { didYouMean } from "../../../../common/wording.ts";
 import type { Row } from "../scene.ts";
 
 /** What Vega needs of a field at one place in a chart. Each need includes those before it. */

@@ -1,5 +1,5 @@
 import { checkOptionNames } from "../../../../common/check-input.ts";
-import { didYouMean } from "../../../../common/nearest-name.ts";
+import { didYouMean } from "../../../../common/wording.ts";
 import { isRecord, type Json } from "../../../../notebook/values/encode.ts";
 import { checkSpelling } from "./spelling.ts";
 

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { checkChoice, checkOptionNames } from "../../../../common/check-input.ts";
-import { messageOf } from "../../../../common/message-of.ts";
+import { messageOf } from "../../../../common/errors.ts";
 import { isRecord, type Json } from "../../../../notebook/values/encode.ts";
 
 interface Schema {

@@ -2,7 +2,7 @@
 // look at the rows just before each of its own steps does.
 import * as vega from "vega";
 import { isRecord, type Json } from "../../../../notebook/values/encode.ts";
-import { refuseRemote } from "../../images.ts";
+import { refuseRemote } from "../../markup/images.ts";
 import { type CompiledMark, type DataSet, marksIn, type Step } from "../compiled.ts";
 import type { Row } from "../scene.ts";
 import { aroundConversion, type Watcher } from "./conversions.ts";

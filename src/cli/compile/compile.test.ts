@@ -1,0 +1,53 @@
+// A copy of the package, as a user of a clone or of an installed package meets it.
+import { spawnSync } from "node:child_process";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { sha256 } from "../../common/sha256.ts";
+import { packageDir } from "../../common/sources.js";
+import { copyOfPackage } from "../testing/package-copy.ts";
+
+const node = (cwd, ...args) => spawnSync(process.execPath, args, { cwd, encoding: "utf8" });
+
+test("an edit to src/ is never ignored", () => {
+  const copy = copyOfPackage();
+  const importProbe = () =>
+    node(copy, "-e", 'import("lost-reply/probe").then((it) => console.log(typeof it.probe))');
+  expect(importProbe().stdout).toBe("function\n");
+
+  const edited = "src/report/render/page/back-matter.ts";
+  const source = readFileSync(join(copy, edited), "utf8").replace('"Manifest"', '"Edited"');
+  writeFileSync(join(copy, edited), source);
+  expect(importProbe().stderr).toContain("The source of lost-reply has changed");
+
+  mkdirSync(join(copy, "chapters"));
+  writeFileSync(join(copy, "chapters/1-a.md"), "Text.");
+  expect(node(copy, "src/cli/bin.js", "build").status).toBe(0);
+  const page = readFileSync(join(copy, "build/index.html"), "utf8");
+  expect(page).toContain("<h1>Edited</h1>");
+  expect(page).toContain(`"lost-reply/${edited}":"${sha256(source)}"`);
+  expect(importProbe().stdout).toBe("function\n");
+
+  // Code that was loaded before an edit does not publish under the new source's hash.
+  writeFileSync(join(copy, edited), `${source}// Newer.\n`);
+  expect(node(copy, "dist/main.js", "build").stderr).toContain("This input changed");
+  appendFileSync(join(copy, edited), "const = ;");
+  expect(node(copy, "src/cli/bin.js", "build")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("could not compile its source"),
+  });
+});
+
+test("the linter refuses an import against the layers, and folders that import each other", () => {
+  const copy = copyOfPackage();
+  const check = () => node(packageDir, "--import=tsx", ".ci/check-layers.ts", join(copy, "src"));
+  expect(check()).toMatchObject({ status: 0, stderr: "" });
+  appendFileSync(join(copy, "src/report/build.ts"), 'import "lost-reply/simulator";');
+  appendFileSync(join(copy, "src/simulator/trace/trace.ts"), 'import "../model/rows-along.ts";');
+  appendFileSync(join(copy, "src/report/read/names.ts"), 'import "../compile/stack.ts";');
+  const { status, stderr } = check();
+  expect(status).toBe(1);
+  expect(stderr).toContain("report/build.ts imports simulator, which report may not use");
+  expect(stderr).toContain("which simulator/trace may not use");
+  expect(stderr).toMatch(/import each other:.*names\.ts imports report\/compile\/stack\.ts/s);
+});

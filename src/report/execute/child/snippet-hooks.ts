@@ -1,0 +1,98 @@
+import { messageOf } from "../../../common/errors.ts";
+import { looksFailed } from "../../../notebook/values/failed.ts";
+import { withoutTerminalNoise } from "./printed-text.ts";
+import type { Recorder } from "./recorder.ts";
+
+/** What a compiled chapter calls around its cells and inline values. */
+export class SnippetHooks {
+  expectsFalseClaim: boolean = false;
+  readonly #recorder: Recorder;
+  #next: number = 0;
+  #caught: boolean = false;
+  #failedClaim?: unknown;
+  readonly #reached: Set<number> = new Set();
+
+  constructor(recorder: Recorder) {
+    this.#recorder = recorder;
+  }
+
+  enter(index: number, throws: string = ""): void {
+    this.end(index);
+    this.expectsFalseClaim = /\bis false/.test(throws);
+    this.#next++;
+    this.#recorder.enter(index);
+  }
+
+  /**
+   * Fails if an `enter` was skipped, as when one cell opens a comment and a later one closes it.
+   */
+  end(count: number): void {
+    this.leave();
+    if (count === this.#next) return;
+    throw errorOfSnippet(
+      "This cell opens a comment, a string or a block, and does not close it. A cell must be complete by itself.",
+    );
+  }
+
+  leave(): void {
+    if (this.#failedClaim) throw this.#failedClaim;
+    if (process.exitCode) {
+      const cause = "as a failed test of node:test does";
+      throw errorOfSnippet(`The chapter set process.exitCode to ${process.exitCode}, ${cause}.`);
+    }
+    this.#recorder.flush();
+  }
+
+  refute(error: unknown): void {
+    this.#failedClaim ??= error;
+  }
+
+  /** Notes that the chapter got to a mark of `markClaims`, and passes the marked value on. */
+  reach<T>(mark: number, value?: T): T | undefined {
+    if (!this.#reached.has(mark)) this.#recorder.send({ type: "reached", mark });
+    this.#reached.add(mark);
+    return value;
+  }
+
+  value(value: unknown): void {
+    const problem = unprintable(value);
+    if (problem) throw new Error(`This inline value is ${problem}`);
+    this.#recorder.emit({ kind: "value", text: String(value) });
+  }
+
+  caught(error: unknown, expected: string): void {
+    const message = messageOf(error);
+    if (!message.includes(expected)) {
+      const wrong = new Error(`This cell must throw "${expected}", but it threw: ${message}`);
+      throw Object.assign(wrong, error instanceof Error ? { stack: error.stack } : {});
+    }
+    if (error === this.#failedClaim) this.#failedClaim = undefined;
+    this.#caught = true;
+    const text = error instanceof Error ? `${error.name}: ${message}` : message;
+    this.#recorder.emit({ kind: "thrown", text: withoutTerminalNoise(text) });
+  }
+
+  expectCaught(expected: string): void {
+    if (!this.#caught) throw new Error(`This cell must throw "${expected}", but it threw nothing.`);
+    this.#caught = false;
+  }
+
+  loaded(url: string): string {
+    this.#recorder.send({ type: "loaded", url });
+    return url;
+  }
+}
+
+/** An error with no stack, which is reported at the snippet that is running. */
+export function errorOfSnippet(message: string): Error {
+  return Object.assign(new Error(message), { stack: "" });
+}
+
+function unprintable(value: unknown): string | undefined {
+  if (value === undefined || value === null || Number.isNaN(value)) return `${value}.`;
+  if (value instanceof Promise) return "a promise. Is an await missing?";
+  if (Array.isArray(value)) return 'an array. Make it text, as with .join(", ").';
+  if (typeof value === "object") return "an object. Show one of its properties, or make it text.";
+  if (typeof value === "function" || typeof value === "symbol") return `a ${typeof value}.`;
+  return looksFailed(value) ? `"${value}", which a failed calculation gives.` : undefined;
+}

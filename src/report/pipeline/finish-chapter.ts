@@ -1,0 +1,68 @@
+import { blame, ChapterError, joinErrors } from "../base/problem.ts";
+import { sideBySide, toolLimitSeconds } from "../base/tasks.ts";
+import type { ChapterModule } from "../compile/chapter-module.ts";
+import type { RecordOptions, recordChapter } from "../execute/record-chapter.ts";
+import { type ChapterRun, chapterRun } from "../execute/run-chapter.ts";
+import { prepareProse } from "../render/chapter/prose.ts";
+import { type RenderedChapter, renderChapter } from "../render/chapter/render-chapter.ts";
+import { charts } from "../render/chart/chart-thread.ts";
+import { Draft } from "../render/draft/draft.ts";
+import type { PageBudget } from "../render/draft/page-size.ts";
+import { startFirstChart } from "../render/outputs/figures.ts";
+import { type Inputs, trackInto } from "../results/inputs.ts";
+import { type ChapterResults, chapterResults } from "../results/results.ts";
+
+export interface FinishedChapter {
+  module: ChapterModule;
+  run: ChapterRun;
+  /** The files that its code or its prose used. */
+  inputs: Inputs;
+  results: ChapterResults;
+  rendered: RenderedChapter;
+}
+
+export interface FinishOptions extends RecordOptions {
+  isFirst: boolean;
+  record: typeof recordChapter;
+  budget: PageBudget;
+  onDone(name: string): void;
+}
+
+/** Runs one chapter and renders it. Its prose is prepared while its process works. */
+export async function finishChapter(
+  module: ChapterModule,
+  options: FinishOptions,
+): Promise<FinishedChapter> {
+  const { chaptersDir, budget } = options;
+  const inputs: Inputs = new Map();
+  const track = trackInto(inputs, options.onInput);
+  const maxSeconds = toolLimitSeconds(options.timeoutSeconds);
+  const draft = new Draft(module.chapter, chaptersDir, track, budget, maxSeconds);
+  // Vega takes as long to load as a short chapter takes to run. A wrong guess only wastes work.
+  if (module.code.includes("chart(")) charts.start();
+
+  async function execute(signal: AbortSignal): Promise<ChapterRun> {
+    if (module.chapter.snippets.length === 0) return { items: [], engines: [], packages: [] };
+    const recording = await options.record(module, { ...options, signal });
+    for (const [path, hash] of recording.inputs) track(path, hash);
+    const run = chapterRun(module, recording, options.timeoutSeconds);
+    startFirstChart(run.items, draft);
+    return run;
+  }
+  const [run, prose] = await sideBySide(options.signal, (signal) => [
+    execute(signal),
+    prepareProse(draft),
+  ]);
+
+  async function render(): Promise<RenderedChapter> {
+    for (const { at, output } of run.items) {
+      blame(at, () => budget.spend(JSON.stringify(output).length));
+    }
+    return renderChapter(draft, prose, run.items, options.isFirst);
+  }
+  const rendered = await render().catch((error) => {
+    throw error instanceof ChapterError ? joinErrors([run.falseClaims, error]) : error;
+  });
+  options.onDone(module.chapter.name);
+  return { module, run, inputs, results: chapterResults(run.items), rendered };
+}

@@ -1,0 +1,130 @@
+import { availableParallelism } from "node:os";
+import { dirname } from "node:path";
+import pLimit from "p-limit";
+import { projectNames } from "../base/machine-paths.ts";
+import { type ChapterError, joinErrors } from "../base/problem.ts";
+import { sideBySide } from "../base/tasks.ts";
+import { type ChapterModule, chapterModule } from "../compile/chapter-module.ts";
+import type { CheckerOptions } from "../compile/type-checker.ts";
+import { recordChapter } from "../execute/record-chapter.ts";
+import type { Workspace } from "../execute/workspace.ts";
+import type { ChapterFile, Definition } from "../read/chapter.ts";
+import { readChapter } from "../read/read-chapter.ts";
+import { pageAssets } from "../render/draft/assets.ts";
+import { PageBudget } from "../render/draft/page-size.ts";
+import type { Report } from "../render/page/page.ts";
+import { hashInputs, ownSources, requireUnchanged } from "../results/inputs.ts";
+import { type Results, resultsOf } from "../results/results.ts";
+import { describeBuild } from "./describe-build.ts";
+import { type FinishedChapter, finishChapter } from "./finish-chapter.ts";
+
+/** What `build`, `verify` and `watch` all take. */
+export interface RunSettings {
+  timeoutSeconds: number;
+  postgresUrl?: string;
+  signal?: AbortSignal;
+  onChapterDone?(name: string, done: number, total: number): void;
+}
+
+export interface GenerateOptions extends RunSettings {
+  workspace: Workspace;
+  /** Runs this chapter alone. The others' results are taken on trust, to number its references. */
+  only?: { name: string; others?: Results["chapters"] };
+  /** Called for each input when it is first used, even if the pass fails later. */
+  onInput?(path: string): void;
+}
+
+export interface Generated extends Report {
+  finished: FinishedChapter[];
+  /** If there are false claims, the report may be looked at, but never published or verified. */
+  falseClaims?: ChapterError;
+}
+
+/** The stages that take time. `watch` brings its own, which remember what no save has touched. */
+export const freshStages = {
+  read: async (file: ChapterFile, definitions?: Definition[]): Promise<ChapterModule> =>
+    chapterModule(await readChapter(file, definitions)),
+  checkTypes,
+  record: recordChapter,
+  finish: finishChapter,
+  pageAssets,
+  ownSources,
+};
+
+export type Stages = typeof freshStages;
+
+/** From chapter files to a report. Writes only to the workspace. */
+export async function generate(
+  files: ChapterFile[],
+  options: GenerateOptions,
+  stages: Stages = freshStages,
+): Promise<Generated> {
+  const chaptersDir = dirname(files[0]?.path ?? "");
+  const pathNames = projectNames(chaptersDir);
+  const sources = hashInputs(files.map(({ path }) => path));
+
+  // Read.
+  const modules: ChapterModule[] = [];
+  for (const file of files) {
+    modules.push(await stages.read(file, modules.at(-1)?.chapter.definitions));
+  }
+  const chosen = modules.filter(({ chapter }) => chapter.name === (options.only ?? chapter).name);
+
+  // Check the types while each chapter runs and is rendered.
+  const shared = {
+    ...options,
+    chaptersDir,
+    pathNames,
+    record: stages.record,
+    // One more than the cores, so that a chapter that waits leaves none of them idle.
+    limit: pLimit(availableParallelism() + 1),
+    budget: new PageBudget(),
+    onDone: progress(options, chosen.length),
+  };
+  const [, assets, own, ...finished] = await sideBySide(options.signal, (signal) => [
+    stages.checkTypes(chosen, { ...options, chaptersDir }),
+    stages.pageAssets(),
+    stages.ownSources(),
+    ...chosen.map((module) =>
+      stages.finish(module, { ...shared, signal, isFirst: module === modules[0] }),
+    ),
+  ]);
+
+  // Make sure that no input has changed since it was read.
+  requireUnchanged(sources, own, ...finished.map(({ inputs }) => inputs));
+
+  // Collect the results and the manifest.
+  const results = collectResults(files, finished, options.only?.others);
+  return {
+    chapters: modules.map(({ chapter }) => chapter),
+    rendered: finished.map(({ rendered }) => rendered),
+    results,
+    manifest: describeBuild(finished, results, { own, chaptersDir, pathNames }),
+    assets,
+    finished,
+    falseClaims: joinErrors(finished.map(({ run }) => run.falseClaims)),
+  };
+}
+
+async function checkTypes(modules: ChapterModule[], options: CheckerOptions): Promise<void> {
+  const withCode = modules.filter(({ chapter }) => chapter.snippets.length > 0);
+  if (withCode.length === 0) return;
+  const { typecheck } = await import("../compile/typecheck.ts");
+  await typecheck(withCode, options);
+}
+
+function progress({ onChapterDone }: RunSettings, total: number): (name: string) => void {
+  let done = 0;
+  return (name) => onChapterDone?.(name, ++done, total);
+}
+
+function collectResults(
+  files: ChapterFile[],
+  finished: FinishedChapter[],
+  others: Results["chapters"] = {},
+): Results {
+  const byName = new Map(finished.map(({ module, results }) => [module.chapter.name, results]));
+  return resultsOf(
+    Object.fromEntries(files.map(({ name }) => [name, byName.get(name) ?? others[name] ?? {}])),
+  );
+}

@@ -1,4 +1,0 @@
-import { drawChart } from "./chart/draw-chart.ts";
-import { serve } from "./thread.ts";
-
-serve(drawChart);

@@ -1,0 +1,133 @@
+import { unescape as decode } from "node:querystring";
+import { didYouMean } from "../../../common/wording.ts";
+import { fail, type Place } from "../../base/problem.ts";
+import type { Chapter, Heading } from "../../read/chapter.ts";
+import { titleHeading, wordsOf } from "../../read/headings.ts";
+import type { Results } from "../../results/results.ts";
+import { escapeHtml, tag } from "./html.ts";
+import { type FigureOrder, Numbers } from "./numbers.ts";
+import { type Standing, standingOf } from "./outline.ts";
+import { type Section, Sections } from "./sections.ts";
+
+/** The ids of the parts that every report has. */
+export const pageIds = { top: "top", claims: "all-claims", manifest: "manifest" } as const;
+
+/** Whether a link is published as it is written. */
+export function leavesPage(href: string): boolean {
+  return /^(https?:\/\/|mailto:|\.\.\/)/i.test(href);
+}
+
+/** Whether a link names one of the files that are published beside the page. */
+export function namesReportFile(href: string): boolean {
+  return href === "results.json" || href === "manifest.json";
+}
+
+/** What one rendered chapter offers to links. */
+interface Targets {
+  chapter: Chapter;
+  ids: Map<string, () => Place>;
+  itemLines: Map<string, number>;
+  headingHtml(heading: Heading, links: Links): string | undefined;
+}
+
+/** Everything in the report that can be linked to, and the numbers of its tables and figures. */
+export class Links {
+  readonly numbers: Numbers;
+  readonly #chapters: Map<string, Chapter>;
+  readonly #drafts: Map<Chapter, Targets>;
+  readonly #sections: Sections;
+  readonly #ids: Set<string> = new Set(Object.values(pageIds));
+  readonly #slugs: Map<Chapter, Map<string, string>> = new Map();
+  /** Whether some chapters did not run, so that an unknown id may be one of theirs. */
+  readonly #isPartial: boolean;
+
+  constructor(
+    chapters: Chapter[],
+    drafts: Targets[],
+    results: Results,
+    order: FigureOrder = new Map(),
+  ) {
+    this.#chapters = new Map(chapters.map((chapter) => [chapter.name, chapter]));
+    this.#drafts = new Map(drafts.map((draft) => [draft.chapter, draft]));
+    this.#sections = new Sections(chapters);
+    this.#isPartial = drafts.length < chapters.length;
+    const owners = new Map<string, string>();
+    const declare = (id: string, at: () => Place, chapter: Chapter): void => {
+      const owner = owners.get(id) ?? "the report's own markup";
+      if (this.#ids.has(id)) fail(at(), `"${id}" is used twice. It is first used in ${owner}.`);
+      this.#ids.add(id);
+      owners.set(id, chapter.name);
+    };
+    for (const { id } of chapters) this.#ids.add(id);
+    for (const chapter of chapters) {
+      for (const [id, at] of idsInProse(chapter)) declare(id, () => at, chapter);
+      this.#slugs.set(chapter, new Map(chapter.headings.map(({ slug, id }) => [slug, id])));
+    }
+    for (const { ids, chapter } of drafts) for (const [id, at] of ids) declare(id, at, chapter);
+    const lines = drafts.map(({ chapter, itemLines }) => [chapter.name, itemLines] as const);
+    this.numbers = new Numbers(chapters, results, new Map([...order, ...lines]));
+  }
+
+  standingOf(chapter: Chapter): Standing {
+    return standingOf(chapter, [...this.#chapters.values()]);
+  }
+
+  /** The link that `@label` stands for. */
+  reference(label: string, from: Chapter, at: Place): string {
+    if (/^sec/i.test(label)) return this.#sectionLink(this.#sections.find(label, from, at), at);
+    // A preview of one chapter does not know the numbers of the others' tables and figures.
+    if (this.#isPartial && !this.numbers.has(label)) return escapeHtml(`@${label}`);
+    return tag("a", { href: `#${label}`, class: "reference" }, this.numbers.labelled(label, at));
+  }
+
+  attribute(written: string, from: Chapter, at: () => Place): string {
+    return ` href="${escapeHtml(this.#resolve(written.trim(), from, at))}"`;
+  }
+
+  /** "Chapter 3" for a numbered chapter's title, or else the heading as the contents show it. */
+  #sectionLink({ chapter, heading }: Section, at: Place): string {
+    const link = (html: string): string =>
+      tag("a", { href: `#${heading.id}`, class: "reference" }, html);
+    const name = heading === titleHeading(chapter) && this.standingOf(chapter).name;
+    if (name) return link(name);
+    if (heading.inline.children?.some(({ type }) => type === "reference")) {
+      const example = `[your words](${encodeURI(chapter.name)}#${heading.id})`;
+      fail(at, `This heading has a reference of its own, so link to it as ${example}.`);
+    }
+    const html = this.#drafts.get(chapter)?.headingHtml(heading, this);
+    return link(`“${(html ?? escapeHtml(wordsOf(heading))).trim()}”`);
+  }
+
+  #resolve(href: string, from: Chapter, at: () => Place): string {
+    if (leavesPage(href) || namesReportFile(href)) return href;
+    const [, path = "", fragment = ""] = /^(?:\.\/)?([^#]*)#?(.*)$/s.exec(href) ?? [];
+    const name = decode(path).normalize();
+    const chapter = name === "" ? from : this.#chapters.get(name);
+    if (!chapter) {
+      const hint = /\.(?!md$)\w+$/i.test(name)
+        ? " A download must be a file in the chapters folder."
+        : didYouMean(name, [...this.#chapters.keys()]);
+      fail(at(), `The link to "${name}" is neither a chapter nor an https: address.${hint}`);
+    }
+    if (fragment === "") return `#${chapter.id}`;
+    const wanted = decode(fragment).normalize();
+    const slugs = this.#slugs.get(chapter) ?? new Map<string, string>();
+    const heading = slugs.get(wanted.toLowerCase());
+    if (heading) return `#${heading}`;
+    // What follows a colon is a widget's state.
+    const exists = this.#ids.has(wanted) || this.#ids.has(wanted.replace(/:.*/s, ""));
+    if (exists || this.#isPartial) return `#${fragment}`;
+    const hint = didYouMean(wanted.replace(/:.*/s, ""), [...slugs.keys(), ...this.#ids]);
+    return fail(at(), `The link to "${name}#${wanted}" leads nowhere.${hint}`);
+  }
+}
+
+function idsInProse({ headings, equations, places }: Chapter): (readonly [string, Place])[] {
+  return [
+    ...headings.map(({ id, open }) => [id, places.get(open) as Place] as const),
+    ...equations.flatMap(({ ids, at }) => ids.map((id) => [id, at] as const)),
+    ...[...places]
+      .filter(([{ type }]) => type === "figure_number")
+      .map(([{ content }, at]) => [content, at] as const),
+  ];
+}

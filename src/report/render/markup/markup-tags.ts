@@ -1,0 +1,98 @@
+import { type Token, Tokenizer, TokenizerMode } from "parse5";
+import { blame, fail, type Place } from "../../base/problem.ts";
+import { fetching, foreignRoots, htmlElements, impliedEnd, voidElements } from "./elements.ts";
+import { refuseRemote } from "./images.ts";
+
+export interface MarkupSource {
+  text: string;
+  /** The place in the chapter of a position in the text. */
+  placeOf(location: Token.Location): Place;
+  /** The elements that are still open. The raw HTML of one chapter shares one list. */
+  open: { name: string; at: () => Place; mayStayOpen: boolean }[];
+}
+
+export function refuseRemoteCss(css: string): void {
+  const [remote] = /@import[^;]*|url\((?!\s*["']?(?:#|data:))[^)]*\)/i.exec(css) ?? [];
+  if (remote) refuseRemote(remote);
+}
+
+/** The tags and comments of a piece of markup. Refuses scripts, requests and tags that do not pair up. */
+export function readTags({
+  text,
+  placeOf,
+  open,
+}: MarkupSource): (Token.TagToken | Token.CommentToken)[] {
+  const tags: (Token.TagToken | Token.CommentToken)[] = [];
+  const placeOfToken = (token: Token.TagToken | Token.CommentToken): Place =>
+    placeOf(token.location as Token.Location);
+  const ignore = (): void => {};
+  const tokenizer: Tokenizer = new Tokenizer(
+    { sourceCodeLocationInfo: true },
+    {
+      onStartTag(token) {
+        const at = (): Place => placeOfToken(token);
+        const name = token.tagName;
+        const isForeign =
+          foreignRoots.has(name) || open.some((each) => foreignRoots.has(each.name));
+        blame(at, () => checkElement(token, isForeign));
+        tags.push(token);
+        if (voidElements.has(name) || (isForeign && token.selfClosing)) return;
+        if (name === "style") tokenizer.state = TokenizerMode.RAWTEXT;
+        if (name === "textarea") tokenizer.state = TokenizerMode.RCDATA;
+        open.push({ name, at, mayStayOpen: impliedEnd.has(name) && open.length > 0 });
+      },
+      onEndTag(token) {
+        const name = token.tagName;
+        if (voidElements.has(name)) return;
+        if (!open.some((each) => each.name === name))
+          fail(placeOfToken(token), `This </${name}> closes nothing.`);
+        requireClosed(open.splice(open.findLastIndex((each) => each.name === name)).slice(1));
+        const start = name === "style" ? tags.at(-1) : undefined;
+        const css = text.slice(
+          start?.location?.endOffset ?? text.length,
+          token.location?.startOffset,
+        );
+        if (start)
+          blame(
+            () => placeOfToken(start),
+            () => refuseRemoteCss(css),
+          );
+        tags.push(token);
+      },
+      onParseError(error) {
+        if (!error.code.startsWith("eof-in-")) return;
+        const start = { ...error, startLine: 1, startCol: 1 };
+        fail(placeOf(start), `A ${error.code.slice("eof-in-".length)} here is never closed.`);
+      },
+      onCharacter: ignore,
+      onNullCharacter: ignore,
+      onWhitespaceCharacter: ignore,
+      onComment: (token) => tags.push(token),
+      onDoctype: ignore,
+      onEof: ignore,
+    },
+  );
+  tokenizer.write(text, true);
+  return tags;
+}
+
+export function requireClosed(open: MarkupSource["open"]): void {
+  const last = open.findLast(({ mayStayOpen }) => !mayStayOpen);
+  if (last)
+    fail(
+      last.at(),
+      `This <${last.name}> is never closed. Add </${last.name}>. To show it as text, put it in backticks.`,
+    );
+}
+
+function checkElement({ tagName, attrs }: Token.TagToken, isForeign: boolean): void {
+  const source = attrs.find(({ name }) => /^(src|href|data)$/.test(name))?.value;
+  if (tagName === "script" && source) refuseRemote(`The script ${source}`);
+  if (tagName === "script") throw new Error("A <script> would not run. Use widget() for scripts.");
+  if (fetching.has(tagName)) refuseRemote(`<${tagName}> ${source ?? "content"}`);
+  if (!isForeign && !htmlElements.has(tagName)) {
+    throw new Error(
+      `<${tagName}> is not an HTML element that a chapter can use. To show it as text, put it in backticks.`,
+    );
+  }
+}

@@ -1,0 +1,86 @@
+import { cached } from "../../../common/cached.ts";
+import { messageOf } from "../../../common/errors.ts";
+import type { ChartOutput, FigureOutput, TableOutput } from "../../../notebook/outputs.ts";
+import { fail } from "../../base/problem.ts";
+import type { Item } from "../../execute/run-chapter.ts";
+import { charts } from "../chart/chart-thread.ts";
+import type { Draft } from "../draft/draft.ts";
+import { decoration, escapeHtml, tag } from "../draft/html.ts";
+import { embedSvg } from "../markup/svg.ts";
+import { renderMathTexts } from "./math.ts";
+import { renderTable } from "./tables.ts";
+import { placeWidget } from "./widgets.ts";
+
+/** A table, chart, drawing or widget, with its caption. */
+export async function renderFigure(
+  item: Item,
+  output: TableOutput | ChartOutput | FigureOutput,
+  idPrefix: string,
+  draft: Draft,
+): Promise<string> {
+  const { at } = item;
+  if (output.label) draft.declareId(output.label, at);
+  const math = await renderMathTexts(output, at, draft);
+  const caption = renderCaption(item, output, math.caption, draft);
+  if (output.kind === "table") {
+    const table = renderTable(output, math, draft, at);
+    return tag("figure", { class: "table", id: output.label }, table, caption);
+  }
+  const naming = { idPrefix, at, name: output.caption ?? output.fold ?? "Figure" };
+  if (output.kind === "chart") {
+    const svg = embedSvg(await drawChart(item, output, draft), naming, draft);
+    return tag("figure", { class: "chart", id: output.label }, svg, caption);
+  }
+  const svg = embedSvg(output.svg, naming, draft);
+  const body = output.widget ? await placeWidget(output.widget, svg, at, draft) : svg;
+  const attributes = { class: output.widget ? "widget" : "diagram", id: output.label };
+  return tag("figure", attributes, body, caption) + renderSteps(output.steps ?? []);
+}
+
+/** `watch` renders the same outputs again after an edit to the prose around them. */
+const drawings = new WeakMap<object, Promise<string>>();
+
+function drawingOf(spec: ChartOutput["spec"], draft: Draft): Promise<string> {
+  return cached(drawings, spec, () => charts.run(spec, draft.maxSeconds));
+}
+
+/** Lets Vega work while the prose is still being highlighted. A failure shows at the chart's turn. */
+export function startFirstChart(items: Item[], draft: Draft): void {
+  const first = items.map(({ output }) => output).find((output) => output.kind === "chart");
+  if (first) drawingOf(first.spec, draft).catch(() => {});
+}
+
+async function drawChart({ at }: Item, { spec }: ChartOutput, draft: Draft): Promise<string> {
+  draft.renderers.add("vega").add("vega-lite");
+  return drawingOf(spec, draft).catch((error) => fail(at(), `In this chart: ${messageOf(error)}`));
+}
+
+function renderCaption(
+  { key, at }: Item,
+  output: TableOutput | ChartOutput | FigureOutput,
+  mathHtml: string | undefined,
+  draft: Draft,
+): string {
+  const { label, caption = "" } = output;
+  const links = output.kind === "figure" ? (output.links ?? []) : [];
+  if (!label && !caption && links.length === 0) return "";
+  const number = draft.hole((all) => all.numbers.ofItem(draft.chapter, key));
+  return tag(
+    "figcaption",
+    {},
+    label || caption ? decoration("number", `${number}. `) : "",
+    mathHtml ?? escapeHtml(caption),
+    ...links.map(({ text, href }) => ` <a${draft.href(href, at)}>${escapeHtml(text)}</a>`),
+  );
+}
+
+function renderSteps(steps: readonly string[]): string {
+  if (steps.length === 0) return "";
+  const list = tag("ol", {}, steps.map((step) => tag("li", {}, escapeHtml(step))).join(""));
+  return tag(
+    "details",
+    { class: "steps" },
+    tag("summary", { "data-decor": true }, "The same in words"),
+    list,
+  );
+}

@@ -1,0 +1,45 @@
+import type { RenderedChapter } from "../chapter/render-chapter.ts";
+import { escapeHtml, tag } from "../draft/html.ts";
+import type { Links } from "../draft/links.ts";
+import { pageIds } from "../draft/links.ts";
+
+/**
+ * The contents appear twice: folded for a phone, and open for a wide screen. CSS cannot open a
+ * <details>.
+ */
+export function renderContents(
+  reportTitle: string,
+  chapters: RenderedChapter[],
+  links: Links,
+  hasClaims: boolean,
+): string {
+  const entries = chapters.map(({ draft, title, sections }) => {
+    const { id, name } = draft.chapter;
+    const { number, part } = links.standingOf(draft.chapter);
+    const inner = sections.map((each) => entry(each.id, each.html)).join("");
+    const html = tag(
+      "li",
+      { "data-chapter": name },
+      part && tag("p", { class: "part" }, escapeHtml(part)),
+      tag("a", { href: `#${id}`, "data-number": number }, title.html),
+      inner && tag("ol", {}, inner),
+    );
+    return draft.fill(html, links);
+  });
+  const backMatter = [
+    hasClaims ? entry(pageIds.claims, "All claims") : "",
+    entry(pageIds.manifest, "Manifest"),
+  ].join("");
+  const lists = tag("ol", {}, entries.join("\n")) + tag("ol", { class: "back-matter" }, backMatter);
+  return tag(
+    "nav",
+    { "aria-label": "Contents" },
+    tag("p", { class: "print-title" }, escapeHtml(reportTitle)),
+    tag("div", { class: "sidebar" }, tag("p", {}, "Contents"), lists),
+    tag("details", {}, tag("summary", {}, "Contents"), tag("div", {}, lists)),
+  );
+}
+
+function entry(id: string, html: string): string {
+  return tag("li", {}, tag("a", { href: `#${id}` }, html));
+}
