@@ -6,10 +6,14 @@ import {
   outcomes,
 } from "../../src/probe/testing/endpoints.ts";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
-import { install } from "./testing/install.ts";
+import { install, patiently } from "./testing/install.ts";
 import { keyForEachAttempt, soakRecipe } from "./testing/soak.ts";
 
 const url = "http://127.0.0.1:{port}/reservations";
+const shortWaits = [
+  ["relay.ts", "'30 s'", "'2 s'"],
+  ["relay.ts", ", 300)", ", 1)"],
+];
 
 async function probeReceiver(damage, only) {
   const { pool, command, reserved } = await install(damage);
@@ -95,7 +99,7 @@ describeWithServer("the recipe under the probe", () => {
 
   test("three relays, killed at work and losing replies, reserve each line once", async () => {
     const { pool, column, command, reserveTool, startWarehouse } =
-      await install();
+      await install(...shortWaits);
     const quantities = Array.from(
       { length: 200 },
       (_, index) => index + 1,
@@ -132,14 +136,8 @@ describeWithServer("the recipe under the probe", () => {
       }
       return number % 7 === 0 ? undefined : answer;
     };
-    const endLeases =
-      "UPDATE outbox SET due_at = now() WHERE state = 'pending' RETURNING key";
-    await expect
-      .poll(() => column(endLeases), {
-        timeout: 100_000,
-        interval: 200,
-      })
-      .toEqual([]);
+    const pending = "SELECT key FROM outbox WHERE state = 'pending'";
+    await expect.poll(() => column(pending), patiently).toEqual([]);
     warehouse.network = async () => undefined;
 
     // The stock runs out on the way, and each line's quantity tells whose reservation it is.
@@ -164,10 +162,6 @@ describeWithServer("the recipe under the probe", () => {
       terminations: 4,
       restarts: 1,
     };
-    const shortWaits = [
-      ["relay.ts", "'30 s'", "'2 s'"],
-      ["relay.ts", ", 300)", ", 1)"],
-    ];
     expect(await soakRecipe(settings, shortWaits)).toMatchObject({
       right: 500,
       lost: 0,

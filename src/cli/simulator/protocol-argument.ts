@@ -38,7 +38,9 @@ function protocolIn(module: object, path: string, name: string | undefined): Pro
 /** An error from the user's module is reported with its line in that module. */
 function pointingInto(path: string, error: unknown): unknown {
   const file = resolve(path);
-  const position = (error as Error | undefined)?.stack?.split(file)[1]?.match(/^:\d+:\d+/)?.[0];
+  const position = (error as Error | undefined)?.stack
+    ?.split(`${file}:`)[1]
+    ?.match(/^\d+:\d+/)?.[0];
   if (!position) return error;
-  return new UsageError(`${relative(process.cwd(), file)}${position}: ${messageOf(error)}`);
+  return new UsageError(`${relative(process.cwd(), file)}:${position}: ${messageOf(error)}`);
 }

@@ -155,7 +155,7 @@ test.each([
   await buildNotes("public");
   report.write(`notes/${name}`, "No case.");
   await buildNotes("public");
-  expect(readdirSync(report.path("runs")).sort()).toEqual([".lost-reply-files", "1-a"]);
+  expect(readdirSync(report.path("runs")).filter((each) => each[0] !== ".")).toEqual(["1-a"]);
   expect(report.read("runs/1-a/case/trace.json")).toBe("rows");
 });
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../common/sha256.ts";
-import { sourceDir } from "../../common/sources.js";
+import { isOwnSource, sourceDir } from "../../common/sources.js";
 import { projectNames } from "../base/machine-paths.ts";
 import { notebook, project } from "../testing/project.ts";
-import { inputName, isOwnSource } from "./inputs.ts";
+import { inputName } from "./inputs.ts";
 
 test.each([
   ["a clone", "/home/report", "/home/report/node_modules"],

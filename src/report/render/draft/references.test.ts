@@ -67,7 +67,7 @@ test.each([
   ['<h2 onclick="x()">A</h2>', '1:1: "onclick" would not run.'],
   ["## Costs\n\n@sec-cots", '3:1: No heading has the label "sec-cots". Did you mean "sec-costs"?'],
   ["@sec-same", '1:1: "sec-same" could be in 2-b.md and 3-c.md.'],
-  ["# T\n\n## On $x$ {#sec-x}\n\n@sec-x", "5:1: This heading is not plain text"],
+  ["# T\n\n## On @sec-t {#sec-x}\n\n@sec-x", "5:1: This heading has a reference of its own"],
   ["See ![a](p.png){#fig-a}", "1:16: This label would be shown as text."],
   ["![a](p.png){#fig-a width=50%}", "1:12: This label would be shown as text."],
   ["[x](.env)", '1:2: This link would publish the hidden file ".env".'],

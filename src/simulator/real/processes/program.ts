@@ -56,6 +56,8 @@ async function bundle(
     outfile,
     write: true,
     sourcemap: isForThisProcess && "inline",
+    // Our code finds the package from its own address, and the bundle lies elsewhere.
+    define: { "import.meta.url": JSON.stringify(compiled) },
     banner: {
       js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',
     },
