@@ -1,8 +1,10 @@
 import { resetSVGDefIds } from "vega";
 import { bytesPerMb, maxCellOutputMb } from "../../../notebook/limits.ts";
-import { checkSpecNames, type Spec } from "./checks/spec-names.ts";
+import { checkSpelling } from "./checks/spelling.ts";
+import { showGaps } from "./gaps.ts";
 import { fitChart, leastWidth } from "./layout/fit-chart.ts";
 import { tooLargeAdvice } from "./run-view.ts";
+import type { Spec } from "./spec.ts";
 import { contrastWithCells } from "./text-contrast.ts";
 import { markTooltips, withTooltips } from "./tooltips.ts";
 
@@ -21,8 +23,9 @@ export function drawChart(spec: Spec): Promise<string> {
 }
 
 async function draw(spec: Spec): Promise<string> {
-  checkSpecNames(spec);
+  checkSpelling(spec);
   const { view, measures } = await fitChart(spec);
+  showGaps(view);
   contrastWithCells(view);
   markTooltips(view);
   resetSVGDefIds();

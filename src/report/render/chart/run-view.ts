@@ -1,12 +1,13 @@
 import * as vega from "vega";
 import { type Config, compile, type TopLevelSpec } from "vega-lite";
-import { checkColourRanges } from "./checks/colour-ranges.ts";
-import { Complaints } from "./checks/complaints.ts";
-import { markUses } from "./checks/mark-uses.ts";
-import type { Spec } from "./checks/spec-names.ts";
-import { watchRows } from "./checks/watch-rows.ts";
-import { type CompiledMark, marksIn } from "./compiled.ts";
+import { checkMark } from "./checks/marks.ts";
+import { checkColourRanges, checkSource, checkTooltips, untypedFields } from "./checks/source.ts";
+import { addChecks } from "./checks/steps.ts";
+import { strictLogger } from "./checks/warnings.ts";
+import { escapeColumnNames, restoreColumnNames } from "./column-names.ts";
+import { propagateNulls } from "./expressions.ts";
 import { isPath, sceneMarks } from "./scene.ts";
+import { objectsIn, type Spec } from "./spec.ts";
 import { measureText } from "./theme.ts";
 
 /** Parts of Vega that its type declarations leave out. */
@@ -19,23 +20,26 @@ internals.textMetrics.width = measureText;
 
 /** More marks than this would exceed the size limit anyway, after a long wait for the SVG. */
 const maxMarks = 200_000;
-/** With far more rows, Node would run out of memory and abort the whole process. */
-const maxSequenceRows = 10_000_000;
 export const tooLargeAdvice: string = "Aggregate or sample the data.";
 
 /** Lays a chart out, and throws if a row was lost or misplaced on the way. */
 export async function runView(spec: Spec, config: Config): Promise<vega.View> {
   internals.setRandom(internals.randomLCG(1));
-  const complaints = new Complaints();
-  const { logger } = complaints;
+  const warnings = new Set<string>();
+  const logger = strictLogger(warnings);
   // Vega writes into the rows that it is given.
-  const compiled = compile(structuredClone(spec) as unknown as TopLevelSpec, {
-    config,
-    logger,
-  }).spec;
-  checkColourRanges(compiled as CompiledMark);
-  checkSequences(compiled as CompiledMark);
-  const dataUses = watchRows(compiled as CompiledMark, spec);
+  const source = structuredClone(spec);
+  checkSource(source);
+  const columnNames = escapeColumnNames(source);
+  const result = compile(source as unknown as TopLevelSpec, { config, logger });
+  const [compiled, normalized] = [result.spec, result.normalized] as unknown as [Spec, Spec];
+  restoreColumnNames(compiled, columnNames);
+  checkTooltips(normalized);
+  checkColourRanges(compiled);
+  // The marks are checked by their expressions as Vega-Lite wrote them.
+  const definitions = objectsIn(structuredClone(compiled.marks)).filter(({ name }) => name);
+  addChecks(compiled, source);
+  propagateNulls(compiled);
   const view = new vega.View(vega.parse(compiled), {
     renderer: "none",
     logger,
@@ -50,26 +54,17 @@ export async function runView(spec: Spec, config: Config): Promise<vega.View> {
     const limit = maxMarks.toLocaleString("en");
     throw new Error(`It has more marks than the limit of ${limit}. ${tooLargeAdvice}`);
   }
-  for (const use of [...dataUses, ...markUses(compiled as CompiledMark, drawn)]) use.check();
-  complaints.check();
+  const untyped = untypedFields(normalized);
+  for (const definition of definitions) {
+    // A mark is drawn once for each panel and each line.
+    const copies = drawn.filter(({ name }) => name === definition.name);
+    checkMark(definition, copies, untyped);
+  }
+  if (warnings.size > 0) throw new Error([...warnings].join("\n"));
   if (drawn.every(({ items }) => items.length === 0)) {
     throw new Error(
       "It has no rows to draw: the data is empty, or every row is filtered out or null.",
     );
   }
   return view;
-}
-
-function checkSequences(compiled: CompiledMark): void {
-  const steps = marksIn(compiled).flatMap(({ data = [] }) =>
-    data.flatMap((set) => set.transform ?? []),
-  );
-  for (const { type, start, stop, step = 1 } of steps) {
-    if (type === "sequence" && (Number(stop) - Number(start)) / Number(step) > maxSequenceRows) {
-      const limit = maxSequenceRows.toLocaleString("en");
-      throw new Error(
-        `Its sequence has more rows than the limit of ${limit}. Use a larger "step".`,
-      );
-    }
-  }
 }

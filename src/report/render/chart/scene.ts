@@ -34,6 +34,7 @@ export interface SceneMark {
   /** "mark" for the data, and otherwise such as "axis-label" or "legend". */
   role: string;
   name?: string;
+  clip?: unknown;
   group: SceneItem;
   items: SceneItem[];
 }
@@ -58,4 +59,12 @@ export function sceneMarks(view: View): PlacedMark[] {
 /** A line or an area is one element, however many rows it shows. */
 export function isPath({ marktype }: SceneMark): boolean {
   return ["line", "area", "trail"].includes(marktype);
+}
+
+/** Adds round symbols to the group of a line, and returns them. */
+export function addPoints(line: SceneMark, role: string, points: object[]): SceneItem[] {
+  const mark: SceneMark = { ...line, marktype: "symbol", role, name: undefined };
+  mark.items = points.map((point) => ({ ...point, mark }) as unknown as SceneItem);
+  if (points.length > 0) line.group.items?.push(mark);
+  return mark.items;
 }

@@ -1,7 +1,7 @@
 // A browser shows an SVG element's <title> on hover, but Vega writes none. It does write an item's
 // description as an attribute. So we put the tooltip there, and then move it to a <title>.
 import type { View } from "vega";
-import { isPath, type SceneItem, type SceneMark, sceneMarks } from "./scene.ts";
+import { addPoints, isPath, type SceneItem, type SceneMark, sceneMarks } from "./scene.ts";
 
 const prefix = "lost-reply-tooltip:";
 const described = new RegExp(`<(\\w+)([^>]*?) aria-label="${prefix}([^"]*)"([^>]*?)(/?)>`, "g");
@@ -26,15 +26,16 @@ export function withTooltips(svg: string): string {
 }
 
 /** A line is one element, which could show only one row's tooltip. */
-function addHoverPoints({ group, items }: SceneMark): SceneItem[] {
-  const mark: SceneMark = { marktype: "symbol", role: "tooltip", group, items: [] };
-  mark.items = items
-    .filter(({ defined }) => defined !== false)
-    .map(({ datum, bounds, x, y, tooltip }) => {
-      return { mark, datum, bounds, x, y, tooltip, size: hoverArea, fill: "transparent" };
-    });
-  group.items?.push(mark);
-  return mark.items;
+function addHoverPoints(line: SceneMark): SceneItem[] {
+  const drawn = line.items.filter(({ defined }) => defined !== false);
+  const points = drawn.map(({ x, y, tooltip }) => ({
+    x,
+    y,
+    tooltip,
+    size: hoverArea,
+    fill: "transparent",
+  }));
+  return addPoints(line, "tooltip", points);
 }
 
 function tooltipOf({ tooltip }: SceneItem): string {

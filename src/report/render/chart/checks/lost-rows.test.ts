@@ -114,9 +114,9 @@ test.each([
     /cannot blend/,
   ],
   [
-    "a dot in a name",
+    "a row that lacks a name with a dot",
     bars({ "p99.9": 1 }, { field: "p99.9" }),
-    /"p99.9" is 1, but a dot in a name/,
+    /\{"k":"a".* has no "p99.9"/,
   ],
   [
     "a row that is null",

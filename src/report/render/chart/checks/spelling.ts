@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { checkChoice, checkOptionNames } from "../../../../common/check-input.ts";
 import { messageOf } from "../../../../common/message-of.ts";
+import { didYouMean } from "../../../../common/nearest-name.ts";
 import { isRecord, type Json } from "../../../../notebook/values/encode.ts";
+import type { Spec } from "../spec.ts";
 
 interface Schema {
   $ref?: string;
@@ -24,12 +26,26 @@ const root: Schema = JSON.parse(readFileSync(schemaPath, "latin1"));
 /** Vega-Lite takes more than its schema lists for these, such as any combination of time units. */
 const freeText = /^(type|timeUnit|unit|scheme|name|cursor|.*[fF]ontWeight)$/;
 
+const marks = formsOf({ $ref: "AnyMark" }).flatMap((form) => form.enum ?? form.const ?? []);
+const topLevel = formsOf(root);
+const topNames = topLevel.flatMap(({ properties = {} }) => Object.keys(properties));
+const checkedParts = /^(config|encoding|facet|mark|projection|resolve|title|transform|view)$/;
+
 /**
- * Checks the names in one property of a specification against Vega-Lite's schema. This is not full
- * validation: a name passes if any variant of its object has it.
+ * Checks the names in a specification against Vega-Lite's schema. This is not full validation: a
+ * name passes if any variant of its object has it.
  */
-export function checkSpelling(name: string, value: Json): void {
-  check(value, propertyOf(formsOf(root), name), [name]);
+export function checkSpelling(spec: Spec): void {
+  checkOptionNames(spec, [...new Set(topNames), "selection"], "property");
+  const type = String(isRecord(spec.mark) ? spec.mark.type : spec.mark);
+  if (spec.mark && !marks.includes(type)) {
+    throw new Error(`Unknown mark "${type}".${didYouMean(type, marks as string[])}`);
+  }
+  for (const [name, value] of Object.entries(spec)) {
+    if (checkedParts.test(name)) check(value, propertyOf(topLevel, name), [name]);
+    if (/^(layer|[hv]?concat|spec)$/.test(name))
+      [value].flat().filter(isRecord).forEach(checkSpelling);
+  }
 }
 
 function check(value: Json, schemas: Schema[], path: string[]): void {

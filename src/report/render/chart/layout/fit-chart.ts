@@ -1,7 +1,7 @@
 import { mergeConfig, type View } from "vega";
 import type { Config } from "vega-lite";
-import type { Spec } from "../checks/spec-names.ts";
 import { runView } from "../run-view.ts";
+import type { Spec } from "../spec.ts";
 import { chartTheme } from "../theme.ts";
 import { type Measures, measure } from "./measures.ts";
 import { type Layout, maxWidth, remedies } from "./remedies.ts";

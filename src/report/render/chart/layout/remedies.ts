@@ -1,5 +1,5 @@
 import type { Config } from "vega-lite";
-import type { Spec } from "../checks/spec-names.ts";
+import type { Spec } from "../spec.ts";
 import { defaultSize } from "../theme.ts";
 import type { Measures } from "./measures.ts";
 import { wrapPanels } from "./rewrite.ts";

@@ -17,16 +17,14 @@ const harmless = [
   /^(row|column|facet) encoding should be discrete/,
 ];
 
-/** Vega and Vega-Lite log what they drop or cannot do, and go on to draw something else. */
-export class Complaints {
-  private readonly messages = new Set<string>();
-
-  readonly logger: LoggerInterface = logger(Warn, undefined, (_method, _level, parts) => {
+/**
+ * Vega and Vega-Lite log what they drop or cannot do, and go on to draw something else. This logger
+ * throws an error at once, and adds a warning to `warnings`.
+ */
+export function strictLogger(warnings: Set<string>): LoggerInterface {
+  return logger(Warn, undefined, (method, _level, parts) => {
     const message = Array.from(parts, messageOf).join(" ");
-    if (!harmless.some((pattern) => pattern.test(message))) this.messages.add(message);
+    if (method === "error") throw new Error(message);
+    if (!harmless.some((pattern) => pattern.test(message))) warnings.add(message);
   });
-
-  check(): void {
-    if (this.messages.size > 0) throw new Error([...this.messages].join("\n"));
-  }
 }
