@@ -128,5 +128,7 @@ function guard(test: string, inputs: Node[], result: string, unknown: string): s
 
 /** A test is false only if it stays false when each comparison with a gap is taken to be true. */
 function choose(test: Node, ifTrue: string, ifFalse: string, unknown: string): string {
-  return `(${print(test)} ? ${ifTrue} : ${print(test, "true")} ? ${unknown} : ${ifFalse})`;
+  const [surely, perhaps] = [print(test), print(test, "true")];
+  const otherwise = surely === perhaps ? ifFalse : `${perhaps} ? ${unknown} : ${ifFalse}`;
+  return `(${surely} ? ${ifTrue} : ${otherwise})`;
 }

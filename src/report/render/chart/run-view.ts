@@ -22,8 +22,8 @@ internals.textMetrics.width = measureText;
 const maxMarks = 200_000;
 export const tooLargeAdvice: string = "Aggregate or sample the data.";
 
-/** Lays a chart out, and throws if a row was lost or misplaced on the way. */
-export async function runView(spec: Spec, config: Config): Promise<vega.View> {
+/** Lays a chart out, and throws if a row was lost or misplaced. `isRepeat` marks a later layout. */
+export async function runView(spec: Spec, config: Config, isRepeat = false): Promise<vega.View> {
   internals.setRandom(internals.randomLCG(1));
   const warnings = new Set<string>();
   const logger = strictLogger(warnings);
@@ -36,8 +36,8 @@ export async function runView(spec: Spec, config: Config): Promise<vega.View> {
   restoreColumnNames(compiled, columnNames);
   checkTooltips(normalized);
   checkColourRanges(compiled);
-  // The marks are checked by their expressions as Vega-Lite wrote them.
-  const definitions = objectsIn(structuredClone(compiled.marks)).filter(({ name }) => name);
+  // The marks are checked once, and by their expressions as Vega-Lite wrote them.
+  const definitions = isRepeat ? [] : objectsIn(structuredClone(compiled.marks));
   addChecks(compiled, source);
   propagateNulls(compiled);
   const view = new vega.View(vega.parse(compiled), {
@@ -55,7 +55,7 @@ export async function runView(spec: Spec, config: Config): Promise<vega.View> {
     throw new Error(`It has more marks than the limit of ${limit}. ${tooLargeAdvice}`);
   }
   const untyped = untypedFields(normalized);
-  for (const definition of definitions) {
+  for (const definition of definitions.filter(({ name }) => name)) {
     // A mark is drawn once for each panel and each line.
     const copies = drawn.filter(({ name }) => name === definition.name);
     checkMark(definition, copies, untyped);

@@ -13,6 +13,8 @@ interface Channel {
   property: string;
   path: string[];
   scale: Scale | undefined;
+  /** The least and the greatest value that the scale can place, if it has such limits. */
+  limits?: [number, number];
 }
 
 /** `untyped` has the fields of x and y for which the author has given no type. */
@@ -49,8 +51,11 @@ function checkChannel(mark: SceneMark, channel: Channel, isConditional: boolean)
   const items = isConditional ? mark.items.filter(isByThisRule) : mark.items;
   const rows = items.map(({ datum }) => datum);
   checkField(rows, { path, need: isContinuous(scale) ? "numeric" : "complete" });
+  // A scale of steps has no `clamp`: its first and last steps are open-ended.
+  const mustFit = scale?.clamp?.() === false && !(position.test(property) && mark.clip);
+  const limited = { ...channel, limits: mustFit ? limitsOf(scale) : undefined };
   for (const item of items) {
-    const fault = faultOf(item, channel, Boolean(mark.clip));
+    const fault = faultOf(item, limited);
     if (fault) refuse(item.datum, path, fault);
   }
 }
@@ -74,11 +79,7 @@ function checkCategories(mark: SceneMark, { property, path, scale }: Channel, ru
   );
 }
 
-function faultOf(
-  item: SceneItem,
-  { property, path, scale }: Channel,
-  isClipped: boolean,
-): string | undefined {
+function faultOf(item: SceneItem, { property, path, scale, limits }: Channel): string | undefined {
   const [value, isPosition] = [valueAt(item.datum, path), position.test(property)];
   const isSlice = /Angle$/.test(property) && path[0]?.endsWith("_end");
   if (isSlice ? Number(value) < 0 : property === "size" && Number(item.size) < 0) {
@@ -100,9 +101,8 @@ function faultOf(
   if (!isContinuous(scale) && !isUsable(scale(value))) {
     return 'which is not in the "domain" of its scale. Add it, or filter the row out.';
   }
-  // A scale of steps has no `clamp`: its first and last steps are open-ended.
-  const mustFit = scale.clamp?.() === false && !(isPosition && isClipped);
-  if (!mustFit || !isOutside(Number(value), scale.domain().map(Number))) return undefined;
+  const isOutside = limits && (Number(value) < limits[0] || Number(value) > limits[1]);
+  if (!isOutside) return undefined;
   const widen = isBase ? "Start the domain at zero" : "Widen the domain";
   const allow = isPosition ? 'the mark "clip": true' : 'the scale "clamp": true';
   return `which is outside the "domain" of its scale. ${widen}, or give ${allow}.`;
@@ -120,9 +120,10 @@ function isUsable(value: unknown): boolean {
   return typeof value === "number" ? Number.isFinite(value) : value !== undefined;
 }
 
-function isOutside(value: number, domain: number[]): boolean {
+function limitsOf(scale: Scale): [number, number] {
+  const domain = scale.domain().map(Number);
   const [low, high] = [Math.min(...domain), Math.max(...domain)];
   // Shares that are stacked may add up to a little more than 1.
   const slack = (high - low) * 1e-6;
-  return value < low - slack || value > high + slack;
+  return [low - slack, high + slack];
 }

@@ -21,7 +21,7 @@ export async function fitChart(spec: Spec): Promise<{ view: View; measures: Meas
     if (!change) continue;
     const config = mergeConfig(layout.config as object, (change.config ?? {}) as object) as Config;
     layout = { spec: change.spec ?? layout.spec, config };
-    view = await runView(layout.spec, layout.config);
+    view = await runView(layout.spec, layout.config, true);
     measures = measure(view);
   }
   return { view, measures };
