@@ -1,7 +1,7 @@
 import { mergeConfig, type View } from "vega";
 import type { Config } from "vega-lite";
-import type { Spec } from "../checks/spec-names.ts";
 import { runView } from "../run-view.ts";
+import type { Spec } from "../spec.ts";
 import { chartTheme } from "../theme.ts";
 import { type Measures, measure } from "./measures.ts";
 import { type Layout, maxWidth, remedies } from "./remedies.ts";
@@ -21,7 +21,7 @@ export async function fitChart(spec: Spec): Promise<{ view: View; measures: Meas
     if (!change) continue;
     const config = mergeConfig(layout.config as object, (change.config ?? {}) as object) as Config;
     layout = { spec: change.spec ?? layout.spec, config };
-    view = await runView(layout.spec, layout.config);
+    view = await runView(layout.spec, layout.config, true);
     measures = measure(view);
   }
   return { view, measures };
