@@ -9,6 +9,7 @@ const simulatorLayers = [
   "trace",
   "model",
   "playground",
+  "modules",
   "live",
   "real",
 ].map((name) => `simulator/${name}`);
@@ -21,7 +22,8 @@ const mayImport: [part: string, others: string[]][] = [
   ["report", ["notebook"]],
   ...simulatorLayers.map((layer, index): [string, string[]] => [
     layer,
-    simulatorLayers.slice(0, index),
+    // The first five layers run in the page too, and portable.ts exports them.
+    [...simulatorLayers.slice(0, index), ...(index < 5 ? [] : ["simulator/portable.ts"])],
   ]),
   ["simulator/portable.ts", simulatorLayers.slice(0, 5)],
   ["simulator", []],

@@ -13,6 +13,8 @@ export interface Host {
   recordVersion(name: string, version: string): void;
   /** Names the folder of the case that is starting, so that a failure can point to it. */
   recordCaseDir(dir: string): void;
+  /** Names a file that the results depend on, such as a protocol's module. */
+  recordInput?(path: string): void;
   /** Registers work that must run before the process ends, after a failure or an interrupt too. */
   onFinish(cleanup: () => Promise<void> | void): void;
 }

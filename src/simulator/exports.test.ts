@@ -8,6 +8,11 @@ const namesIn = (list) => list.replace(/\btype\b/g, "").match(/\w+/g) ?? [];
 
 /** From the source, because types leave no trace at run time. */
 function exportsOf(url) {
+  const constants = [...read(url).matchAll(/^export const (\w+)/gm)].map(([, name]) => name);
+  return [...constants, ...reexportsOf(url)];
+}
+
+function reexportsOf(url) {
   return [...read(url).matchAll(/^export (?:type )?(\*|\{[^}]*\}) from "(.*)"/gm)].flatMap(
     ([, list, path]) => (list === "*" ? exportsOf(new URL(path, url)) : namesIn(list)),
   );

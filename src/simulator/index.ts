@@ -9,6 +9,7 @@ export { replay } from "./live/replay.ts";
 export type { Scenario, Scenarios } from "./live/scenarios.ts";
 export { runScenarios } from "./live/scenarios.ts";
 export { postgresSession } from "./live/stores/postgres.ts";
+export { loadProtocol } from "./modules/load-protocol.ts";
 export * from "./portable.ts";
 export { inject } from "./real/injected/inject.ts";
 export { modelSchedule } from "./real/injected/model-schedule.ts";

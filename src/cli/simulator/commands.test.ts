@@ -35,7 +35,9 @@ test("run without --cut tries all five boundaries", async () => {
 test("explore states its bounds, and exits 1 only with a violation", async () => {
   const safe = await lostReply("explore outbox-dedup --faults lost-reply,crash");
   expect(safe.code).toBe(0);
-  expect(safe.stdout).toContain("Bounds: up to 2 workers, up to 2 faults from crash, lost-reply.");
+  expect(safe.stdout).toContain(
+    "Bounds: 1 intent, up to 2 workers, up to 2 faults from crash, lost-reply.",
+  );
   const broken = await lostReply("explore outbox-dedup");
   expect(broken.code).toBe(1);
   expect(broken.stdout).toContain("does not declare them: lease-expiry.");
@@ -97,7 +99,7 @@ test("a mistake in the reader's module is told at its line", async () => {
   writeFileSync(join(dir, "mine.ts"), source);
   const { code, stderr } = await lostReply("explore ./mine.ts", dir);
   expect(code).toBe(2);
-  expect(stderr).toMatch(new RegExp(`mine.ts:${line}:\\d+: .*Did you mean "key"`));
+  expect(stderr).toMatch(new RegExp(`mine.ts:${line}: .*Did you mean "key"`));
 });
 
 test.each([
@@ -117,11 +119,11 @@ test.each([
 test("a process id that a module only copies as it loads is refused where it is used", async () => {
   const dir = scratchDir();
   const start = 'import { pid } from "node:process"; const me = pid; process.emitWarning("Old");';
-  const waiting = `${start} await new Promise(setImmediate);\n${documentedProtocol()}`;
-  writeFileSync(join(dir, "idle.ts"), waiting);
+  const source = `${start}\n${documentedProtocol()}`;
+  writeFileSync(join(dir, "idle.ts"), source);
   writeFileSync(
     join(dir, "keyed.ts"),
-    waiting.replace("{ tenant, key })", "{ tenant, key: key + me })"),
+    source.replace("{ tenant, key })", "{ tenant, key: key + me })"),
   );
   const idle = await lostReply("explore idle.ts --faults none", dir);
   expect(idle).toMatchObject({ code: 0, stderr: expect.stringMatching(/^\(node:\d+\) Warning/) });

@@ -10,24 +10,23 @@ import { meaningOf } from "../../simulator/language/properties.ts";
 import { SearchLimitError } from "../../simulator/model/explorer/judge.ts";
 import { describeSearch } from "../../simulator/model/explorer/verdict.ts";
 import { printJson, printStory } from "./print.ts";
-import { withProtocol } from "./protocol-argument.ts";
+import { protocolNamed } from "./protocol-argument.ts";
 
-export function exploreCommand(
+export async function exploreCommand(
   argument: string,
   { json, ...options }: ExploreOptions & { json?: boolean },
 ): Promise<void> {
-  return withProtocol(argument, async (protocol) => {
-    try {
-      const verdict = await explore(protocol, options);
-      if (json) printJson(verdict);
-      else await printVerdict(protocol, verdict);
-      if (Object.keys(verdict.violations).length > 0) process.exitCode = 1;
-    } catch (error) {
-      if (!(error instanceof SearchLimitError)) throw error;
-      console.error(error.message);
-      process.exitCode = 3;
-    }
-  });
+  const protocol = await protocolNamed(argument);
+  try {
+    const verdict = await explore(protocol, options);
+    if (json) printJson(verdict);
+    else await printVerdict(protocol, verdict);
+    if (Object.keys(verdict.violations).length > 0) process.exitCode = 1;
+  } catch (error) {
+    if (!(error instanceof SearchLimitError)) throw error;
+    console.error(error.message);
+    process.exitCode = 3;
+  }
 }
 
 async function printVerdict(protocol: Protocol, verdict: Verdict): Promise<void> {

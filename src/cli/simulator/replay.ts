@@ -4,28 +4,31 @@ import { replay, type Schedule, type Verdict } from "../../simulator/index.ts";
 import { describeCounts } from "../../simulator/trace/phrases.ts";
 import { type CaseFlags, withCaseHost } from "./case-host.ts";
 import { printCase, printJson } from "./print.ts";
-import { withProtocol } from "./protocol-argument.ts";
+import { protocolNamed } from "./protocol-argument.ts";
 
-export function replayCommand(argument: string, file: string, flags: CaseFlags): Promise<void> {
+export async function replayCommand(
+  argument: string,
+  file: string,
+  flags: CaseFlags,
+): Promise<void> {
   const schedule = scheduleIn(readJson(file));
-  return withProtocol(argument, (protocol) =>
-    withCaseHost(flags, async (store) => {
-      // Without --store, the schedule decides whether SQLite can run it.
-      const isChosen = flags.store !== undefined || flags.postgresUrl !== undefined;
-      const result = await replay(protocol, schedule, isChosen ? { store } : {});
-      const violations =
-        result.violations.join(", ") ||
-        (result.atRest ? "no violation" : "not at rest, and no violation so far");
-      if (flags.json) printJson(result);
-      else printCase(`${protocol.name}: ${describeCounts(result.intents)} (${violations})`, result);
-      if (result.store !== store && !flags.json) {
-        console.log(
-          "Ran in memory, since its transactions overlap. To use a server, add --postgres-url.",
-        );
-      }
-      if (result.violations.length > 0) process.exitCode = 1;
-    }),
-  );
+  const protocol = await protocolNamed(argument);
+  await withCaseHost(flags, async (store) => {
+    // Without --store, the schedule decides whether SQLite can run it.
+    const isChosen = flags.store !== undefined || flags.postgresUrl !== undefined;
+    const result = await replay(protocol, schedule, isChosen ? { store } : {});
+    const violations =
+      result.violations.join(", ") ||
+      (result.atRest ? "no violation" : "not at rest, and no violation so far");
+    if (flags.json) printJson(result);
+    else printCase(`${protocol.name}: ${describeCounts(result.intents)} (${violations})`, result);
+    if (result.store !== store && !flags.json) {
+      console.log(
+        "Ran in memory, since its transactions overlap. To use a server, add --postgres-url.",
+      );
+    }
+    if (result.violations.length > 0) process.exitCode = 1;
+  });
 }
 
 /** A schedule, or what `explore --json` printed, of which the first counterexample is taken. */

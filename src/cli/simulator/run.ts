@@ -10,7 +10,7 @@ import { BoundaryNotReached } from "../../simulator/live/cases/passes.ts";
 import { describeCounts } from "../../simulator/trace/phrases.ts";
 import { type CaseFlags, withCaseHost } from "./case-host.ts";
 import { printCase, printJson } from "./print.ts";
-import { withProtocol } from "./protocol-argument.ts";
+import { protocolNamed } from "./protocol-argument.ts";
 
 interface RunFlags extends CaseFlags {
   readonly cut?: number[];
@@ -20,21 +20,20 @@ interface RunFlags extends CaseFlags {
 
 type Case = { readonly cuts: number[] } & CaseResult;
 
-export function runCommand(argument: string, flags: RunFlags): Promise<void> {
+export async function runCommand(argument: string, flags: RunFlags): Promise<void> {
   const { cut, json, resubmit, interrupt } = flags;
-  return withProtocol(argument, (protocol, module) =>
-    withCaseHost(
-      flags,
-      async (store) => {
-        const runCase = async (cuts: number[]): Promise<Case> => ({
-          cuts,
-          ...(await run(protocol, cuts, { store, resubmit, interrupt, module })),
-        });
-        if (cut) (json ? printJson : printOne)(await runCase(cut));
-        else (json ? printJson : printAll)(await atEachBoundary(runCase));
-      },
-      { hasChildren: interrupt === "kill" },
-    ),
+  const protocol = await protocolNamed(argument);
+  await withCaseHost(
+    flags,
+    async (store) => {
+      const runCase = async (cuts: number[]): Promise<Case> => ({
+        cuts,
+        ...(await run(protocol, cuts, { store, resubmit, interrupt })),
+      });
+      if (cut) (json ? printJson : printOne)(await runCase(cut));
+      else (json ? printJson : printAll)(await atEachBoundary(runCase));
+    },
+    { hasChildren: interrupt === "kill" },
   );
 }
 

@@ -1,4 +1,4 @@
-import { type Node, walk } from "./syntax-tree.ts";
+import { type Node, walk } from "../../common/syntax-tree.ts";
 
 /** Code that runs only if its condition says so. */
 export interface Branch {

@@ -1,6 +1,6 @@
+import { type Node, parseModule } from "../../common/syntax-tree.ts";
 import type { Place, Position } from "../base/problem.ts";
 import { type Chapter, placeIn, type Snippet } from "../read/chapter.ts";
-import { separateImports } from "./syntax-tree.ts";
 
 /** A chapter's snippets as one TypeScript module. */
 export interface ChapterModule {
@@ -90,4 +90,29 @@ function written(snippet: Snippet, code: string): Line[] {
 
 function glue(text: string, origin: Position): Line {
   return { text, origin, generated: true };
+}
+
+/** A cell's imports and its other code, each with the rest blanked so that no column moves. */
+function separateImports(code: string): { imports: string; rest: string } {
+  const blank = (text: string): string => text.replace(/./g, " ");
+  let [imports, rest] = ["", ""];
+  for (const { start, end } of importsOf(code)) {
+    const [before, statement] = [
+      code.slice(rest.length, Number(start)),
+      code.slice(Number(start), Number(end)),
+    ];
+    imports += blank(before) + statement;
+    // The semicolon keeps apart the statements that stood around it.
+    rest += `${before};${blank(statement.slice(1))}`;
+  }
+  return { imports, rest: rest + code.slice(rest.length) };
+}
+
+function importsOf(code: string): Node[] {
+  try {
+    return parseModule(code).body.filter(({ type }) => type === "ImportDeclaration");
+  } catch {
+    // The compilers will report the syntax error, with its place.
+    return [];
+  }
 }

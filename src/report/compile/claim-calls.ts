@@ -1,6 +1,6 @@
 import { packageName } from "../../common/package-info.ts";
+import { type Node, type Program, walk } from "../../common/syntax-tree.ts";
 import { type Branch, branchesOn } from "./branches.ts";
-import { type Node, type Program, walk } from "./syntax-tree.ts";
 
 const notebook = `${packageName}/notebook`;
 

@@ -1,11 +1,11 @@
 // Every claim in a cell must run. We insert marks into the code, which record the places that ran.
 import { messageOf } from "../../common/errors.ts";
+import { type Node, type Program, parseModule } from "../../common/syntax-tree.ts";
 import { ChapterError, type Position } from "../base/problem.ts";
 import type { Branch } from "./branches.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { findClaimCalls, type Route } from "./claim-calls.ts";
 import { firstSyntaxProblem } from "./syntax-errors.ts";
-import { type Node, type Program, parseModule } from "./syntax-tree.ts";
 
 export interface MarkedCode {
   code: string;

@@ -20,8 +20,10 @@ function refuse(use: string, problem: string): never {
 
 const datesOnly = new Proxy(Date, {
   apply: () => refuse("calls Date()", CLOCK),
-  construct: (RealDate, given) =>
-    given.length > 0 ? Reflect.construct(RealDate, given) : refuse("calls new Date()", CLOCK),
+  construct: (RealDate, given, subclass) =>
+    given.length > 0
+      ? Reflect.construct(RealDate, given, subclass)
+      : refuse("calls new Date()", CLOCK),
 });
 
 /** Refused when it is used, not when it is read, so that a copy in a variable is refused too. */
@@ -118,22 +120,7 @@ export function deterministically<T>(work: () => T): T {
   return guarded(work, isInstalled ? undefined : install(GLOBALS));
 }
 
-/** The same for a whole search. */
-export function searchDeterministically<T>(search: () => T): T {
-  return guarded(search, isInstalled ? undefined : installWithModules());
-}
-
-/**
- * The same for loading a protocol's module. A value read there would survive a simulated crash, but
- * not a real one. Nothing else may run in the meantime.
- */
-export async function loadDeterministically<T>(load: () => Promise<T>): Promise<T> {
-  const restore = installWithModules();
-  try {
-    const value = await load();
-    if (offence) throw offence;
-    return value;
-  } finally {
-    restore();
-  }
+/** The same for a whole search, or for loading a module. It also covers what is imported from Node. */
+export function deterministicallyWithImports<T>(work: () => T): T {
+  return guarded(work, isInstalled ? undefined : installWithModules());
 }

@@ -1,4 +1,5 @@
 import { canonicalJson, checkRequest, type Request } from "./messages.ts";
+import { step } from "./mistakes.ts";
 import type { Statements } from "./steps.ts";
 import { defineLog } from "./tables.ts";
 
@@ -11,9 +12,9 @@ export const effects = defineLog("effects", {
 });
 
 /** Reserves the part, and gives the reservation's name. The order of two names means nothing. */
-export function* applyEffect(request: Request): Statements<string> {
+export const applyEffect = step(function* (request: Request): Statements<string> {
   checkRequest({ ...request, kind: "effect" });
   const { intent, tenant, key } = request;
   const parameters = canonicalJson(request.parameters);
   return `R-${yield* effects.append({ intent, tenant, key, parameters })}`;
-}
+});

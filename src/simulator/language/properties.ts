@@ -12,7 +12,7 @@ const MEANINGS: Readonly<Record<ViolationName, string>> = {
   duplicate: "The warehouse has acted more than once on one intent.",
   lost: "The record claims success, but the warehouse has no effect.",
   unresolved: "Everyone has stopped, and the record does not claim success.",
-  stuck: "No ordinary steps can bring this run to an end.",
+  stuck: "This run can never end, even if time passes and leases end.",
   "wrong-effect": "An effect has a tenant, parameters or an intent that nobody submitted.",
 };
 

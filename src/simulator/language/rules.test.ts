@@ -134,8 +134,8 @@ test("the explorer refuses the name of the machine, on which a restart may not l
 
 test("only the verdict of a reader's own protocol warns of variables outside it", async () => {
   const assumed = async (protocol) => (await explore(protocol, { faults: [] })).assumptions.join();
-  expect(await assumed({ ...base })).toContain("keep their values in a crash");
-  expect(await assumed(base)).not.toContain("keep their values in a crash");
+  expect(await assumed({ ...base })).toContain("variables survive a crash");
+  expect(await assumed(base)).not.toContain("variables survive a crash");
 });
 
 test("the explorer refuses a protocol that keeps state outside its pass", async () => {
@@ -177,8 +177,8 @@ describe("a key that is drawn once", () => {
       kept ??= id;
       return kept;
     });
-    await expect(explore(inVariable, bounds)).rejects.toThrow("keeps a freshId() in a variable");
-    await expect(explore(inVariable, bounds)).rejects.toThrow("keeps a freshId() in a variable");
+    await expect(explore(inVariable, bounds)).rejects.toThrow("keeps a freshId() or a time");
+    await expect(explore(inVariable, bounds)).rejects.toThrow("keeps a freshId() or a time");
   });
 
   test("is cleared if a table keeps it", async () => {
@@ -195,7 +195,9 @@ describe("a key that is drawn once", () => {
 test("it does not clear an expiry that was never started", async () => {
   const forget = () => void transaction("forget", () => effects.select({}));
   const protocol = { ...base, receiver: { ...base.receiver, on: { "receipt-expiry": forget } } };
-  await expect(explore(protocol)).rejects.toThrow("receipt-expiry takes no step");
+  await expect(explore(protocol)).rejects.toThrow("is made and never run");
+  const idle = { ...base, receiver: { ...base.receiver, on: { "receipt-expiry": () => {} } } };
+  await expect(explore(idle)).rejects.toThrow("receipt-expiry takes no step");
 });
 
 test("nor a sender whose word for success it was not told", async () => {

@@ -3,14 +3,15 @@
 import { UsageError } from "../../common/errors.ts";
 import { didYouMean } from "../../common/wording.ts";
 import { copyOf, type Intent, type Reply, type Request } from "./messages.ts";
+import { isGenerator } from "./mistakes.ts";
 import type { Handler, Job, Outcome, Receiver } from "./protocol.ts";
-import { isGenerator } from "./steps.ts";
 
 /** Stops a pass that retries in a loop of its own, where no driver can see the repetition. */
 export const MAX_NEEDS_PER_PASS = 1000;
 
-export function workerName(worker: number): string {
-  return `worker ${worker}`;
+/** What `job.worker` holds. A worker that comes back under a new name is "worker 1.1", then "worker 1.2". */
+export function workerName(worker: number, renames = 0): string {
+  return `worker ${worker}${renames > 0 ? `.${renames}` : ""}`;
 }
 
 /** What a sentence calls a worker. A lone one needs no number. */

@@ -2,6 +2,7 @@
 import { checkOptionNames } from "../../common/check-input.ts";
 import { UsageError } from "../../common/errors.ts";
 import { checkRequest, type Reply, type Request } from "./messages.ts";
+import { isGenerator, noteCaught, step } from "./mistakes.ts";
 import type { RowOperation } from "./rows.ts";
 
 type BoundaryNeed = { readonly kind: "boundary"; readonly boundary: number };
@@ -22,22 +23,36 @@ export type Steps<T> = Generator<Need, T, unknown>;
 /** The body of a transaction: only row operations, with no call and no other step. */
 export type Statements<T> = Generator<StatementNeed, T, unknown>;
 
-/** What `transaction` throws when the database has rolled it back. */
+/** What `transaction` throws when the database reports an error. */
 export class TransactionFailed extends Error {
   override name = "TransactionFailed";
 }
 
-/** All of the body's statements take effect together, or none does and this throws. */
-export function* transaction<T>(name: string, body: () => Statements<T>): Steps<T> {
-  if (typeof name !== "string" || typeof body !== "function") throw badTransaction();
+/**
+ * All of the body's statements take effect together, or none does. If this throws, the protocol
+ * cannot know which: the database's reply to the commit may have been lost.
+ */
+export const transaction = step(function* <T>(name: string, body: () => Statements<T>): Steps<T> {
+  if (typeof name !== "string" || typeof body !== "function") throw noteCaught(badTransaction());
   yield { kind: "begin", name };
-  const statements = body();
-  if (!isGenerator(statements)) throw badTransaction();
+  const statements = inBody(body);
+  if (!isGenerator(statements)) throw noteCaught(badTransaction());
   // Not yield*, which would let the body catch a failure and go on in a transaction that is over.
-  let next = statements.next();
-  while (!next.done) next = statements.next(yield next.value);
+  let next = inBody(() => statements.next());
+  while (!next.done) {
+    const result: unknown = yield next.value;
+    next = inBody(() => statements.next(result));
+  }
   yield { kind: "commit" };
   return next.value;
+});
+
+function inBody<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw noteCaught(error);
+  }
 }
 
 function badTransaction(): UsageError {
@@ -46,33 +61,25 @@ function badTransaction(): UsageError {
   );
 }
 
-export function isGenerator(value: unknown): boolean {
-  return Object.prototype.toString.call(value) === "[object Generator]";
-}
-
 /** Sends a request and waits. The boundary, if named, lies after the effect and before the reply. */
-export function* call(request: Request, options: { boundary?: number } = {}): Steps<Reply> {
+export const call = step((request: Request, options: { boundary?: number } = {}): Steps<Reply> => {
   checkRequest(request);
   checkOptionNames(options, ["boundary"]);
-  return (yield { kind: "call", request, ...options }) as Reply;
-}
+  return ask({ kind: "call", request, ...options });
+});
 
 /** A moment at which `run` can be told to interrupt the sender. */
-export function* boundary(number: number): Steps<void> {
-  yield { kind: "boundary", boundary: number };
-}
+export const boundary = step((n: number): Steps<void> => ask({ kind: "boundary", boundary: n }));
 
 /** Replies now and lets the handler work on, as a service that only accepts work does. */
-export function* answer(reply: Reply): Steps<void> {
-  yield { kind: "answer", reply };
-}
+export const answer = step((reply: Reply): Steps<void> => ask({ kind: "answer", reply }));
 
 /** The time in whole seconds. */
-export function* now(): Steps<number> {
-  return (yield { kind: "now" }) as number;
-}
+export const now = step((): Steps<number> => ask({ kind: "now" }));
 
-/** An id that no worker has been given before, across crashes too. */
-export function* freshId(): Steps<string> {
-  return (yield { kind: "fresh-id" }) as string;
+/** An id that no worker has been given before, across crashes too. Like UUIDs, ids have no order. */
+export const freshId = step((): Steps<string> => ask({ kind: "fresh-id" }));
+
+function* ask<T>(need: Need): Steps<T> {
+  return (yield need) as T;
 }

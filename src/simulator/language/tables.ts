@@ -1,6 +1,7 @@
 import { checkOptionNames } from "../../common/check-input.ts";
 import { UsageError } from "../../common/errors.ts";
 import { checkChanges, checkSchema, checkWhere, wholeRow } from "./check-rows.ts";
+import { step } from "./mistakes.ts";
 import type { ColumnType, Range, Row, RowOperation, TableSchema, Where } from "./rows.ts";
 import type { Statements } from "./steps.ts";
 
@@ -59,7 +60,7 @@ export function defineTable<const C extends Columns>(
   }
   const schema: TableSchema = { name, columns, key, initialRows };
   checkSchema(schema);
-  return {
+  return withSteps<Table<RowOf<C>>>({
     ...readable(schema),
     ...lacking(`The table ${name} has a key: use insert or put`, ["append"]),
     initialRows: initialRows.map((row) => wholeRow(schema, row)),
@@ -70,7 +71,7 @@ export function defineTable<const C extends Columns>(
       return statement({ op: "update", ...matching(schema, where), changes: changes as Row });
     },
     delete: (where) => statement({ op: "delete", ...matching(schema, where) }),
-  };
+  });
 }
 
 /** A table that only grows, and has no unique key. */
@@ -80,11 +81,19 @@ export function defineLog<const C extends Columns>(name: string, columns: C): Lo
   const numbered: Columns = { id: "integer", ...columns };
   const schema: TableSchema = { name, columns: numbered, key: [], initialRows: [] };
   checkSchema(schema);
-  return {
+  return withSteps<Log<RowOf<C>>>({
     ...readable(schema),
     ...lacking(`The log ${name} only grows: use append, or defineTable`, WRITES_BY_KEY),
     append: (row) => statement({ op: "append", table: name, row: wholeRow(schema, row, "id") }),
-  };
+  });
+}
+
+function withSteps<T extends object>(table: T): T {
+  const members = Object.entries(table).map(([name, member]) => [
+    name,
+    typeof member === "function" ? step(member) : member,
+  ]);
+  return Object.fromEntries(members) as T;
 }
 
 function readable<R>(schema: TableSchema): Readable<R> {

@@ -11,6 +11,7 @@ test("buttons name the transaction and the request", () => {
     "step: Warehouse: run “receipt and effect” for request 1",
     "part: Warehouse: one statement of “receipt and effect” for request 1",
     "fault: Fail “receipt and effect” for request 1",
+    "fault: Commit “receipt and effect” for request 1, and lose the database’s reply",
     "fault: Delay request 1 past the timeout",
     "fault: Crash the sender",
     "fault: Lose request 1",

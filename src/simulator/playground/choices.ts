@@ -73,6 +73,8 @@ function kindOf(step: Step): Choice["kind"] {
 /** `state` is the one in which the step is taken. */
 export function labelOf(play: Play, state: State, step: Step): string {
   if (hasActor(step)) return actorLabel(play, state, step);
+  if (step.action === "falling-ids") return "Draw ids in falling order";
+  if (step.action === "lease-ends") return "Wait until the lease ends";
   if (step.action === "wait") return `Let ${step.seconds} s pass`;
   if ("seconds" in step) return `Pause everything for ${describeSeconds(step.seconds)}`;
   const what = step.action.startsWith("lease") ? "the lease" : "receipts";
@@ -84,6 +86,7 @@ export function labelOf(play: Play, state: State, step: Step): string {
 function actorLabel(play: Play, state: State, step: ActorStep): string {
   const who = nameOf(play, state, step);
   if (step.action === "crash") return `Crash ${who}`;
+  if (step.action === "crash-and-rename") return `Crash ${who}, and give it a new name`;
   const pending = pendingOf(play, state, step) as Pending;
   const isOpen = isInTransaction((threadOf(play.machine, state, step) as Thread).point);
   const subject = who.replace(/^(?:the )?(.)/, (_, first: string) => first.toUpperCase());
@@ -111,6 +114,8 @@ function actorLabel(play: Play, state: State, step: ActorStep): string {
       return `Database: end the deadlock by failing ${transaction} of ${who}`;
     case "failed-transaction":
       return `Fail ${transaction}${request ? "" : ` of ${who}`}`;
+    case "lost-commit-reply":
+      return `Commit ${transaction}${request ? "" : ` of ${who}`}, and lose the database’s reply`;
     case "crash-before-commit":
       return `Crash ${who} before ${transaction} commits`;
     case "lost-request":

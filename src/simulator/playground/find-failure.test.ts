@@ -31,7 +31,8 @@ test("at its limit it has no verdict", async () => {
 
 test("at its limit it gives its advice once", async () => {
   const { summary } = await findFailure(protocol, { faults: [], maxStates: 3 }, patient);
-  expect(summary.match(/Try fewer/g)).toHaveLength(1);
+  expect(summary.match(/Fewer workers/g)).toHaveLength(1);
+  expect(summary).not.toContain("--max-states");
 });
 
 test("it reports progress, and can be cancelled between slices", async () => {

@@ -1,7 +1,7 @@
 import type { Protocol } from "../language/protocol.ts";
 import type { ExploreOptions } from "../model/explorer/bounds.ts";
 import { exploring } from "../model/explorer/explore.ts";
-import { SearchLimitError } from "../model/explorer/judge.ts";
+import { RAISE_THE_LIMIT, SearchLimitError } from "../model/explorer/judge.ts";
 import { describeSearch, type Verdict } from "../model/explorer/verdict.ts";
 import { describeUnchecked } from "./catalogue.ts";
 
@@ -37,7 +37,8 @@ export async function findFailure(
     }
   } catch (error) {
     if (!(error instanceof SearchLimitError)) throw error;
-    return { summary: error.message };
+    // The page has no such option.
+    return { summary: error.message.replace(RAISE_THE_LIMIT, "") };
   }
   return { summary: "The search was cancelled, so it has no verdict." };
 }

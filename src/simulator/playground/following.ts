@@ -66,6 +66,7 @@ const LANDMARK_FIELDS = [
   "caller",
   "name",
   "committed",
+  "failure",
   "seconds",
   "body",
   "status",

@@ -80,7 +80,7 @@ test.each([
   ["2:a:1:t1:2", "damaged"],
   ["1:a:1:t1:0", "damaged"],
   ["1:a:9:t1", "from 1 to 8"],
-  ["1:a:1:t1y1", "step 2 has the unknown letter y"],
+  ["1:a:1:t1Y1", "step 2 has the unknown letter Y"],
   ["1:a:1:t1s", "Step 2 of the schedule: worker must be"],
   [`1:a:1:${"e".repeat(MAX_STEPS + 1)}`, `at most ${MAX_STEPS} steps`],
   ["e".repeat(MAX_LINK_LENGTH), `at most ${MAX_LINK_LENGTH} characters`],

@@ -33,6 +33,10 @@ const LETTERS: Readonly<Record<Step["action"], string>> = {
   pause: "z",
   "lease-expiry-begins": "i",
   "receipt-expiry-begins": "j",
+  "lost-commit-reply": "y",
+  "crash-and-rename": "N",
+  "lease-ends": "L",
+  "falling-ids": "F",
 };
 /** Where several kinds of actor can take an action, a capital names any but the worker. */
 const CAPITALS: Readonly<Record<string, string>> = { request: "R", caller: "C", chore: "O" };
@@ -73,7 +77,7 @@ export function readLink(hash: string, id: string): Linked | undefined {
     throw new UsageError(`It has format ${format}, which needs a newer edition of this report.`);
   }
   const [name = "", workers = "", steps = "", position] = parts;
-  const written = steps.match(/[a-z][RCO]?\d*/g) ?? [];
+  const written = steps.match(/[a-zNLF][RCO]?\d*/g) ?? [];
   const hasPlace = /^\d+$/.test(position ?? "") && Number(position) <= written.length;
   const isWhole =
     format === "2" ? parts.length === 4 && hasPlace : format === "1" && parts.length === 3;

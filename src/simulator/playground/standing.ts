@@ -1,7 +1,7 @@
 import { meaningOf, propertyNamesOf, resultsOf, violationsOfRun } from "../language/properties.ts";
 import type { AllRows } from "../language/protocol.ts";
-import { Graph } from "../model/explorer/edges.ts";
-import { search } from "../model/explorer/search.ts";
+import { boundsFrom } from "../model/explorer/bounds.ts";
+import { visitAll } from "../model/explorer/explore.ts";
 import { isAtRest, rowsOf } from "../model/machine/state.ts";
 import { type Grade, toneOf } from "../trace/outcomes.ts";
 import { describeCounts } from "../trace/phrases.ts";
@@ -42,13 +42,11 @@ export function standingOf(play: Play): Standing {
 function isKnownToBeStuck({ machine, protocol, state }: Play): boolean {
   if (state.flights.length > MAX_FLIGHTS || !propertyNamesOf(protocol).includes("stuck"))
     return false;
-  const graph = new Graph(machine, [state], { faults: [], isolation: "read-committed" });
-  for (;;) {
-    machine.habits.surprised = false;
-    const searching = search(graph, { budget: 0, maxStates: MAX_STATES_AHEAD });
-    let next = searching.next();
-    while (!next.done && !isAtRest(next.value.state)) next = searching.next();
-    if (!next.done || next.value) return false;
-    if (!machine.habits.surprised) return true;
+  const bounds = boundsFrom({ faults: [], budget: 0, maxStates: MAX_STATES_AHEAD });
+  const visiting = visitAll(machine, bounds, () => [], state);
+  let next = visiting.next();
+  for (; !next.done; next = visiting.next()) {
+    if (next.value.slice(-1).some((visit) => isAtRest(visit.state))) return false;
   }
+  return !next.value.stop;
 }

@@ -14,7 +14,9 @@ function nextNeed(point, { clock }) {
 
 function threadsOf(machine, state) {
   const workers = state.workers.map((each, index) => {
-    const thread = each.point ? each : { point: machine.passOf(index + 1, each === "asked") };
+    const thread = each.point
+      ? each
+      : { point: machine.passOf(index + 1, each === "asked", state.renames[index]) };
     const isBusy = each === "finished" || state.flights.some(({ waiter }) => waiter === index + 1);
     return !isBusy && { ...thread, actor: { worker: index + 1 } };
   });
@@ -37,7 +39,7 @@ function isInDeadlock(thread, threads) {
 }
 
 /** Each step, with the fault that it costs if it costs one. */
-function stepsIn(machine, state, pauses) {
+function stepsIn(machine, state, pauses, renames) {
   const { sender, receiver } = machine.protocol;
   const threads = threadsOf(machine, state);
   const steps = [];
@@ -50,6 +52,8 @@ function stepsIn(machine, state, pauses) {
     if (isTransacting) {
       add(actor, "statement");
       add(actor, "failed-transaction", "failed-transaction");
+      // Only when nothing is left but the commit.
+      if (kind === "commit") add(actor, "lost-commit-reply", "lost-commit-reply");
       if (isInDeadlock(thread, threads)) add(actor, "deadlock");
     } else if (actor.request) add(actor, waiter ? "reply" : "handle");
     else add(actor, kind === "call" ? "send" : "finish");
@@ -66,6 +70,7 @@ function stepsIn(machine, state, pauses) {
     .some((row) => row.status);
   for (const [index, each] of state.workers.entries()) {
     add({ worker: index + 1 }, "crash", "crash");
+    if (renames) add({ worker: index + 1 }, "crash-and-rename", "crash");
     if (each === "asked" && isRecorded) add({ worker: index + 1 }, "start-late");
   }
   for (const fault of Object.keys({ ...sender.on, ...receiver.on })) {
@@ -75,7 +80,8 @@ function stepsIn(machine, state, pauses) {
   return steps;
 }
 
-function keyOf({ workers, callers, flights, chores, orchestrator, warehouse, clock, freshIds }) {
+function keyOf(state) {
+  const { workers, callers, flights, chores, orchestrator, warehouse, clock, freshIds } = state;
   const brief = (each) =>
     each.point
       ? [each.point.id, each.draft.id, each.isEarly, each.waiter, each.arrived].join()
@@ -86,11 +92,11 @@ function keyOf({ workers, callers, flights, chores, orchestrator, warehouse, clo
     flights.map(brief).sort(),
     chores.map(brief),
   ];
-  return JSON.stringify([actors, orchestrator.id, warehouse.id, clock, freshIds]);
+  return JSON.stringify([actors, orchestrator.id, warehouse.id, clock, freshIds, state.renames]);
 }
 
 /** Every state within the bounds, with the fewest faults that reach it. */
-export function plainSearch(protocol, { faults, budget, workers }, pauses = []) {
+export function plainSearch(protocol, { faults, budget, workers }, pauses = [], renames = false) {
   const machine = new Machine(protocol);
   const reached = new Map();
   let layer = Array.from({ length: workers }, (_, index) => machine.start(index + 1));
@@ -99,7 +105,7 @@ export function plainSearch(protocol, { faults, budget, workers }, pauses = []) 
     for (const state of layer) {
       if (reached.has(keyOf(state))) continue;
       reached.set(keyOf(state), { state, cost });
-      for (const [step, fault] of stepsIn(machine, state, pauses)) {
+      for (const [step, fault] of stepsIn(machine, state, pauses, renames)) {
         if (fault && (cost === budget || !faults.includes(fault))) continue;
         (fault ? nextLayer : layer).push(stateAfter(machine, state, [step]));
       }

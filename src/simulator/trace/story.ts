@@ -52,8 +52,12 @@ function sentence(event: TraceEvent, trace: Trace): string | undefined {
       return `${who} gives up waiting for request ${event.request}.`;
     case "crash": {
       const how = event.signal ? `is killed by ${event.signal}` : "crashes";
-      return `${who} ${how}${event.boundary === undefined ? "" : ` at boundary ${event.boundary}`}.`;
+      const where = event.boundary === undefined ? "" : ` at boundary ${event.boundary}`;
+      const after = event.newName ? `, and comes back under the name “${event.newName}”` : "";
+      return `${who} ${how}${where}${after}.`;
     }
+    case "falling-ids":
+      return "the fresh ids of this run come in falling order, as random ones can.";
     case "caller-crash":
       return `${subject(event, trace)} crashes.`;
     case "receiver-crash":
@@ -82,6 +86,8 @@ function transactionSentence(event: TransactionEvent, who: string): string {
   const name = `“${event.name}”`;
   if (event.failure === "deadlock")
     return `${who} is in a deadlock, and the database rolls back ${name}.`;
+  if (event.failure === "lost-commit-reply")
+    return `${who} commits ${name}, but the database’s reply is lost, so it gets an error.`;
   if (event.failure) return `${who} runs ${name}, which fails and is rolled back.`;
   if (!event.committed) return `${who} rolls back ${name}.`;
   const deletions = describeDeletions(event).join(" and ");

@@ -8,8 +8,8 @@ export interface Statement {
   readonly result: OperationResult;
 }
 
-/** Why a database rolled back a transaction whose owner was alive. */
-export type Failure = "failed-transaction" | "deadlock";
+/** Why the owner of a transaction got an error. After `lost-commit-reply`, it has committed. */
+export type Failure = "failed-transaction" | "deadlock" | "lost-commit-reply";
 
 export interface TransactionRecord {
   readonly name: string;
@@ -95,7 +95,10 @@ export type TraceEvent =
       readonly boundary?: number;
       /** The signal by which a real process ended. */
       readonly signal?: string;
+      /** What `job.worker` holds from now on, if that changes. */
+      readonly newName?: string;
     }
+  | { readonly kind: "falling-ids" }
   | { readonly kind: "receiver-crash"; readonly request: number; readonly signal?: string }
   | {
       readonly kind: "wait";

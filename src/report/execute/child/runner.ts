@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
 import { setHost } from "../../../common/host.ts";
+import { hashContent } from "../../../notebook/read-file.ts";
 import { setSession } from "../../../notebook/session.ts";
 import type { Job } from "../events.ts";
 import { captureConsole } from "./capture-console.ts";
@@ -36,6 +37,8 @@ setHost({
   postgresUrl: job.postgresUrl,
   recordVersion: (name, version) => recorder.send({ type: "version", name, version }),
   recordCaseDir: (path) => recorder.send({ type: "case", path }),
+  recordInput: (path) =>
+    recorder.send({ type: "input", path, hash: hashContent(readFileSync(path)) }),
   onFinish: (cleanup) => cleanups.push(cleanup),
 });
 

@@ -1,6 +1,8 @@
 // The live driver: it runs a generator against real connections, in whatever process it is in.
+
 import { deterministically } from "../../language/determinism.ts";
 import type { Reply, Request } from "../../language/messages.ts";
+import { resumeChecked } from "../../language/mistakes.ts";
 import {
   checkIsGenerator,
   endlessPass,
@@ -49,7 +51,7 @@ export async function driveUntil<T>(
     if (++yields > MAX_NEEDS_PER_PASS) throw endlessPass();
     // A copy, so that a protocol that edits a row it has read edits neither database nor trace.
     const copy = structuredClone(result);
-    return deterministically(() => steps.next(copy));
+    return deterministically(() => resumeChecked(steps, () => steps.next(copy)));
   };
   let next = resume();
   while (!next.done && !stopsAt(next.value)) {

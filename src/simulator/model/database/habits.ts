@@ -31,7 +31,8 @@ export class Habits {
     this.denied.clear();
     this.lockedAfter.clear();
     for (const habit of this.seen) {
-      if (![ANY_PROTOCOL, READS_CLOCK, READS_WORKER].includes(habit)) this.seen.delete(habit);
+      if (![ANY_PROTOCOL, READS_CLOCK, READS_WORKER, DRAWS_IDS].includes(habit))
+        this.seen.delete(habit);
     }
   }
 
@@ -50,6 +51,7 @@ export class Habits {
 
 export const ANY_PROTOCOL = "is a protocol";
 export const READS_CLOCK = "reads the clock";
+export const DRAWS_IDS = "draws fresh ids";
 export const READS_WORKER = "tells its workers apart";
 export const READS_EFFECTS = "can see the ids of effects";
 export const LOCKS_IN_A_CIRCLE = "locks rows in orders that can deadlock";

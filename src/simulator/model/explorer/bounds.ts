@@ -19,6 +19,8 @@ export interface ExploreOptions {
 }
 
 export interface Bounds {
+  /** As many as the protocol lists. */
+  readonly intents: number;
   readonly faults: readonly Fault[];
   readonly budget: number;
   readonly workers: number;
@@ -27,6 +29,7 @@ export interface Bounds {
 }
 
 export const DEFAULT_BOUNDS: Bounds = {
+  intents: 1,
   faults: faultNames,
   budget: 2,
   workers: 2,
@@ -34,8 +37,14 @@ export const DEFAULT_BOUNDS: Bounds = {
   maxStates: 500_000,
 };
 
-export function boundsFrom(options: ExploreOptions): Bounds {
+export function boundsFrom(options: ExploreOptions, intents = 1): Bounds {
   checkOptionNames(options, Object.keys(DEFAULT_BOUNDS));
+  // The bounds of an earlier verdict can serve as options.
+  if ("intents" in options && options.intents !== intents) {
+    throw new UsageError(
+      "The number of intents is no option. List them in the protocol's intents.",
+    );
+  }
   const {
     faults = DEFAULT_BOUNDS.faults,
     budget = DEFAULT_BOUNDS.budget,
@@ -50,11 +59,11 @@ export function boundsFrom(options: ExploreOptions): Bounds {
   checkChoice("isolation level", isolation, isolationLevels);
   checkWholeNumber("maxStates", maxStates, 1);
   const chosen = faultNames.filter((fault) => faults.includes(fault));
-  return { faults: chosen, budget, workers, isolation, maxStates };
+  return { intents, faults: chosen, budget, workers, isolation, maxStates };
 }
 
-export function describeBounds({ faults, budget, workers }: Bounds): string {
-  const who = `${workers > 1 ? "up to " : ""}${count(workers, "worker")}`;
+export function describeBounds({ intents, faults, budget, workers }: Bounds): string {
+  const who = `${count(intents, "intent")}, ${workers > 1 ? "up to " : ""}${count(workers, "worker")}`;
   if (faults.length === 0 || budget === 0) return `${who}, no fault`;
   return `${who}, up to ${count(budget, "fault")} from ${faults.join(", ")}`;
 }

@@ -1,5 +1,6 @@
 // The machine as a graph for the search. An edge is one step, or several that need no stop between.
-import { READS_CLOCK } from "../database/habits.ts";
+import { isBuiltIn } from "../../protocols/catalog.ts";
+import { DRAWS_IDS, READS_CLOCK, READS_WORKER } from "../database/habits.ts";
 import type { Machine } from "../machine/machine.ts";
 import { possibleSteps } from "../machine/possible-steps.ts";
 import { isReply } from "../machine/request-moves.ts";
@@ -29,7 +30,9 @@ export class Graph implements Model<State, readonly Step[]> {
     private readonly machine: Machine,
     readonly initial: readonly State[],
     bounds: Pick<Bounds, "faults" | "isolation">,
-    private readonly pauses: () => readonly number[] = () => [],
+    private readonly pauses: () => readonly number[],
+    /** By a state's key, the ways to wait there, if the run cannot go on without waiting. */
+    private readonly waits: ReadonlyMap<string, readonly Step[]>,
   ) {
     this.allowed = new Set([undefined, ...bounds.faults]);
     this.overlaps = bounds.isolation === "read-committed";
@@ -42,26 +45,42 @@ export class Graph implements Model<State, readonly Step[]> {
   edgesFrom(state: State, mayPay: boolean): StepsEdge[] {
     const { machine, allowed } = this;
     const edges: StepsEdge[] = [];
-    const mayFail = mayPay && allowed.has("failed-transaction");
     for (const step of possibleSteps(machine, state, mayPay)) {
-      if (allowed.has(faultOf(step))) this.addEdges(edges, state, step, mayFail);
+      if (allowed.has(faultOf(step))) this.addEdges(edges, state, step, mayPay);
     }
     if (mayPay && allowed.has("pause") && machine.habits.has(READS_CLOCK) && !isAtRest(state)) {
       for (const seconds of this.pauses()) this.add(edges, state, [{ action: "pause", seconds }]);
     }
+    if (this.triesFallingIds(state)) this.add(edges, state, [{ action: "falling-ids" }], true);
+    const waits = this.waits.size > 0 ? this.waits.get(this.keyOf(state)) : undefined;
+    for (const step of waits ?? []) this.add(edges, state, [step]);
     return edges;
   }
 
-  private addEdges(edges: StepsEdge[], state: State, step: Step, mayFail: boolean): void {
+  /** Random ids have no order, so the search runs once with rising ids, and once with falling ones. */
+  private triesFallingIds(state: State): boolean {
+    const { protocol, habits } = this.machine;
+    // No built-in protocol compares ids by their order, and a test checks that.
+    return this.initial.includes(state) && !isBuiltIn(protocol) && habits.has(DRAWS_IDS);
+  }
+
+  private addEdges(edges: StepsEdge[], state: State, step: Step, mayPay: boolean): void {
     switch (step.action) {
       // Not tried, since it leaves the same rows as a crash just before the transaction.
       case "crash-before-commit":
       // `addTransaction` chooses among these.
       case "statement":
+      case "lost-commit-reply":
+        break;
+      case "crash":
+        this.add(edges, state, [step]);
+        if ("worker" in step && this.machine.habits.has(READS_WORKER)) {
+          this.add(edges, state, [stepBy(step, "crash-and-rename")], true);
+        }
         break;
       case "transaction":
       case "handle":
-        this.addTransaction(edges, state, step, mayFail);
+        this.addTransaction(edges, state, step, mayPay);
         break;
       case "lease-expiry-begins":
       case "receipt-expiry-begins":
@@ -72,17 +91,13 @@ export class Graph implements Model<State, readonly Step[]> {
     }
   }
 
-  private addTransaction(
-    edges: StepsEdge[],
-    state: State,
-    step: ActorStep,
-    mayFail: boolean,
-  ): void {
+  private addTransaction(edges: StepsEdge[], state: State, step: ActorStep, mayPay: boolean): void {
     const { point } = threadOf(this.machine, state, step) as Thread;
     if (isReply(lookAhead(point, state).point.pending)) {
       this.add(edges, state, [step]);
       return;
     }
+    const mayFail = mayPay && this.allowed.has("failed-transaction");
     const stops = stopsOf(this.machine, state, step, mayFail, this.overlaps);
     if (stops.canCommit) this.add(edges, state, [step]);
     if (stops.opening) this.add(edges, state, statements(step, stops.opening), true);
@@ -94,6 +109,9 @@ export class Graph implements Model<State, readonly Step[]> {
         [...statements(step, count), stepBy(step, "failed-transaction")],
         true,
       );
+    }
+    if (stops.canCommit && mayPay && this.allowed.has("lost-commit-reply")) {
+      this.add(edges, state, [stepBy(step, "lost-commit-reply")], true);
     }
   }
 

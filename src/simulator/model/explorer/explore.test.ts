@@ -96,7 +96,7 @@ function reachable(name, violation, faults, steps) {
     (stepsLeft > 0 &&
       possibleSteps(machine, state, faultsLeft > 0).some(
         (step) =>
-          step.action !== "statement" &&
+          !["statement", "lost-commit-reply"].includes(step.action) &&
           from(
             stateAfter(machine, state, [step]),
             faultsLeft - Number(isFault(step)),

@@ -1,17 +1,26 @@
-import { deterministically, searchDeterministically } from "../../language/determinism.ts";
+import { UsageError } from "../../../common/errors.ts";
+import { deterministically, deterministicallyWithImports } from "../../language/determinism.ts";
+import { isLoaded, memoryWatch } from "../../language/loaded.ts";
+import { intentsOf } from "../../language/observer.ts";
 import { propertyNamesOf } from "../../language/properties.ts";
 import { isBuiltIn, type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { READS_CLOCK, READS_WORKER } from "../database/habits.ts";
 import { Machine } from "../machine/machine.ts";
+import type { State } from "../machine/state.ts";
+import type { Step } from "../machine/steps.ts";
 import { type Bounds, boundsFrom, type ExploreOptions } from "./bounds.ts";
 import { Graph } from "./edges.ts";
 import { checkIsCleared, judge, type Searched, type StateVisit } from "./judge.ts";
-import { refuseKeptIds } from "./kept-ids.ts";
+import { refuseKeptValues } from "./kept-values.ts";
 import { pauseLengths } from "./pauses.ts";
 import { search } from "./search.ts";
 import { assumptionsOf, undeclaredIn, type Verdict } from "./verdict.ts";
+import { addWaits } from "./waiting.ts";
 
 const MAX_SEARCH_STEPS = 300;
+const USES_MEMORY =
+  "The protocol does something else when its variables keep their values from an earlier pass or " +
+  "request. The search starts each with empty memory, so it cannot clear this. Keep that state in a table.";
 
 /**
  * Half of a small search goes into running generators and statements, and a matrix searches each
@@ -23,12 +32,17 @@ const idleMachines = new Map<ProtocolChoice, Machine>();
 export async function explore(choice: ProtocolChoice, options?: ExploreOptions): Promise<Verdict> {
   const steps = exploring(choice, options);
   // A built-in protocol cannot import from Node, so only a reader's needs the slower guard.
-  const guard = typeof choice === "string" ? deterministically : searchDeterministically;
+  const guard = typeof choice === "string" ? deterministically : deterministicallyWithImports;
   // Once for the whole search, which is cheaper than once for each piece of the protocol.
   return guard(() => {
-    let next = steps.next();
-    while (!next.done) next = steps.next();
-    return next.value;
+    memoryWatch.isOn = true;
+    try {
+      let next = steps.next();
+      while (!next.done) next = steps.next();
+      return next.value;
+    } finally {
+      Object.assign(memoryWatch, { isOn: false, hasSeenUse: false });
+    }
   });
 }
 
@@ -38,21 +52,27 @@ export function* exploring(
   options: ExploreOptions = {},
 ): Generator<number, Verdict> {
   const protocol = resolveProtocol(choice);
-  const bounds = boundsFrom(options);
+  const bounds = boundsFrom(options, intentsOf(protocol).length);
   const machine = idleMachines.get(choice) ?? new Machine(protocol);
   idleMachines.delete(choice);
-  if (!isBuiltIn(protocol)) refuseKeptIds(machine, bounds);
+  if (!isBuiltIn(protocol) && !isLoaded(protocol)) refuseKeptValues(machine, bounds);
   machine.startAfresh();
   let lengths: readonly number[] | undefined;
   const pauses = (): readonly number[] => {
     lengths ??= pauseLengths(protocol, bounds);
     return lengths;
   };
-  const searched = yield* visitAll(machine, bounds, pauses);
+  const visiting = visitAll(machine, bounds, pauses);
+  let next = visiting.next();
+  for (; !next.done; next = visiting.next()) yield next.value.length;
+  const searched = next.value;
   machine.histories.checkAll();
   const violations = judge(machine, searched);
   const stopped = searched.stop?.reason;
-  if (Object.keys(violations).length === 0) checkIsCleared(machine, searched);
+  if (Object.keys(violations).length === 0) {
+    if (memoryWatch.hasSeenUse) throw new UsageError(USES_MEMORY);
+    checkIsCleared(machine, searched);
+  }
   const readsClock = machine.habits.has(READS_CLOCK);
   if (typeof choice === "string") idleMachines.set(choice, machine);
   return {
@@ -67,23 +87,39 @@ export function* exploring(
   };
 }
 
-/** Visits every state. It starts again if the protocol does something that a short cut had ruled out. */
+/**
+ * Visits every state. It starts again if the protocol does something that a reduction had ruled out,
+ * and if it finds states in which the run has to wait. After each visit it yields the visits so far.
+ */
 export function* visitAll(
   machine: Machine,
   bounds: Bounds,
   pauses: () => readonly number[],
-): Generator<number, Searched> {
+  from?: State,
+): Generator<readonly StateVisit[], Searched> {
   const { habits } = machine;
+  const waits = new Map<string, readonly Step[]>();
+  // Each fault may cost one wait. A run that still has to wait after a few more is stuck.
+  let roundsOfWaiting = bounds.budget + 3;
   for (;;) {
     habits.surprised = false;
     machine.workersAreAlike = !habits.has(READS_WORKER);
-    const initial = Array.from({ length: bounds.workers }, (_, index) => machine.start(index + 1));
-    const graph = new Graph(machine, initial, bounds, pauses);
+    const initial = from
+      ? [from]
+      : Array.from({ length: bounds.workers }, (_, index) => machine.start(index + 1));
+    const graph = new Graph(machine, initial, bounds, pauses, waits);
     const searching = search(graph, { ...bounds, maxSteps: MAX_SEARCH_STEPS });
     const visits: StateVisit[] = [];
-    for (let next = searching.next(); !habits.surprised; next = searching.next()) {
-      if (next.done) return { visits, stop: next.value };
-      yield visits.push(next.value);
+    let next = searching.next();
+    for (; !next.done && !habits.surprised; next = searching.next()) {
+      visits.push(next.value);
+      yield visits;
+    }
+    // The keys of states change with the reductions.
+    if (!next.done || habits.surprised) waits.clear();
+    else {
+      const searched = { visits, stop: next.value };
+      if (roundsOfWaiting-- === 0 || !addWaits(machine, searched, waits)) return searched;
     }
   }
 }

@@ -7,12 +7,20 @@ import { scheduleOf } from "../machine/schedule.ts";
 import { onceRound } from "../machine/schedule-with.ts";
 import { isAtRest, rowsOf, type State } from "../machine/state.ts";
 import type { Step } from "../machine/steps.ts";
-import { firstCutOff, type Stop, type Visit, wayTo } from "./search.ts";
+import { cutOff, type Stop, type Visit, wayTo } from "./search.ts";
 import type { Counterexample, Verdict } from "./verdict.ts";
 
 export class SearchLimitError extends Error {
   override name = "SearchLimitError";
 }
+
+export const RAISE_THE_LIMIT = "Raise the limit with --max-states, or maxStates in a cell. ";
+
+const ADVICE = {
+  states: `${RAISE_THE_LIMIT}Fewer workers or faults make the search smaller, but can hide a violation.`,
+  steps:
+    "Something is new on every retry, such as the time, an id or a row, so there is no last state.",
+};
 
 export type StateVisit = Visit<State, readonly Step[]>;
 
@@ -38,7 +46,7 @@ export function judge(machine: Machine, { visits, stop }: Searched): Verdict["vi
       if (!found.has(name)) found.set(name, counterexampleOf(visit));
     }
   }
-  const stuck = checked.includes("stuck") && firstCutOff(visits, isAtRest, stop?.unexpanded);
+  const [stuck] = checked.includes("stuck") ? cutOff(visits, isAtRest, stop?.unexpanded) : [];
   if (stuck) found.set("stuck", counterexampleOf(stuck, onceRound(machine, stuck.state)));
   for (const name of stop ? [] : unreached) {
     found.set(name, { faults: 0, schedule: scheduleOf([]), unreached: true });
@@ -52,7 +60,7 @@ export function judge(machine: Machine, { visits, stop }: Searched): Verdict["vi
 export function checkIsCleared({ protocol, intents }: Machine, { visits, stop }: Searched): void {
   if (stop) {
     throw new SearchLimitError(
-      `${stop.reason} It had found no violation, and has no verdict. Try fewer workers or faults.`,
+      `${stop.reason} It had found no violation, so there is no verdict. ${ADVICE[stop.limit]}`,
     );
   }
   const { sender } = protocol;

@@ -2,6 +2,7 @@
 // that is a year old, and take one that is just older than its receipts.
 import type { Protocol } from "../../language/protocol.ts";
 import { Machine } from "../machine/machine.ts";
+import type { State } from "../machine/state.ts";
 import type { Bounds } from "./bounds.ts";
 import { futureShape, sampleStates } from "./sample-runs.ts";
 
@@ -26,12 +27,11 @@ export function pauseLengths(protocol: Protocol, bounds: Bounds): number[] {
   const longest = longestPauseOf(protocol);
   if (longest === 0 || bounds.budget === 0 || !bounds.faults.includes("pause")) return [];
   const machine = new Machine(protocol);
-  const probes = new Set([0, longest]);
-  for (let seconds = 1; seconds < longest; seconds *= PROBE_FACTOR) probes.add(seconds);
+  const probes = probesUpTo(longest);
   const limits = new Set<number>();
   for (const state of sampleStates(machine, bounds)) {
     const shapeAfter = (seconds: number): string =>
-      futureShape(machine, { ...state, clock: state.clock + seconds }, bounds);
+      futureShape(machine, later(state, seconds), bounds.faults);
     for (const limit of changesOf(shapeAfter, probes)) {
       limits.add(limit);
       // Most samples have the same limits, which then need no second search.
@@ -40,6 +40,24 @@ export function pauseLengths(protocol: Protocol, bounds: Bounds): number[] {
   }
   // The longest pause is already past the last limit.
   return [...spreadOut(ascending(limits).slice(0, -1)), longest];
+}
+
+/** The shortest wait, of up to a year, after which the run does something else. */
+export function secondsUntilChange(machine: Machine, state: State): number | undefined {
+  // A lease that ends by a transaction may do so only once it is old enough.
+  const shapeAfter = (seconds: number): string =>
+    futureShape(machine, later(state, seconds), ["lease-expiry"]);
+  return changesOf(shapeAfter, probesUpTo(YEAR_SECONDS))[0];
+}
+
+function later(state: State, seconds: number): State {
+  return { ...state, clock: state.clock + seconds };
+}
+
+function probesUpTo(longest: number): Set<number> {
+  const probes = new Set([0, longest]);
+  for (let seconds = 1; seconds < longest; seconds *= PROBE_FACTOR) probes.add(seconds);
+  return probes;
 }
 
 /** The shortest lengths at which the shape changes. It is looked for where two probes differ. */

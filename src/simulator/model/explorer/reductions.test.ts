@@ -25,10 +25,11 @@ function outcomesOf(visits) {
 
 function expectSameOutcomes(protocol, options, pauses = []) {
   const bounds = boundsFrom(options);
-  const visiting = visitAll(new Machine(protocol), bounds, () => pauses);
+  const machine = new Machine(protocol);
+  const visiting = visitAll(machine, bounds, () => pauses);
   let next = visiting.next();
   while (!next.done) next = visiting.next();
-  const plain = plainSearch(protocol, bounds, pauses);
+  const plain = plainSearch(protocol, bounds, pauses, !machine.workersAreAlike);
   expect(outcomesOf(next.value.visits)).toEqual(outcomesOf(plain));
   return plain.length / next.value.visits.length;
 }
@@ -101,12 +102,12 @@ test.each(protocolNames)("earlier searches of %s change no verdict", async (name
 
 // A change to one of these numbers is a change to the model, and needs a reason.
 test.each([
-  ["mark-first", {}, 174],
-  ["outbox-dedup", {}, 3252],
-  ["outbox-dedup", { workers: 1 }, 152],
-  ["outbox-dedup", { isolation: "serializable" }, 1340],
-  ["outbox-lease", { budget: 1 }, 1264],
-  ["outbox-effect-first", { budget: 1 }, 3331],
+  ["mark-first", {}, 184],
+  ["outbox-dedup", {}, 3427],
+  ["outbox-dedup", { workers: 1 }, 158],
+  ["outbox-dedup", { isolation: "serializable" }, 1415],
+  ["outbox-lease", { budget: 1 }, 2032],
+  ["outbox-effect-first", { budget: 1 }, 3379],
 ])("%s with %j has %i states", async (name, options, states) => {
   expect((await explore(name, options)).states).toBe(states);
 });

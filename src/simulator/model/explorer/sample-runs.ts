@@ -22,7 +22,7 @@ export function sampleStates(
   ];
   const plain = statesFrom(first, RUN_STEPS);
   const faulty = plain.flatMap((state) =>
-    faultsIn(machine, state, bounds).flatMap((step) =>
+    faultsIn(machine, state, bounds.faults).flatMap((step) =>
       statesFrom(stateAfter(machine, state, [step]), STEPS_AFTER_A_FAULT),
     ),
   );
@@ -35,15 +35,15 @@ export function sampleStates(
 /** The first worker stands still from here on, and a second one starts. */
 function withNewWorker(machine: Machine, state: State): State {
   const workers = ["finished", machine.betweenPasses(state.orchestrator)] as const;
-  return { ...state, workers, flights: [] };
+  return { ...state, workers, renames: [0, 0], flights: [] };
 }
 
 /**
  * What happens from here on, with no fault and after each expiry. It leaves out the values, which
  * hold the time and so differ after every pause.
  */
-export function futureShape(machine: Machine, state: State, bounds: Bounds): string {
-  const expiries = faultsIn(machine, state, bounds).filter(isExpiry);
+export function futureShape(machine: Machine, state: State, faults: Bounds["faults"]): string {
+  const expiries = faultsIn(machine, state, faults).filter(isExpiry);
   const moves = [
     ...expiries.map((step) => take(machine, state, step)),
     ...ordinaryRun(machine, state, RUN_STEPS),
@@ -51,7 +51,7 @@ export function futureShape(machine: Machine, state: State, bounds: Bounds): str
   return moves.flatMap(shapeOf).join();
 }
 
-function faultsIn(machine: Machine, state: State, { faults }: Bounds): Step[] {
+function faultsIn(machine: Machine, state: State, faults: Bounds["faults"]): Step[] {
   return possibleSteps(machine, state).filter((step) => faults.includes(faultOf(step) as Fault));
 }
 

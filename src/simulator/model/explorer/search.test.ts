@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { firstCutOff, search, wayTo } from "./search.ts";
+import { cutOff, search, wayTo } from "./search.ts";
 
 const NO_LIMIT = { budget: 0, maxStates: Number.POSITIVE_INFINITY };
 
@@ -56,6 +56,8 @@ test.each([
 ])("two-phase commit with %i resource managers has %i states", (managers, states) => {
   expect(visitsOf(twoPhaseCommit(managers), 0)).toHaveLength(states);
 });
+
+const firstCutOff = (...given) => cutOff(...given)[0];
 
 test("a longer way with fewer faults wins", () => {
   expect(bestWay(visitsOf(graph("a$z", "a>b", "b>c", "c>z"), 2), "z")).toEqual([

@@ -40,6 +40,7 @@ export interface Limits {
 /** Why a search ended early, and the states that it had reached without following their edges. */
 export interface Stop<State, Action> {
   readonly reason: string;
+  readonly limit: "steps" | "states";
   readonly unexpanded: readonly Visit<State, Action>[];
 }
 
@@ -73,8 +74,9 @@ export function* search<State, Action>(
     if (isBetter) listAt(listAt(listAt(queue, cost), awkward), steps).push(node);
   };
 
-  const stopAt = (limit: string): Stop<State, Action> => ({
-    reason: `The search stopped at its limit of ${limit}`,
+  const stopAt = (most: number, limit: "steps" | "states"): Stop<State, Action> => ({
+    reason: `The search stopped at its limit of ${most} ${limit}.`,
+    limit,
     unexpanded: [...known.values()].filter((node) => !node.isExpanded),
   });
 
@@ -84,20 +86,17 @@ export function* search<State, Action>(
       for (const nodes of layer) {
         for (const node of nodes) {
           if (node.isExpanded) continue;
-          if (node.steps > maxSteps) return stopAt(`${maxSteps} steps. ${ENDLESS}`);
+          if (node.steps > maxSteps) return stopAt(maxSteps, "steps");
           yield node;
           for (const edge of model.edgesFrom(node.state, node.cost < budget)) reach(edge, node);
           node.isExpanded = true;
-          if (known.size > maxStates) return stopAt(`${maxStates} states.`);
+          if (known.size > maxStates) return stopAt(maxStates, "states");
         }
       }
     }
   }
   return undefined;
 }
-
-const ENDLESS =
-  "Something is new on every retry, such as the time, an id or a row, so there is no last state.";
 
 function listAt<T>(lists: T[][], index: number): T[] {
   while (lists.length <= index) lists.push([]);
@@ -115,17 +114,17 @@ export function wayTo<State, Action>(
 }
 
 /**
- * The first visit from which no free edges lead to a goal. Dead ends and cycles both count. After
+ * The visits from which no free edges lead to a goal. Dead ends and cycles both count. After
  * a search that was cut short, any state that it did not expand may still lead to one.
  */
-export function firstCutOff<State, Action>(
+export function cutOff<State, Action>(
   visits: readonly Visit<State, Action>[],
   isGoal: (state: State) => boolean,
   unexpanded: readonly Visit<State, Action>[] = [],
-): Visit<State, Action> | undefined {
+): Visit<State, Action>[] {
   const hopeful = new Set([...unexpanded, ...visits.filter(({ state }) => isGoal(state))]);
   for (const visit of hopeful) {
     for (const earlier of visit.freeFrom) hopeful.add(earlier);
   }
-  return visits.find((visit) => !hopeful.has(visit));
+  return visits.filter((visit) => !hopeful.has(visit));
 }

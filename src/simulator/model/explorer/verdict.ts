@@ -1,4 +1,5 @@
 import { count } from "../../../common/wording.ts";
+import { isLoaded } from "../../language/loaded.ts";
 import type { Protocol } from "../../language/protocol.ts";
 import { isBuiltIn } from "../../protocols/catalog.ts";
 import { describeSeconds } from "../../trace/phrases.ts";
@@ -43,13 +44,12 @@ const ISOLATION = {
   serializable: "Transactions are serializable: each runs as one step.",
 };
 
-/** The built-in protocols are known to be safe in these respects. */
-const ABOUT_OWN_CODE = [
-  "Not checked: variables outside the protocol's generators keep their values in a crash here. " +
-    "They must hold nothing that a real restart changes, such as a time, an id or a cache.",
-  "Not checked: the protocol must not compare the names of effects, such as R-1, by their order.",
-  "Not tried: a commit that succeeds while the protocol gets an error.",
-];
+function describeMemory(protocol: Protocol): string | false {
+  if (isBuiltIn(protocol)) return false;
+  return isLoaded(protocol)
+    ? "Each pass and each request starts with empty memory, as in a new process."
+    : "Its variables survive a crash here. To reset them, pass its module to loadProtocol().";
+}
 
 /** `pauses` are the lengths that were tried. They are missing if nothing reads the clock. */
 export function assumptionsOf(
@@ -65,11 +65,11 @@ export function assumptionsOf(
   return [
     ISOLATION[bounds.isolation],
     "A caller asks again until its intent is recorded, and never after that.",
-    ...(isBuiltIn(protocol) ? [] : ABOUT_OWN_CODE),
+    describeMemory(protocol),
     undeclared.length > 0 &&
       `Not tried, since the protocol does not declare them: ${undeclared.join(", ")}.`,
     hooks.length > 0 &&
-      `The protocol's "on" functions run at once, and never fail: ${hooks.join(", ")}.`,
+      `The protocol's "on" functions (${hooks.join(", ")}) run at once. One can fail only after a wait for a lock.`,
     pauses ? describePauses(pauses) : "The protocol never reads the clock, so no pause can matter.",
     pauses !== undefined && describeRetryDelay(sender.retryDelaySeconds),
   ].filter((sentence) => sentence !== false);
@@ -87,7 +87,7 @@ function describePauses(pauses: readonly number[]): string {
 function describeRetryDelay(seconds: number | undefined): string {
   return seconds
     ? `Otherwise the clock moves only by ${describeSeconds(seconds)} before each retry.`
-    : "Otherwise the clock stands still, even between retries: retryDelaySeconds is 0.";
+    : "Otherwise the clock moves only when a run has to wait: retryDelaySeconds is 0.";
 }
 
 /** Everything about a verdict but its violations. */

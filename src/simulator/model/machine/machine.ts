@@ -2,12 +2,14 @@
 import { cached } from "../../../common/cached.ts";
 import { copyOf, ERROR, type Intent, type Request } from "../../language/messages.ts";
 import { intentsOf, isRecorded, tablesOf } from "../../language/observer.ts";
-import type { Job, Protocol, Side } from "../../language/protocol.ts";
-import { handlerFor, jobFor, relayJob } from "../../language/rules.ts";
+import type { Job, Pass, Protocol, Side } from "../../language/protocol.ts";
+import { handlerFor, jobFor, relayJob, workerName } from "../../language/rules.ts";
 import type { Steps } from "../../language/steps.ts";
+import { isBuiltIn } from "../../protocols/catalog.ts";
 import { Engine, type Version } from "../database/engine.ts";
-import { Habits, READS_CLOCK, READS_EFFECTS, READS_WORKER } from "../database/habits.ts";
+import { DRAWS_IDS, Habits, READS_CLOCK, READS_EFFECTS, READS_WORKER } from "../database/habits.ts";
 import { Histories, type Point } from "./history.ts";
+import { MAX_WORKERS } from "./schedule.ts";
 import { type State, threadAt } from "./state.ts";
 
 export class Machine {
@@ -16,6 +18,7 @@ export class Machine {
   readonly engines: Readonly<Record<Side, Engine>>;
   readonly histories: Histories = new Histories(({ kind }) => {
     if (kind === "now") this.habits.note(READS_CLOCK);
+    if (kind === "fresh-id") this.habits.note(DRAWS_IDS);
   });
   /** Whether all workers run one history, which is sound until a pass reads `job.worker`. */
   workersAreAlike = false;
@@ -33,10 +36,10 @@ export class Machine {
 
   /** Forgets what earlier searches learnt, so that they cannot change the states of this one. */
   startAfresh(): void {
-    const { properties, sender } = this.protocol;
-    const { always, atRest, sometimes } = properties ?? {};
+    const { sender } = this.protocol;
     this.habits.forgetStatements();
-    if (always || atRest || sometimes) this.habits.note(READS_EFFECTS);
+    // We cannot see whether a reader's code compares two names such as "R-1" and "R-2".
+    if (!isBuiltIn(this.protocol)) this.habits.note(READS_EFFECTS);
     if (sender.on?.crash || sender.on?.timeout) this.habits.note(READS_WORKER);
   }
 
@@ -45,6 +48,7 @@ export class Machine {
     const hasCallers = this.protocol.sender.record !== undefined;
     return {
       workers: Array(workers).fill(this.betweenPasses(orchestrator)),
+      renames: Array(workers).fill(0),
       callers: hasCallers ? this.intents.map((intent) => threadAt(this.callerOf(intent))) : [],
       flights: [],
       chores: [],
@@ -67,13 +71,13 @@ export class Machine {
     );
   }
 
-  passOf(worker: number, isAsked: boolean): Point {
+  passOf(worker: number, isAsked: boolean, renames = 0): Point {
     const number = this.workersAreAlike ? 1 : worker;
-    return this.histories.root(
-      isAsked ? number : -number,
-      () => this.protocol.sender.pass(this.jobOf(number, isAsked)),
-      "try again",
-    );
+    // A number is a quicker key than a string.
+    const key = (isAsked ? 1 : -1) * (number + MAX_WORKERS * renames);
+    const start = (): Pass =>
+      this.protocol.sender.pass(this.jobOf(workerName(number, renames), isAsked));
+    return this.histories.root(key, start, "try again");
   }
 
   callerOf(intent: Intent): Point {
@@ -95,11 +99,10 @@ export class Machine {
     return this.intents[0] as Intent;
   }
 
-  private jobOf(worker: number, isAsked: boolean): Job {
+  private jobOf(name: string, isAsked: boolean): Job {
     const job = this.protocol.sender.record
-      ? relayJob(worker)
-      : jobFor(isAsked ? copyOf(this.firstIntent) : this.firstIntent, worker, isAsked);
-    const name = job.worker;
+      ? relayJob(1)
+      : jobFor(isAsked ? copyOf(this.firstIntent) : this.firstIntent, 1, isAsked);
     const { habits } = this;
     return Object.defineProperty(job, "worker", {
       get(): string {

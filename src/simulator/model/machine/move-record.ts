@@ -54,14 +54,14 @@ export class MoveRecord {
   }
 
   end(side: Side, actor: Actor, point: Point, rows: Rows, how: "commit" | "stop" | Failure): void {
-    const committed = how === "commit";
+    const committed = how === "commit" || how === "lost-commit-reply";
     this.calls.push({ kind: committed ? "commit" : "rollback", side, owner: describeActor(actor) });
     this.emit({
       kind: "transaction",
       ...ownerOf(actor, this.chores),
       ...transactionUpTo(point),
       committed,
-      ...(!committed && how !== "stop" && { failure: how }),
+      ...(how !== "commit" && how !== "stop" && { failure: how }),
       ...observe(this.protocol, side, rows),
     });
   }

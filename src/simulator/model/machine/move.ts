@@ -22,6 +22,12 @@ export class Move {
     return { point, draft: thread.draft };
   }
 
+  /** The next ids are 9999, 9998 and so on. They have one length, so they fall as text too. */
+  letIdsFall(): void {
+    this.state.freshIds = -10_000;
+    this.record?.emit({ kind: "falling-ids" });
+  }
+
   wait(seconds: number | undefined, how?: { readonly paused: true }): void {
     if (!seconds) return;
     this.state.clock += seconds;

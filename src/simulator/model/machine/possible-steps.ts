@@ -16,7 +16,7 @@ import { type Actor, type Step, stepBy } from "./steps.ts";
 import { isBlocked, isDeadlocked, sideOf, threadOf } from "./threads.ts";
 
 /**
- * Every step that can come next. `wait` and `pause` always can, and are not listed. Requests come
+ * Every step that can come next. Those of `isUnlisted` are left out. Requests come
  * first: of equally short schedules, the search then keeps the one that is easiest to follow.
  */
 export function possibleSteps(machine: Machine, state: State, withFaults = true): Step[] {
@@ -27,6 +27,14 @@ export function possibleSteps(machine: Machine, state: State, withFaults = true)
   for (let caller = 1; caller <= state.callers.length; caller++) list.addCaller(caller);
   for (let worker = 1; worker <= state.workers.length; worker++) list.addWorker(worker);
   return list.steps;
+}
+
+/** Steps that can be taken, but that matter only to some protocols, so the explorer adds them itself. */
+export function isUnlisted(machine: Machine, state: State, step: Step): boolean {
+  if (step.action === "falling-ids") return state.freshIds === 0;
+  if (step.action === "lease-ends") return Boolean(machine.protocol.sender.on?.["lease-expiry"]);
+  if (step.action === "crash-and-rename") return step.worker <= state.workers.length;
+  return "seconds" in step;
 }
 
 class StepList {
@@ -113,11 +121,13 @@ class StepList {
     const isTransacting = point.pending.kind === "begin" || isInTransaction(point);
     if (isTransacting) {
       const side = sideOf(state, actor);
-      if (!isBlocked(machine, state, side, thread)) {
+      const isFree = !isBlocked(machine, state, side, thread);
+      if (isFree) {
         const whole = "request" in actor ? "handle" : "transaction";
         steps.push(stepBy(actor, whole), stepBy(actor, "statement"));
       } else if (isDeadlocked(machine, state, side, thread)) steps.push(stepBy(actor, "deadlock"));
       if (this.withFaults) steps.push(stepBy(actor, "failed-transaction"));
+      if (this.withFaults && isFree) steps.push(stepBy(actor, "lost-commit-reply"));
     }
     if (point !== thread.point && isAboutToReadClock(thread.point, state)) {
       steps.push(stepBy(actor, "read-clock"));

@@ -1,9 +1,10 @@
 // The only place at which the machine runs a protocol's own code.
 import { UsageError } from "../../../common/errors.ts";
+import { isMistake, resumeChecked } from "../../language/mistakes.ts";
 import { checkIsGenerator } from "../../language/rules.ts";
 import { type Need, type Steps, TransactionFailed } from "../../language/steps.ts";
 
-/** The result that stands for a transaction which the database has rolled back. */
+/** The result that stands for an error from the database, whether or not it has committed. */
 export const FAILURE: unique symbol = Symbol("failure");
 
 /** A result as JSON. Each run parses its own copy, so that editing a row cannot edit the database. */
@@ -23,13 +24,17 @@ export interface Program {
 export class Run {
   /** What it needs next, or what it has returned, as JSON. */
   text: string;
-  private readonly steps: Steps<unknown>;
+  private steps?: Steps<unknown>;
   private hasFailed = false;
 
   constructor(private readonly program: Program) {
-    this.steps = program.start();
-    checkIsGenerator(this.steps);
-    this.text = textOf(this.steps.next());
+    this.text = textOf(
+      resumeChecked(this, () => {
+        this.steps = program.start();
+        checkIsGenerator(this.steps);
+        return this.steps.next();
+      }),
+    );
   }
 
   expect(text: string): void {
@@ -37,29 +42,30 @@ export class Run {
     throw new UsageError(
       "The protocol did something else when it was given the same results again. It may not use " +
         "a variable that outlives its pass, the real clock or a random value: use a table, now() " +
-        "or freshId().",
+        "or freshId(). To see what a restart does to such a variable, load it with loadProtocol().",
     );
   }
 
   give(given: Given): void {
     this.hasFailed ||= given === FAILURE;
     try {
-      this.text = textOf(this.resume(given));
+      this.text = textOf(resumeChecked(this, () => this.resume(given), given === FAILURE));
     } catch (error) {
       // Code that catches the failure often throws an error of its own.
-      if (!this.hasFailed || error instanceof UsageError) throw error;
+      if (!this.hasFailed || isMistake(error)) throw error;
       this.text = textOf({ done: true, value: this.program.uncaught });
     }
   }
 
   private resume(given: Given): IteratorResult<Need> {
-    if (given === FAILURE) return this.steps.throw(ROLLED_BACK);
-    return this.steps.next(given && JSON.parse(given));
+    const steps = this.steps as Steps<unknown>;
+    if (given === FAILURE) return steps.throw(FAILED);
+    return steps.next(given && JSON.parse(given));
   }
 }
 
 /** One shared error, since making a stack trace costs more than the rest of a run. */
-const ROLLED_BACK = new TransactionFailed("The database rolled the transaction back.");
+const FAILED = new TransactionFailed("The database reported an error.");
 
 function textOf({ done, value }: IteratorResult<Need>): string {
   return JSON.stringify(done ? { kind: "return", value } : (value ?? {})) ?? "{}";

@@ -1,6 +1,6 @@
 import { checkChoice, checkWholeNumber } from "../../../common/check-input.ts";
 import { messageOf, UsageError } from "../../../common/errors.ts";
-import { ACTIONS_BY_FIELD, EXPIRY_ACTIONS, type Field, type Step } from "./steps.ts";
+import { ACTIONS_BY_FIELD, BARE_ACTIONS, type Field, type Step } from "./steps.ts";
 
 /** It names no protocol, so the schedule that breaks one protocol can be tried on its repair. */
 export interface Schedule {
@@ -41,7 +41,7 @@ function parseNumberedStep(value: unknown, index: number): Step {
 function parseStep(value: unknown): Step {
   const given = (value ?? {}) as Record<string, unknown>;
   const { action } = given;
-  const actions = new Set([...Object.values(ACTIONS_BY_FIELD).flat(), ...EXPIRY_ACTIONS]);
+  const actions = new Set([...Object.values(ACTIONS_BY_FIELD).flat(), ...BARE_ACTIONS]);
   checkChoice("action", action, [...actions]);
   const fields = fieldsOf(action);
   const field = fields.find((name) => name in given) ?? fields[0];

@@ -22,10 +22,19 @@ const DIGIT = 2 ** 15;
 export function keyOf(machine: Machine, state: State): string {
   const { workers, callers, chores, flights, orchestrator, warehouse, freshIds } = state;
   const clock = machine.habits.has(READS_CLOCK) ? state.clock : 0;
-  const codes = [orchestrator.id, warehouse.id, freshIds, clock, workers.length, chores.length];
+  const codes = [
+    orchestrator.id,
+    warehouse.id,
+    Math.abs(freshIds),
+    clock,
+    workers.length,
+    chores.length,
+  ];
   for (let at = 0; at < callers.length; at++)
     codes.push(codeOf(callers[at] as Thread | "finished"));
   for (let at = 0; at < chores.length; at++) codes.push(codeOf(chores[at] as Thread));
+
+  if (!machine.workersAreAlike) codes.push(...state.renames);
 
   const firstWorker = codes.length;
   for (let at = 0; at < workers.length; at++) {

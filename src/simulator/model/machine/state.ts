@@ -41,6 +41,8 @@ export interface Chore extends Thread {
 /** The whole system between two steps. */
 export interface State {
   readonly workers: readonly WorkerState[];
+  /** For each worker, how often it has come back under a new name. */
+  readonly renames: readonly number[];
   /** One for each intent, if the sender has `record`. */
   readonly callers: readonly (Thread | "finished")[];
   readonly flights: readonly Flight[];
@@ -48,6 +50,7 @@ export interface State {
   readonly orchestrator: Version;
   readonly warehouse: Version;
   readonly clock: number;
+  /** Counts up with each id. An id is its size, so from below zero the ids come in falling order. */
   readonly freshIds: number;
   readonly requestsSent: number;
   readonly choresBegun: number;
@@ -60,6 +63,7 @@ export interface State {
 export function copyOfState(state: State): State {
   return {
     workers: state.workers,
+    renames: state.renames,
     callers: state.callers,
     flights: state.flights,
     chores: state.chores,
@@ -131,7 +135,7 @@ export function lookAhead(
     const { kind } = point.pending;
     if (kind === "boundary") point = point.next();
     else if (kind === "now" && left-- > 0) point = point.next(state.clock);
-    else if (kind === "fresh-id") point = point.next(String(++freshIds));
+    else if (kind === "fresh-id") point = point.next(String(Math.abs(++freshIds)));
     else return { point, freshIds };
   }
 }

@@ -12,11 +12,18 @@ export const faultNames = [
   "failed-transaction",
   "repeated-request",
   "pause",
+  "lost-commit-reply",
 ] as const;
 export type Fault = (typeof faultNames)[number];
 
 /** What any generator can do, whoever runs it. */
-const THREAD_ACTIONS = ["statement", "read-clock", "failed-transaction", "deadlock"] as const;
+const THREAD_ACTIONS = [
+  "statement",
+  "read-clock",
+  "failed-transaction",
+  "lost-commit-reply",
+  "deadlock",
+] as const;
 export type ThreadAction = (typeof THREAD_ACTIONS)[number];
 
 /** The actions, by the one field that a step has beside its action. */
@@ -28,6 +35,7 @@ export const ACTIONS_BY_FIELD = {
     "start-late",
     "crash",
     "crash-before-commit",
+    "crash-and-rename",
     ...THREAD_ACTIONS,
   ],
   request: [
@@ -53,7 +61,10 @@ export const EXPIRY_ACTIONS = [
   "receipt-expiry",
   "lease-expiry-begins",
   "receipt-expiry-begins",
+  /** The same as `lease-expiry`, but no fault: the run could not go on without it. */
+  "lease-ends",
 ] as const;
+export const BARE_ACTIONS = [...EXPIRY_ACTIONS, "falling-ids"] as const;
 
 export type StepWith<F extends Field> = {
   readonly action: (typeof ACTIONS_BY_FIELD)[F][number];
@@ -61,7 +72,8 @@ export type StepWith<F extends Field> = {
 export type ExpiryStep = { readonly action: (typeof EXPIRY_ACTIONS)[number] };
 export type ActorStep =
   StepWith<"worker"> | StepWith<"request"> | StepWith<"caller"> | StepWith<"chore">;
-export type Step = ActorStep | StepWith<"seconds"> | ExpiryStep;
+export type Step =
+  ActorStep | StepWith<"seconds"> | ExpiryStep | { readonly action: "falling-ids" };
 
 /** Whoever runs a generator. */
 export type Actor =
@@ -73,6 +85,7 @@ export type Actor =
 const FAULT_BY_ACTION = new Map<Step["action"], Fault>([
   ...faultNames.map((fault) => [fault, fault] as const),
   ["crash-before-commit", "crash"],
+  ["crash-and-rename", "crash"],
   ["error-before-arrival", "error-reply"],
   ["lease-expiry-begins", "lease-expiry"],
   ["receipt-expiry-begins", "receipt-expiry"],
@@ -86,11 +99,17 @@ export function isFault(step: Step): boolean {
   return faultOf(step) !== undefined;
 }
 
-const PARTS: readonly Step["action"][] = ["statement", "read-clock", "start-late"];
+const TAKEN_ON_REQUEST: readonly Step["action"][] = [
+  "statement",
+  "read-clock",
+  "start-late",
+  "lease-ends",
+  "falling-ids",
+];
 
-/** Whether this is an ordinary step, and not a part of one such as a single statement. */
+/** Whether a run takes this step by itself. It takes no fault and no single statement, for example. */
 export function isWholeStep(step: Step): boolean {
-  return !isFault(step) && !PARTS.includes(step.action);
+  return !isFault(step) && !TAKEN_ON_REQUEST.includes(step.action);
 }
 
 export function hasActor(step: Step): step is ActorStep {

@@ -24,7 +24,9 @@ export function threadOf(machine: Machine, state: State, actor: Actor): Thread |
     "worker" in actor ? state.workers[actor.worker - 1] : state.callers[actor.caller - 1];
   if (typeof current !== "string") return current;
   if (current === "finished" || !("worker" in actor)) return undefined;
-  return threadAt(machine.passOf(actor.worker, current === "asked"));
+  return threadAt(
+    machine.passOf(actor.worker, current === "asked", state.renames[actor.worker - 1]),
+  );
 }
 
 export function choreNumbered({ chores }: State, chore: number): Chore {

@@ -9,11 +9,26 @@ import { isInTransaction, type Thread, threadAt } from "./state.ts";
 import type { Actor } from "./steps.ts";
 import { draftsBeside, sideOf } from "./threads.ts";
 
-/** Runs the rest of the transaction and commits it, unless a statement has to wait. */
-export function runTransaction(move: Move, actor: Actor, from: Thread): Thread {
+/**
+ * Runs the rest of the transaction and commits it, unless a statement has to wait. With `losesReply`,
+ * the commit works and the protocol gets an exception.
+ */
+export function runTransaction(move: Move, actor: Actor, from: Thread, losesReply = false): Thread {
   const side = sideOf(move.state, actor);
   const thread = runStatements(move, side, actor, from, Infinity);
-  return thread.draft.wait ? thread : commit(move, side, actor, thread);
+  if (thread.draft.wait) return thread;
+  const { state } = move;
+  const { point, draft } = thread;
+  state[side] = move.machine.engines[side].commit(state[side], draft);
+  if (draft !== NO_DRAFT) tellWaiters(move, side, draft);
+  move.record?.end(
+    side,
+    actor,
+    point,
+    state[side].rows,
+    losesReply ? "lost-commit-reply" : "commit",
+  );
+  return threadAt(point.next(losesReply ? FAILURE : undefined));
 }
 
 /** Runs one statement and leaves the transaction open. With none left, it commits. */
@@ -67,14 +82,6 @@ function runStatements(move: Move, side: Side, actor: Actor, from: Thread, most:
     point = point.next(done.result);
   }
   return { point, draft };
-}
-
-function commit(move: Move, side: Side, actor: Actor, { point, draft }: Thread): Thread {
-  const { state } = move;
-  state[side] = move.machine.engines[side].commit(state[side], draft);
-  if (draft !== NO_DRAFT) tellWaiters(move, side, draft);
-  move.record?.end(side, actor, point, state[side].rows, "commit");
-  return threadAt(point.next());
 }
 
 function tellWaiters({ state, machine }: Move, side: Side, committed: Draft): void {

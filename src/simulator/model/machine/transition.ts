@@ -5,7 +5,7 @@ import { carryOnChore, expire } from "./chore-moves.ts";
 import type { Machine } from "./machine.ts";
 import { Move } from "./move.ts";
 import { MoveRecord } from "./move-record.ts";
-import { possibleSteps } from "./possible-steps.ts";
+import { isUnlisted, possibleSteps } from "./possible-steps.ts";
 import { abandon, arrive, carryOnHandler, isReply, NETWORK_MOVES } from "./request-moves.ts";
 import { flightAwaitedBy, flightNumbered, type State, type Thread } from "./state.ts";
 import { type Actor, type ActorStep, describeStep, hasActor, type Step } from "./steps.ts";
@@ -34,7 +34,7 @@ export function stateAfter(machine: Machine, state: State, steps: readonly Step[
 
 export function fits(machine: Machine, state: State, step: Step): boolean {
   return (
-    "seconds" in step ||
+    isUnlisted(machine, state, step) ||
     possibleSteps(machine, state).map(describeStep).includes(describeStep(step))
   );
 }
@@ -50,6 +50,7 @@ export function checkFit(machine: Machine, state: State, step: Step, position: n
 
 function apply(move: Move, step: Step): void {
   if (hasActor(step)) moveActor(move, step);
+  else if (step.action === "falling-ids") move.letIdsFall();
   else if (!("seconds" in step)) expire(move, step);
   else move.wait(step.seconds, step.action === "pause" ? { paused: true } : undefined);
 }
@@ -77,6 +78,9 @@ function moveActor(move: Move, step: ActorStep): void {
     case "deadlock":
       carryOn(move, step, fail(move, step, move.advance(enter(move, step)), step.action));
       break;
+    case "lost-commit-reply":
+      carryOn(move, step, runTransaction(move, step, move.advance(enter(move, step)), true));
+      break;
     case "start-late":
       startLate(move, step.worker);
       break;
@@ -88,6 +92,7 @@ function moveActor(move: Move, step: ActorStep): void {
       crashWorker(move, step.worker);
       break;
     case "crash":
+    case "crash-and-rename":
       crash(move, step);
       break;
     default: {
@@ -97,12 +102,12 @@ function moveActor(move: Move, step: ActorStep): void {
   }
 }
 
-function crash(move: Move, actor: Actor): void {
+function crash(move: Move, actor: ActorStep): void {
   if ("caller" in actor) crashCaller(move, actor.caller);
   if (!("worker" in actor)) return;
   const awaited = flightAwaitedBy(move.state, actor.worker);
   if (awaited) abandon(move, awaited, actor.worker);
-  crashWorker(move, actor.worker);
+  crashWorker(move, actor.worker, actor.action === "crash-and-rename");
 }
 
 function enter(move: Move, actor: Actor): Thread {

@@ -43,12 +43,15 @@ export function dispatch(move: Move, worker: number, body: Request, repeats?: nu
   move.record?.emit({ kind: "send", worker, request: number, body, ...(repeats && { repeats }) });
 }
 
-export function crashWorker(move: Move, worker: number): void {
+export function crashWorker(move: Move, worker: number, getsNewName = false): void {
   const current = move.state.workers[worker - 1] as WorkerState;
   if (typeof current !== "string") rollBack(move, { worker }, current);
   setWorker(move, worker, "idle");
-  move.record?.emit({ kind: "crash", worker });
+  const renames = (move.state.renames[worker - 1] ?? 0) + 1;
+  const newName = getsNewName && { newName: workerName(worker, renames) };
+  move.record?.emit({ kind: "crash", worker, ...newName });
   runHook(move, "crash", worker);
+  if (getsNewName) move.state.renames = move.state.renames.with(worker - 1, renames);
   awaitNextPass(move, worker);
 }
 
@@ -88,7 +91,9 @@ function isEarly({ state }: Move, worker: number): boolean {
 
 function runHook(move: Move, cause: "crash" | "timeout", worker: number): void {
   const hook = move.machine.protocol.sender.on?.[cause];
-  if (hook) runChore(move, cause, `${cause} ${worker}`, () => hook(workerName(worker)));
+  if (!hook) return;
+  const name = workerName(worker, move.state.renames[worker - 1]);
+  runChore(move, cause, `${cause} ${name}`, () => hook(name));
 }
 
 function awaitNextPass(move: Move, worker: number): void {

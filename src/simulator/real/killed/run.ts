@@ -2,14 +2,14 @@ import { checkChoice, checkOptionNames } from "../../../common/check-input.ts";
 import type { CaseResult } from "../../live/cases/case-setup.ts";
 import { type CaseOptions, caseOptionNames, run as runCase } from "../../live/cases/run.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
-import { modulePathOf } from "../processes/protocol-source.ts";
+import { sourceOf } from "../processes/protocol-source.ts";
 import { withSharedCase } from "../processes/shared-case.ts";
 import { passWithKill } from "./killed-pass.ts";
 
 export interface RunOptions extends CaseOptions {
   /** With "kill", each pass is a process of its own, and is stopped by SIGKILL. */
   readonly interrupt?: "exception" | "kill";
-  /** With "kill" and a protocol of your own: the file that exports it. */
+  /** With "kill" and a protocol that did not come from `loadProtocol`: the file that exports it. */
   readonly module?: string | URL;
 }
 
@@ -23,6 +23,6 @@ export async function run(
   const { interrupt = "exception", module, ...rest } = options;
   checkChoice("way to interrupt", interrupt, ["exception", "kill"]);
   if (interrupt === "exception") return runCase(choice, cut, rest);
-  const runPass = passWithKill(modulePathOf(resolveProtocol(choice), module));
+  const runPass = passWithKill(await sourceOf(resolveProtocol(choice), module));
   return runCase(choice, cut, rest, { suffix: "-kill", withCase: withSharedCase, runPass });
 }

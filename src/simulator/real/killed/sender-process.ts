@@ -5,19 +5,19 @@ import { type PassLinks, tracedPass } from "../../live/cases/actors.ts";
 import { type Address, databaseAt } from "../../live/stores/address.ts";
 import { withStore } from "../../live/stores/store.ts";
 import { connectToParent } from "../processes/parent.ts";
-import { protocolNamed } from "../processes/protocol-source.ts";
+import { type ProtocolSource, protocolOf } from "../processes/protocol-source.ts";
 import { type RecordingFunctions, remoteRecording } from "../processes/remote-recording.ts";
 
 export interface SenderProcess {
-  pass(protocolName: string, orchestrator: Address, job: Job): Promise<Outcome>;
+  pass(source: ProtocolSource, orchestrator: Address, job: Job): Promise<Outcome>;
 }
 
 export type SenderParent = RecordingFunctions & Required<PassLinks>;
 
-export function main(exported?: object): void {
+export function main(): void {
   const parent = connectToParent<SenderParent, SenderProcess>({
-    pass(protocolName, orchestrator, job): Promise<Outcome> {
-      const protocol = protocolNamed(protocolName, exported);
+    pass(source, orchestrator, job): Promise<Outcome> {
+      const protocol = protocolOf(source);
       const recording = remoteRecording(parent, protocol);
       return withStore(databaseAt(orchestrator, protocol.sender.tables), (store) =>
         tracedPass(recording, store, 1, job, {

@@ -1,9 +1,8 @@
 // Functions cannot be sent to another process, so it is told where to find the protocol.
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { UsageError } from "../../../common/errors.ts";
 import type { Protocol } from "../../language/protocol.ts";
+import { compileModule } from "../../modules/compile-module.ts";
+import { type Origin, origins, protocolFrom, protocolsIn } from "../../modules/load-protocol.ts";
 import { isBuiltIn, type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 
 export function builtInProtocol(choice: ProtocolChoice): Protocol {
@@ -15,27 +14,28 @@ export function builtInProtocol(choice: ProtocolChoice): Protocol {
   );
 }
 
-/** The absolute path of the file that exports the protocol, or nothing for a built-in one. */
-export function modulePathOf(
-  protocol: Protocol,
-  module: string | URL | undefined,
-): string | undefined {
-  if (isBuiltIn(protocol)) return undefined;
+/** A built-in protocol's name, or a compiled module. */
+export type ProtocolSource = string | Origin;
+
+/** `module` is the file that exports a protocol which did not come from `loadProtocol`. */
+export async function sourceOf(protocol: Protocol, module?: string | URL): Promise<ProtocolSource> {
+  const { name } = protocol;
+  const known = isBuiltIn(protocol) ? name : origins.get(protocol);
+  if (known) return known;
   if (module === undefined) {
     throw new UsageError(
-      `The protocol ${protocol.name} exists only in this process. Export it from a file, and ` +
-        'name that file: { interrupt: "kill", module: "./my-protocol.ts" }.',
+      `The protocol ${name} exists only in this process. Export it from a file, and get it with ` +
+        'loadProtocol("./my-protocol.ts").',
     );
   }
-  const path = String(module).startsWith("file:") ? fileURLToPath(module) : resolve(`${module}`);
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
-  throw new UsageError(`There is no file ${module}.`);
+  const compiled = await compileModule(module);
+  const found = [...protocolsIn(compiled)].filter(([, each]) => each.name === name);
+  const { size } = new Set(found.map(([, each]) => each));
+  if (found[0] && size === 1) return { ...compiled, exportName: found[0][0] };
+  throw new UsageError(`The module must export one protocol named ${name}, not ${size}.`);
 }
 
-/** In the other process: the protocol of that name, among a module's exports or the built-in ones. */
-export function protocolNamed(name: string, exported: object | undefined): Protocol {
-  if (exported === undefined) return resolveProtocol(name);
-  const found = new Set(Object.values(exported).filter((it) => it?.sender && it.name === name));
-  if (found.size === 1) return resolveProtocol([...found][0]);
-  throw new UsageError(`The module must export one protocol named ${name}, not ${found.size}.`);
+/** In the other process. */
+export function protocolOf(source: ProtocolSource): Protocol {
+  return typeof source === "string" ? resolveProtocol(source) : protocolFrom(source);
 }

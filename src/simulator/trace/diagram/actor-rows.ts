@@ -129,6 +129,16 @@ export class ActorRows {
     this.lanes.label(worker, y, text, { muted: true });
   }
 
+  /** A row of its own after the commit, so that the commit still looks like any other. */
+  lostCommitReply(event: TransactionEvent, labelX: number): void {
+    const text = "commit’s reply is lost";
+    const y = this.lanes.nextRow();
+    const lane = event.side === "warehouse" ? undefined : (laneOf(event) ?? 1);
+    this.canvas.ring(lane === undefined ? this.lanes.warehouseX : this.lanes.workerX(lane), y, 3.5);
+    if (lane !== undefined) this.lanes.label(lane, y, text, { bold: true });
+    else this.canvas.text(labelX, y, this.handlerLabel(event, text), { anchor: "end", bold: true });
+  }
+
   /** A row that belongs to no actor, such as a pause. */
   aside(text: string): void {
     const middle = (this.lanes.workerX(1) + this.lanes.warehouseX) / 2;

@@ -106,6 +106,11 @@ function draw(
     case "transaction":
       if (event.side === "orchestrator") actors.senderTransaction(event);
       else actors.warehouseTransaction(event, messages.warehouseLabelX());
+      if (event.failure === "lost-commit-reply")
+        actors.lostCommitReply(event, messages.warehouseLabelX());
+      break;
+    case "falling-ids":
+      actors.aside("ids come in falling order");
       break;
     case "statement":
     case "read-clock":
@@ -127,6 +132,7 @@ function draw(
       break;
     case "crash":
       actors.crash(event);
+      if (event.newName) actors.aside(`its new name is “${event.newName}”`);
       break;
     case "caller-crash":
       actors.callerCrash(event);

@@ -7,7 +7,7 @@ function protocolOf(name, pass) {
 }
 
 // A pass may not use process.pid itself.
-const { pid } = process;
+const pid = process.report.getReport().header.processId;
 
 export const diarist = protocolOf("diarist", function* (job) {
   appendFileSync(process.env.DIARY, `${pid}\n`);

@@ -30,28 +30,3 @@ export function walk(
   }
   ancestors.pop();
 }
-
-/** A cell's imports and its other code, each with the rest blanked so that no column moves. */
-export function separateImports(code: string): { imports: string; rest: string } {
-  const blank = (text: string): string => text.replace(/./g, " ");
-  let [imports, rest] = ["", ""];
-  for (const { start, end } of importsOf(code)) {
-    const [before, statement] = [
-      code.slice(rest.length, Number(start)),
-      code.slice(Number(start), Number(end)),
-    ];
-    imports += blank(before) + statement;
-    // The semicolon keeps apart the statements that stood around it.
-    rest += `${before};${blank(statement.slice(1))}`;
-  }
-  return { imports, rest: rest + code.slice(rest.length) };
-}
-
-function importsOf(code: string): Node[] {
-  try {
-    return parseModule(code).body.filter(({ type }) => type === "ImportDeclaration");
-  } catch {
-    // The compilers will report the syntax error, with its place.
-    return [];
-  }
-}

@@ -1,0 +1,81 @@
+// Mistakes in a protocol's code that JavaScript would let pass in silence: a step that is made and
+// never run, and a programming error that the protocol catches. Either one changes what the protocol
+// does, and could hide the very fault that a search is looking for.
+import { cached } from "../../common/cached.ts";
+import { UsageError } from "../../common/errors.ts";
+
+/** What we know about one pass, handler or `on` function while it runs. */
+interface Notes {
+  /** The generators that it has made and not started, each with an error that points at its line. */
+  readonly unstarted: Map<object, Error>;
+  mistake?: unknown;
+}
+
+const notesByRun = new WeakMap<object, Notes>();
+let current: Notes | undefined;
+
+export function isGenerator(value: unknown): value is Generator {
+  return Object.prototype.toString.call(value) === "[object Generator]";
+}
+
+/** An error that no protocol throws on purpose. */
+export function isMistake(error: unknown): boolean {
+  return [UsageError, TypeError, ReferenceError, RangeError].some((type) => error instanceof type);
+}
+
+/**
+ * Runs a protocol's code up to its next step, and throws the mistakes that it has made. `run` is any
+ * object that stays the same from the start of a pass or handler to its end.
+ */
+export function resumeChecked<T>(
+  run: object,
+  resume: () => IteratorResult<T>,
+  afterFailure = false,
+): IteratorResult<T> {
+  const outer = current;
+  const notes = cached(notesByRun, run, (): Notes => ({ unstarted: new Map() }));
+  // A failed transaction rightly skips the steps that were made ready for after it.
+  if (afterFailure) notes.unstarted.clear();
+  current = notes;
+  try {
+    const next = resume();
+    if (notes.mistake) throw notes.mistake;
+    for (const error of next.done ? notes.unstarted.values() : []) throw error;
+    return next;
+  } finally {
+    current = outer;
+  }
+}
+
+/** Passes any value through. If it is a generator, the protocol must run it before it ends. */
+export function mustRun<T>(value: T): T {
+  const notes = current;
+  if (!notes || !isGenerator(value) || Object.hasOwn(value, "next")) return value;
+  notes.unstarted.set(
+    value,
+    new UsageError("This step is made and never run. Write yield* before it."),
+  );
+  const { next } = value;
+  value.next = (result) => {
+    notes.unstarted.delete(value);
+    return next.call(value, result);
+  };
+  return value;
+}
+
+/** The same function, but a call of it that is never run is a mistake. */
+export function step<F extends (...given: never[]) => unknown>(make: F): F {
+  return ((...given) => {
+    try {
+      return mustRun(make(...given));
+    } catch (error) {
+      throw noteCaught(error);
+    }
+  }) as F;
+}
+
+/** Call this for an error that the protocol has caught, or is about to be able to catch. */
+export function noteCaught(error: unknown): unknown {
+  if (current && isMistake(error)) current.mistake ??= error;
+  return error;
+}

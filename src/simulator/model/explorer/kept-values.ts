@@ -1,0 +1,23 @@
+// For a protocol that is a plain object, whose variables we cannot reset. If it keeps its first id or
+// time in a variable, it does the same on every rerun, so reruns cannot reveal that. Its first runs
+// therefore get ids and times with a mark, which the search itself never gives out.
+import { UsageError } from "../../../common/errors.ts";
+import type { Machine } from "../machine/machine.ts";
+import type { Bounds } from "./bounds.ts";
+import { sampleStates } from "./sample-runs.ts";
+
+const MARK = "90817263";
+
+/** Call this before the search. The machine then refuses any step that holds a marked value. */
+export function refuseKeptValues(machine: Machine, bounds: Bounds): void {
+  const marked = Number(`${MARK}500`);
+  const start = { ...machine.start(1), freshIds: marked, clock: marked };
+  sampleStates(machine, bounds.budget > 0 ? bounds : { ...bounds, faults: [] }, start);
+  machine.histories.checkText = (text) => {
+    if (!text.includes(MARK)) return;
+    throw new UsageError(
+      "The protocol keeps a freshId() or a time in a variable that outlives its pass. A real crash " +
+        "would lose that memory. Keep it in a table.",
+    );
+  };
+}

@@ -1,0 +1,85 @@
+// Turns a reader's protocol module, with all that it imports, into code that can be run many times.
+import { readFileSync, statSync } from "node:fs";
+import { dirname, extname, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Loader, Plugin } from "esbuild";
+import { nodeBundle } from "../../common/bundle-options.ts";
+import { attempt, messageOf, UsageError } from "../../common/errors.ts";
+import { host } from "../../common/host.ts";
+import { type Node, parseModule, walk } from "../../common/syntax-tree.ts";
+
+/** Plain data, so that it can be sent to another process. */
+export interface CompiledModule {
+  readonly path: string;
+  /** The body of a CommonJS function, which also gets `__mustRun` and `__caught`. */
+  readonly code: string;
+  readonly sourceMap: string;
+}
+
+export async function compileModule(file: string | URL): Promise<CompiledModule> {
+  const path = String(file).startsWith("file:") ? fileURLToPath(file) : resolve(String(file));
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    throw new UsageError(`There is no file ${file}.`);
+  }
+  const { build } = await import("esbuild");
+  const { outputFiles } = await build({
+    ...nodeBundle,
+    entryPoints: [path],
+    // Nothing is written. The source map names files from here.
+    outdir: dirname(path),
+    format: "cjs",
+    sourcemap: "external",
+    sourcesContent: false,
+    define: { "import.meta.url": JSON.stringify(pathToFileURL(path)) },
+    external: ["lost-reply/simulator"],
+    plugins: [ownFiles],
+  }).catch((error) => {
+    const reason = /Top-level await/.test(messageOf(error))
+      ? "A protocol's module is run again for each pass, so it cannot use top-level await."
+      : messageOf(error);
+    throw new UsageError(`Cannot load ${file}. ${reason}`);
+  });
+  const textOf = (extension: string): string =>
+    outputFiles.find((output) => output.path.endsWith(extension))?.text ?? "";
+  return { path, code: textOf(".js"), sourceMap: textOf(".map") };
+}
+
+const ownFiles: Plugin = {
+  name: "own-files",
+  setup(build) {
+    build.onLoad({ filter: /./, namespace: "file" }, ({ path }) => {
+      host().recordInput?.(path);
+      if (!/\.[cm]?[jt]s$/.test(path) || /[\\/]node_modules[\\/]/.test(path)) return undefined;
+      const loader = extname(path).replace(/^\.[cm]?/, "") as Loader;
+      return { contents: withChecks(readFileSync(path, "utf8")), loader };
+    });
+  },
+};
+
+/**
+ * Shows us each generator that the code makes, and each error that it catches: see
+ * language/mistakes.ts. Nothing moves to another line. esbuild reports any syntax error.
+ */
+function withChecks(code: string): string {
+  const program = attempt(() => parseModule(code));
+  const insertions: [index: number, text: string][] = [];
+  const visit = (node: Node, ancestors: readonly Node[]): void => {
+    const isCall = node.type === "CallExpression" && !/^(Super|Import)$/.test(node.callee.type);
+    if (isCall && ancestors.at(-1)?.type !== "YieldExpression") {
+      insertions.push([Number(node.start), " __mustRun("], [Number(node.end), ")"]);
+    } else if (node.type === "TryStatement" && node.handler) {
+      // An inner try sees the error before the protocol's own catch does.
+      const inner = "} catch (error) { throw __caught(error); } ";
+      insertions.push(
+        [Number(node.block.start) + 1, " try {"],
+        [Number(node.block.end) - 1, inner],
+      );
+    }
+  };
+  if (program) walk(program, visit);
+  insertions.sort(([a], [b]) => a - b);
+  const pieces = insertions.map(
+    ([index, text], at) => code.slice(insertions[at - 1]?.[0], index) + text,
+  );
+  return pieces.join("") + code.slice(insertions.at(-1)?.[0]);
+}
