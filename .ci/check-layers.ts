@@ -10,9 +10,13 @@ const simulatorLayers = [
   "model",
   "playground",
   "modules",
-  "live",
-  "real",
+  "in-process",
+  "multi-process",
+  "experiments",
 ].map((name) => `simulator/${name}`);
+
+/** The one file of an experiment that runs in the page too. */
+const REPORT_014 = "simulator/experiments/report-014/protocols.ts";
 
 /** For each part of src/, the other parts that it may import, besides common/. The first match counts. */
 const mayImport: [part: string, others: string[]][] = [
@@ -20,12 +24,13 @@ const mayImport: [part: string, others: string[]][] = [
   ["notebook", []],
   ["probe", []],
   ["report", ["notebook"]],
+  [REPORT_014, simulatorLayers.slice(0, 2)],
   ...simulatorLayers.map((layer, index): [string, string[]] => [
     layer,
     // The first five layers run in the page too, and portable.ts exports them.
     [...simulatorLayers.slice(0, index), ...(index < 5 ? [] : ["simulator/portable.ts"])],
   ]),
-  ["simulator/portable.ts", simulatorLayers.slice(0, 5)],
+  ["simulator/portable.ts", [...simulatorLayers.slice(0, 5), REPORT_014]],
   ["simulator", []],
 ];
 

@@ -13,7 +13,12 @@ import {
 import { experiments } from "../experiments/index.ts";
 
 const FIRST_PROTOCOL = "outbox-no-dedup";
-const FOLDERS = ["../src/simulator/protocols", "experiments", "experiments/queue"];
+const FOLDERS = [
+  "../src/simulator/protocols",
+  "../src/simulator/experiments/report-014",
+  "experiments",
+  "experiments/queue",
+];
 
 /** The playground, with the code of every protocol. Without JavaScript, a lost reply stands in. */
 export async function showPlayground(caption: string): Promise<void> {

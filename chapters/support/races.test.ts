@@ -2,8 +2,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import { race } from "lost-reply/simulator";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
-import { Contender } from "../../src/simulator/live/races/contender.ts";
-import { EFFECTS_TABLE, races } from "../../src/simulator/live/races/races.ts";
+import { Contender } from "../../src/simulator/experiments/races/contender.ts";
+import { EFFECTS_TABLE, races } from "../../src/simulator/experiments/races/races.ts";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
 import { turnsOf } from "./races.ts";
 

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { esbuild } from "../report/compile/esbuild.ts";
 import { cell, project } from "../report/testing/project.ts";
-import { descendantsOf } from "../simulator/real/processes/testing/leftovers.ts";
+import { descendantsOf } from "../simulator/multi-process/processes/testing/leftovers.ts";
 
 const bin = fileURLToPath(new URL("./bin.js", import.meta.url));
 

@@ -7,7 +7,7 @@ import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { probe } from "../probe/index.ts";
 import { outcomes } from "../probe/testing/endpoints.ts";
-import { withService } from "../simulator/real/service/serve.ts";
+import { withService } from "../simulator/multi-process/service/serve.ts";
 import { scratchDir } from "../simulator/testing/host.ts";
 import { runCommand, startCommand } from "./testing/command.ts";
 

@@ -31,7 +31,7 @@ export async function runSettings({
   postgresUrl,
 }: RunFlags): Promise<RunSettings & { signal: AbortSignal }> {
   if (postgresUrl !== undefined) {
-    const { checkPostgresUrl } = await import("../simulator/live/stores/postgres-server.ts");
+    const { checkPostgresUrl } = await import("../simulator/in-process/stores/postgres-server.ts");
     postgresUrl = await checkPostgresUrl(postgresUrl);
   }
   return {

@@ -1,5 +1,10 @@
 // What `lost-reply/simulator` is in a browser: everything that needs no Node.
 
+export {
+  ledgerCommittedApart,
+  ledgerProtocols,
+  scorecardProtocols,
+} from "./experiments/report-014/protocols.ts";
 export * from "./language/index.ts";
 export type { ViolationName } from "./language/properties.ts";
 export { violationNames } from "./language/properties.ts";
@@ -15,11 +20,6 @@ export { faultNames, isFault } from "./model/machine/steps.ts";
 export { playgroundLink } from "./playground/link.ts";
 export { playgroundListings } from "./playground/listings.ts";
 export * from "./protocols/index.ts";
-export {
-  ledgerCommittedApart,
-  ledgerProtocols,
-  scorecardProtocols,
-} from "./protocols/verified-report-014.ts";
 export type { DiagramOptions } from "./trace/diagram/diagram.ts";
 export { diagram } from "./trace/diagram/diagram.ts";
 export { gradeOf, toneOf } from "./trace/outcomes.ts";

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { connectToServer } from "../../simulator/live/stores/postgres-server.ts";
+import { connectToServer } from "../../simulator/in-process/stores/postgres-server.ts";
 import { scratchDir } from "../../simulator/testing/host.ts";
 import { describeWithServer } from "../../simulator/testing/postgres-server.ts";
 import { runCommand, startCommand } from "../testing/command.ts";

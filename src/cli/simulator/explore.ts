@@ -7,8 +7,8 @@ import {
   type Verdict,
 } from "../../simulator/index.ts";
 import { meaningOf } from "../../simulator/language/properties.ts";
-import { SearchLimitError } from "../../simulator/model/explorer/judge.ts";
 import { describeSearch } from "../../simulator/model/explorer/verdict.ts";
+import { SearchLimitError } from "../../simulator/model/explorer/violations.ts";
 import { printJson, printStory } from "./print.ts";
 import { protocolNamed } from "./protocol-argument.ts";
 

@@ -7,8 +7,8 @@ import {
   commandOf,
   descendantsOf,
   schemasOn,
-} from "../../simulator/real/processes/testing/leftovers.ts";
-import { lookup, reservation } from "../../simulator/real/service/testing/requests.ts";
+} from "../../simulator/multi-process/processes/testing/leftovers.ts";
+import { lookup, reservation } from "../../simulator/multi-process/service/testing/requests.ts";
 import { scratchDir } from "../../simulator/testing/host.ts";
 import { describeWithServer } from "../../simulator/testing/postgres-server.ts";
 import { runCommand, startCommand } from "../testing/command.ts";

@@ -1,4 +1,5 @@
 import { UsageError } from "../../common/errors.ts";
+import { BoundaryNotReached } from "../../simulator/in-process/cases/passes.ts";
 import {
   boundaries,
   type CaseResult,
@@ -6,7 +7,6 @@ import {
   type RunOptions,
   run,
 } from "../../simulator/index.ts";
-import { BoundaryNotReached } from "../../simulator/live/cases/passes.ts";
 import { describeCounts } from "../../simulator/trace/phrases.ts";
 import { type CaseFlags, withCaseHost } from "./case-host.ts";
 import { printCase, printJson } from "./print.ts";

@@ -1,9 +1,12 @@
-import { MAX_BODY_BYTES, MAX_KEY_CHARACTERS } from "../../simulator/real/service/contract.ts";
+import {
+  MAX_BODY_BYTES,
+  MAX_KEY_CHARACTERS,
+} from "../../simulator/multi-process/service/contract.ts";
 import {
   type Service,
   type ServiceOptions,
   withService,
-} from "../../simulator/real/service/serve.ts";
+} from "../../simulator/multi-process/service/serve.ts";
 import { withCommandHost } from "./case-host.ts";
 
 export function serveCommand(flags: ServiceOptions): Promise<void> {

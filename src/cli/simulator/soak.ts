@@ -1,9 +1,9 @@
 import { relative } from "node:path";
-import { activities } from "../../simulator/real/processes/activity.ts";
-import { judge } from "../../simulator/real/soak/judge.ts";
-import { killsAtWork } from "../../simulator/real/soak/rounds.ts";
-import { type Settings, settingsFrom } from "../../simulator/real/soak/settings.ts";
-import { type Progress, type SoakResult, soak } from "../../simulator/real/soak/soak.ts";
+import { activities } from "../../simulator/multi-process/processes/activity.ts";
+import { outcomeOf } from "../../simulator/multi-process/soak/outcome.ts";
+import { killsAtWork } from "../../simulator/multi-process/soak/rounds.ts";
+import { type Settings, settingsFrom } from "../../simulator/multi-process/soak/settings.ts";
+import { type Progress, type SoakResult, soak } from "../../simulator/multi-process/soak/soak.ts";
 import { type CaseFlags, withCaseHost } from "./case-host.ts";
 import { printJson } from "./print.ts";
 
@@ -19,7 +19,7 @@ export function soakCommand(flags: CaseFlags & Partial<Settings>): Promise<void>
       const soakOne = (name: string): Promise<SoakResult> =>
         soak(name, { ...settings, store, onProgress: progressOf(name) });
       const results = [await soakOne("outbox-dedup"), await soakOne("outbox-no-dedup")] as const;
-      const verdict = judge(...results);
+      const verdict = outcomeOf(...results);
       process.exitCode = EXIT_CODES[verdict.outcome];
       if (json) return printJson({ ...verdict, results });
       printFigures(results);

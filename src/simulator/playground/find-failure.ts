@@ -1,8 +1,8 @@
 import type { Protocol } from "../language/protocol.ts";
 import type { ExploreOptions } from "../model/explorer/bounds.ts";
 import { exploring } from "../model/explorer/explore.ts";
-import { RAISE_THE_LIMIT, SearchLimitError } from "../model/explorer/judge.ts";
 import { describeSearch, type Verdict } from "../model/explorer/verdict.ts";
+import { RAISE_THE_LIMIT, SearchLimitError } from "../model/explorer/violations.ts";
 import { describeUnchecked } from "./catalogue.ts";
 
 /** Less than one frame, so that the page stays responsive. */

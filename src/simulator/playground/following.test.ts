@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { boundaries, run } from "../in-process/cases/run.ts";
 import { defineTable, transaction } from "../language/index.ts";
-import { boundaries, run } from "../live/cases/run.ts";
 import { rowsAlong, tablesIn } from "../model/rows-along.ts";
 import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
 import { drawingOf } from "../trace/diagram/diagram.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { replay } from "../live/replay.ts";
+import { replay } from "../in-process/replay.ts";
 import { explore } from "../model/explorer/explore.ts";
 import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
 import { Play } from "./play.ts";

@@ -30,7 +30,7 @@ function threadsOf(machine, state) {
 
 function isInDeadlock(thread, threads) {
   const holderFor = (waiter) =>
-    threads.find(({ draft }) => draft?.locks[waiter?.draft?.wait?.rest[0]]);
+    threads.find(({ uncommitted }) => uncommitted?.locks[waiter?.uncommitted?.wait?.rest[0]]);
   let holder = thread;
   return threads.some(() => {
     holder = holderFor(holder);
@@ -84,7 +84,7 @@ function keyOf(state) {
   const { workers, callers, flights, chores, orchestrator, warehouse, clock, freshIds } = state;
   const brief = (each) =>
     each.point
-      ? [each.point.id, each.draft.id, each.isEarly, each.waiter, each.arrived].join()
+      ? [each.point.id, each.uncommitted.id, each.isEarly, each.waiter, each.arrived].join()
       : each;
   const actors = [
     workers.map(brief),

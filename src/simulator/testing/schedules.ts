@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { replay } from "../live/replay.ts";
+import { replay } from "../in-process/replay.ts";
 import { Machine } from "../model/machine/machine.ts";
 import { possibleSteps } from "../model/machine/possible-steps.ts";
 import { scheduleOf } from "../model/machine/schedule.ts";

@@ -1,10 +1,10 @@
 // What every store must do, the receiver's contract included.
 import { expect, test } from "vitest";
+import { withCase } from "../in-process/cases/case-setup.ts";
+import { run } from "../in-process/cases/run.ts";
+import { submit } from "../in-process/cases/submit.ts";
+import { readRows, withStore } from "../in-process/stores/store.ts";
 import { defineLog, defineTable } from "../language/index.ts";
-import { withCase } from "../live/cases/case-setup.ts";
-import { run } from "../live/cases/run.ts";
-import { submit } from "../live/cases/submit.ts";
-import { readRows, withStore } from "../live/stores/store.ts";
 import { resolveProtocol } from "../protocols/catalog.ts";
 import { useHost } from "./host.ts";
 

@@ -8,11 +8,18 @@ import {
   schemaNamed,
   type TableSchema,
 } from "../../language/rows.ts";
-import { type Draft, type Locks, NO_DRAFT, type RowName, tableSeen, type Wait } from "./draft.ts";
-import { exposureOf, noteHabits } from "./exposure.ts";
-import type { Habits } from "./habits.ts";
+import type { Behaviours } from "./behaviours.ts";
+import { exposureOf, noteBehaviours } from "./exposure.ts";
 import { initialRows } from "./memory-rows.ts";
 import { attempt } from "./read-committed.ts";
+import {
+  type Locks,
+  NOTHING_UNCOMMITTED,
+  type RowName,
+  tableSeen,
+  type Uncommitted,
+  type Wait,
+} from "./uncommitted.ts";
 
 /** Equal versions of one engine are one object, with one number. */
 export interface Version {
@@ -21,38 +28,43 @@ export interface Version {
   readonly rows: Rows;
   /** By log, the last id that was drawn. A rollback does not give one back. */
   readonly lastIds: Readonly<Record<string, number>>;
-  readonly executions: Map<Draft, Map<RowOperation, Execution>>;
-  readonly commits: Map<Draft, Version>;
+  readonly executions: Map<Uncommitted, Map<RowOperation, Execution>>;
+  readonly commits: Map<Uncommitted, Version>;
 }
 
 export interface Execution {
   readonly version: Version;
   /** If this has a `wait`, there is no result yet. */
-  readonly draft: Draft;
+  readonly uncommitted: Uncommitted;
   readonly result?: OperationResult;
   /** See `exposureOf`. */
   readonly exposure: readonly string[];
   readonly wanted: readonly RowName[];
-  /** The same statement while others hold locks that it wants, by the numbers of their drafts. */
+  /** The same statement while others hold locks that it wants, by the numbers of their allUncommitted. */
   contended?: Map<string, Execution>;
-  readonly noteHabits: () => void;
-  /** The last `Habits.round` in which this statement was noted. */
+  readonly noteBehaviours: () => void;
+  /** The last `Behaviours.round` in which this statement was noted. */
   notedIn?: number;
 }
 
 export class Engine {
   readonly first: Version;
   private readonly versions = new Map<string, Version>();
-  private readonly drafts = new Map<string, Draft>();
+  private readonly allUncommitted = new Map<string, Uncommitted>();
 
   constructor(
     private readonly tables: readonly TableSchema[],
-    private readonly habits: Habits,
+    private readonly behaviours: Behaviours,
   ) {
     this.first = this.versionOf(initialRows(tables), {});
   }
 
-  execute(version: Version, own: Draft, op: RowOperation, others: readonly Draft[]): Execution {
+  execute(
+    version: Version,
+    own: Uncommitted,
+    op: RowOperation,
+    others: readonly Uncommitted[],
+  ): Execution {
     const known = cached(version.executions, own, () => new Map<RowOperation, Execution>());
     const alone = this.noted(cached(known, op, () => this.workOut(version, own, op, [])));
     if (!others.some(({ locks }) => alone.wanted.some((row) => row in locks))) return alone;
@@ -61,36 +73,36 @@ export class Engine {
     return this.noted(cached(alone.contended, key, () => this.workOut(version, own, op, others)));
   }
 
-  commit(version: Version, draft: Draft): Version {
-    if (draft === NO_DRAFT) return version;
-    return cached(version.commits, draft, () => {
+  commit(version: Version, uncommitted: Uncommitted): Version {
+    if (uncommitted === NOTHING_UNCOMMITTED) return version;
+    return cached(version.commits, uncommitted, () => {
       const tables = this.tables.map((each) => [
         each.name,
-        tableSeen(each, version.rows, draft.locks),
+        tableSeen(each, version.rows, uncommitted.locks),
       ]);
       return this.versionOf(Object.fromEntries(tables), version.lastIds);
     });
   }
 
   /** A statement that waits will not see a row that was deleted, even if its key is used again. */
-  afterCommitOf({ locks }: Draft, waiter: Draft): Draft {
+  afterCommitOf({ locks }: Uncommitted, waiter: Uncommitted): Uncommitted {
     if (!waiter.wait) return waiter;
     const rest = waiter.wait.rest.filter((row) => !locks[row]?.deleted);
     if (rest.length === waiter.wait.rest.length) return waiter;
-    return this.draftOf(waiter.locks, { ...waiter.wait, rest });
+    return this.uncommittedOf(waiter.locks, { ...waiter.wait, rest });
   }
 
   private noted(execution: Execution): Execution {
-    if (execution.notedIn !== this.habits.round) execution.noteHabits();
-    execution.notedIn = this.habits.round;
+    if (execution.notedIn !== this.behaviours.round) execution.noteBehaviours();
+    execution.notedIn = this.behaviours.round;
     return execution;
   }
 
   private workOut(
     before: Version,
-    own: Draft,
+    own: Uncommitted,
     op: RowOperation,
-    others: readonly Draft[],
+    others: readonly Uncommitted[],
   ): Execution {
     const schema = schemaNamed(this.tables, op.table);
     const lastId = before.lastIds[schema.name] ?? 0;
@@ -99,12 +111,12 @@ export class Engine {
     const lastIds = { ...before.lastIds, [schema.name]: lastId + 1 };
     return {
       version: op.op === "append" ? this.versionOf(before.rows, lastIds) : before,
-      draft: this.draftOf(done.locks, done.wait),
+      uncommitted: this.uncommittedOf(done.locks, done.wait),
       result: done.result,
       exposure: exposureOf(op, situation, done),
       wanted: done.wanted,
       contended: undefined,
-      noteHabits: noteHabits.bind(undefined, this.habits, op, situation, done),
+      noteBehaviours: noteBehaviours.bind(undefined, this.behaviours, op, situation, done),
       notedIn: undefined,
     };
   }
@@ -116,9 +128,9 @@ export class Engine {
     return cached(this.versions, key, make);
   }
 
-  private draftOf(locks: Locks, wait: Wait | undefined): Draft {
-    if (!wait && Object.keys(locks).length === 0) return NO_DRAFT;
-    const id = this.drafts.size + 1;
-    return cached(this.drafts, JSON.stringify([locks, wait]), () => ({ id, locks, wait }));
+  private uncommittedOf(locks: Locks, wait: Wait | undefined): Uncommitted {
+    if (!wait && Object.keys(locks).length === 0) return NOTHING_UNCOMMITTED;
+    const id = this.allUncommitted.size + 1;
+    return cached(this.allUncommitted, JSON.stringify([locks, wait]), () => ({ id, locks, wait }));
   }
 }

@@ -2,16 +2,16 @@
 // later moment before the commit, the explorer need not stop after it (Lipton's reduction).
 import { effects } from "../../language/effects.ts";
 import { isRange, orderOf, type RowOperation, type TableSchema } from "../../language/rows.ts";
-import { nameOf, type RowName } from "./draft.ts";
-import { ANY_PROTOCOL, type Habits, LOCKS_IN_A_CIRCLE, READS_EFFECTS } from "./habits.ts";
+import { ANY_PROTOCOL, type Behaviours, LOCKS_IN_A_CIRCLE, READS_EFFECTS } from "./behaviours.ts";
 import { type Attempt, type Situation, takesLocks } from "./read-committed.ts";
+import { nameOf, type RowName } from "./uncommitted.ts";
 
 const changes = (table: string): string => `changes committed rows of ${table}`;
 
 /** Such a statement can give one result after a wait, and another if it begins after that wait. */
 const scans = (table: string): string => `picks rows of ${table} to lock, or replaces them`;
 
-/** If the protocol has any of these habits, the explorer must stop after this statement. */
+/** If the protocol has any of these behaviours, the explorer must stop after this statement. */
 export function exposureOf(operation: RowOperation, situation: Situation, done: Attempt): string[] {
   const { schema, own } = situation;
   const table = schema.name;
@@ -26,30 +26,30 @@ export function exposureOf(operation: RowOperation, situation: Situation, done: 
   return [exists ? changes(table) : ANY_PROTOCOL];
 }
 
-export function noteHabits(
-  habits: Habits,
+export function noteBehaviours(
+  behaviours: Behaviours,
   operation: RowOperation,
   situation: Situation,
   done: Attempt,
 ): void {
   const { schema, own } = situation;
   const table = schema.name;
-  if (table === effects.name && operation.op !== "append") habits.note(READS_EFFECTS);
+  if (table === effects.name && operation.op !== "append") behaviours.note(READS_EFFECTS);
   if ("where" in operation && takesLocks(operation)) {
     const name = onlyRowOf(operation, schema);
     // Had it waited for a row that it now passes over, it would keep the lock on that row.
     const passesOver = name && !done.wait && !(name in done.locks) && isCommitted(name, situation);
-    if (name === undefined || passesOver) habits.note(scans(table));
+    if (name === undefined || passesOver) behaviours.note(scans(table));
   }
   const held = Object.keys(own.locks);
   for (const name of done.wanted) {
     // It does not wait for a row that it holds.
-    if (!(name in own.locks)) for (const earlier of held) habits.noteLockOrder(earlier, name);
+    if (!(name in own.locks)) for (const earlier of held) behaviours.noteLockOrder(earlier, name);
     held.push(name);
     const { row, deleted } = done.locks[name] ?? {};
     if (row === undefined || !isCommitted(name, situation)) continue;
-    habits.note(changes(table));
-    if (row && deleted) habits.note(scans(table));
+    behaviours.note(changes(table));
+    if (row && deleted) behaviours.note(scans(table));
   }
 }
 

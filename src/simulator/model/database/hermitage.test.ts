@@ -1,6 +1,6 @@
 // The anomalies of Hermitage (github.com/ept/hermitage), as outcomes for the explorer to look for.
 import { expect, test } from "vitest";
-import { replay } from "../../live/replay.ts";
+import { replay } from "../../in-process/replay.ts";
 import { useHost } from "../../testing/host.ts";
 import { describeWithServer } from "../../testing/postgres-server.ts";
 import { items, protocolOf, returnedIn } from "../../testing/transactions.ts";

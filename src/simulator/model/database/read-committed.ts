@@ -1,23 +1,23 @@
 // One statement, as PostgreSQL runs it at READ COMMITTED while other transactions are open.
 import type { OperationResult, Row, RowOperation, Rows, TableSchema } from "../../language/rows.ts";
+import { matcher } from "./memory-rows.ts";
 import {
-  type Draft,
   type Lock,
   type Locks,
   nameOf,
   type RowName,
   tableSeen,
+  type Uncommitted,
   type Wait,
-} from "./draft.ts";
-import { matcher } from "./memory-rows.ts";
+} from "./uncommitted.ts";
 
 export interface Situation {
   readonly schema: TableSchema;
   readonly committed: Rows;
   /** The last id that this log has given out, to a transaction that committed or not. */
   readonly lastId: number;
-  readonly own: Draft;
-  readonly others: readonly Draft[];
+  readonly own: Uncommitted;
+  readonly others: readonly Uncommitted[];
 }
 
 /** Either the statement has a result, or it waits. */

@@ -1,16 +1,19 @@
 import { describe, expect, test } from "vitest";
-import { replay } from "../../live/replay.ts";
+import { replay } from "../../in-process/replay.ts";
 import { designs } from "../../testing/designs/index.ts";
 import { useHost } from "../../testing/host.ts";
 import { describeWithServer } from "../../testing/postgres-server.ts";
 import { explore } from "./explore.ts";
+
+/** One run cannot prove `stuck`. It can only end without being at rest. */
+const shownBy = ({ violations, atRest }) => (atRest ? violations : [...violations, "stuck"]);
 
 describe.each(Object.keys(designs))("%s", (name) => {
   const { violation, bounds, broken, repaired } = designs[name];
 
   test(`is found: ${violation}`, async () => {
     const { schedule } = (await explore(broken, bounds)).violations[violation];
-    expect((await replay(broken, schedule)).violations).toContain(violation);
+    expect(shownBy(await replay(broken, schedule))).toContain(violation);
   });
 
   test("is cleared once it is repaired", async () => {
@@ -28,6 +31,12 @@ test("a second worker that starts late takes the path of recovery, with no fault
   expect(violations.duplicate.schedule.steps).toContainEqual({ action: "start-late", worker: 2 });
 });
 
+test("a commit that is repeated after an error is safe if errors only follow rollbacks", async () => {
+  const { broken } = designs["a commit that is repeated after an error"];
+  const bounds = { faults: ["failed-transaction"], workers: 1 };
+  expect((await explore(broken, bounds)).violations).toEqual({});
+});
+
 test("a verdict names the shorter pauses that it tried", async () => {
   const { broken, bounds } = designs["receipts that die before old requests are refused"];
   const { assumptions } = await explore(broken, bounds);
@@ -41,6 +50,6 @@ describeWithServer("the faulty designs", (server) => {
     useHost({ postgresUrl: server.url, runsDir: undefined });
     const { violation, bounds, broken } = designs[name];
     const { schedule } = (await explore(broken, bounds)).violations[violation];
-    expect((await replay(broken, schedule, { store: "postgres" })).violations).toContain(violation);
+    expect(shownBy(await replay(broken, schedule, { store: "postgres" }))).toContain(violation);
   });
 });

@@ -1,6 +1,6 @@
 // The machine as a graph for the search. An edge is one step, or several that need no stop between.
 import { isBuiltIn } from "../../protocols/catalog.ts";
-import { DRAWS_IDS, READS_CLOCK, READS_WORKER } from "../database/habits.ts";
+import { DRAWS_IDS, READS_CLOCK, READS_WORKER } from "../database/behaviours.ts";
 import type { Machine } from "../machine/machine.ts";
 import { possibleSteps } from "../machine/possible-steps.ts";
 import { isReply } from "../machine/request-moves.ts";
@@ -42,13 +42,18 @@ export class Graph implements Model<State, readonly Step[]> {
     return keyOf(this.machine, state);
   }
 
-  edgesFrom(state: State, mayPay: boolean): StepsEdge[] {
+  edgesFrom(state: State, hasBudget: boolean): StepsEdge[] {
     const { machine, allowed } = this;
     const edges: StepsEdge[] = [];
-    for (const step of possibleSteps(machine, state, mayPay)) {
-      if (allowed.has(faultOf(step))) this.addEdges(edges, state, step, mayPay);
+    for (const step of possibleSteps(machine, state, hasBudget)) {
+      if (allowed.has(faultOf(step))) this.addEdges(edges, state, step, hasBudget);
     }
-    if (mayPay && allowed.has("pause") && machine.habits.has(READS_CLOCK) && !isAtRest(state)) {
+    if (
+      hasBudget &&
+      allowed.has("pause") &&
+      machine.behaviours.has(READS_CLOCK) &&
+      !isAtRest(state)
+    ) {
       for (const seconds of this.pauses()) this.add(edges, state, [{ action: "pause", seconds }]);
     }
     if (this.triesFallingIds(state)) this.add(edges, state, [{ action: "falling-ids" }], true);
@@ -59,12 +64,12 @@ export class Graph implements Model<State, readonly Step[]> {
 
   /** Random ids have no order, so the search runs once with rising ids, and once with falling ones. */
   private triesFallingIds(state: State): boolean {
-    const { protocol, habits } = this.machine;
+    const { protocol, behaviours } = this.machine;
     // No built-in protocol compares ids by their order, and a test checks that.
-    return this.initial.includes(state) && !isBuiltIn(protocol) && habits.has(DRAWS_IDS);
+    return this.initial.includes(state) && !isBuiltIn(protocol) && behaviours.has(DRAWS_IDS);
   }
 
-  private addEdges(edges: StepsEdge[], state: State, step: Step, mayPay: boolean): void {
+  private addEdges(edges: StepsEdge[], state: State, step: Step, hasBudget: boolean): void {
     switch (step.action) {
       // Not tried, since it leaves the same rows as a crash just before the transaction.
       case "crash-before-commit":
@@ -74,13 +79,13 @@ export class Graph implements Model<State, readonly Step[]> {
         break;
       case "crash":
         this.add(edges, state, [step]);
-        if ("worker" in step && this.machine.habits.has(READS_WORKER)) {
+        if ("worker" in step && this.machine.behaviours.has(READS_WORKER)) {
           this.add(edges, state, [stepBy(step, "crash-and-rename")], true);
         }
         break;
       case "transaction":
       case "handle":
-        this.addTransaction(edges, state, step, mayPay);
+        this.addTransaction(edges, state, step, hasBudget);
         break;
       case "lease-expiry-begins":
       case "receipt-expiry-begins":
@@ -91,13 +96,18 @@ export class Graph implements Model<State, readonly Step[]> {
     }
   }
 
-  private addTransaction(edges: StepsEdge[], state: State, step: ActorStep, mayPay: boolean): void {
+  private addTransaction(
+    edges: StepsEdge[],
+    state: State,
+    step: ActorStep,
+    hasBudget: boolean,
+  ): void {
     const { point } = threadOf(this.machine, state, step) as Thread;
     if (isReply(lookAhead(point, state).point.pending)) {
       this.add(edges, state, [step]);
       return;
     }
-    const mayFail = mayPay && this.allowed.has("failed-transaction");
+    const mayFail = hasBudget && this.allowed.has("failed-transaction");
     const stops = stopsOf(this.machine, state, step, mayFail, this.overlaps);
     if (stops.canCommit) this.add(edges, state, [step]);
     if (stops.opening) this.add(edges, state, statements(step, stops.opening), true);
@@ -110,7 +120,7 @@ export class Graph implements Model<State, readonly Step[]> {
         true,
       );
     }
-    if (stops.canCommit && mayPay && this.allowed.has("lost-commit-reply")) {
+    if (stops.canCommit && hasBudget && this.allowed.has("lost-commit-reply")) {
       this.add(edges, state, [stepBy(step, "lost-commit-reply")], true);
     }
   }
@@ -129,14 +139,14 @@ export class Graph implements Model<State, readonly Step[]> {
         action: [begin, ...edge.action],
         state: edge.state,
         costly: true,
-        awkward: true,
+        unusual: true,
       });
     }
   }
 
-  private add(edges: StepsEdge[], from: State, steps: readonly Step[], awkward = false): void {
+  private add(edges: StepsEdge[], from: State, steps: readonly Step[], unusual = false): void {
     const state = stateAfter(this.machine, from, steps);
-    edges.push({ action: steps, state, costly: isFault(steps.at(-1) as Step), awkward });
+    edges.push({ action: steps, state, costly: isFault(steps.at(-1) as Step), unusual });
   }
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { replay } from "../../in-process/replay.ts";
 import { applyEffect, call, effects, transaction } from "../../language/index.ts";
 import { violationsIn } from "../../language/properties.ts";
-import { replay } from "../../live/replay.ts";
 import { protocolNames, resolveProtocol } from "../../protocols/catalog.ts";
 import { outbox, reserve } from "../../protocols/outbox.ts";
 import { Machine } from "../machine/machine.ts";

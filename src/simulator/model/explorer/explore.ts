@@ -4,17 +4,17 @@ import { isLoaded, memoryWatch } from "../../language/loaded.ts";
 import { intentsOf } from "../../language/observer.ts";
 import { propertyNamesOf } from "../../language/properties.ts";
 import { isBuiltIn, type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
-import { READS_CLOCK, READS_WORKER } from "../database/habits.ts";
+import { READS_CLOCK, READS_WORKER } from "../database/behaviours.ts";
 import { Machine } from "../machine/machine.ts";
 import type { State } from "../machine/state.ts";
 import type { Step } from "../machine/steps.ts";
 import { type Bounds, boundsFrom, type ExploreOptions } from "./bounds.ts";
 import { Graph } from "./edges.ts";
-import { checkIsCleared, judge, type Searched, type StateVisit } from "./judge.ts";
 import { refuseKeptValues } from "./kept-values.ts";
 import { pauseLengths } from "./pauses.ts";
 import { search } from "./search.ts";
 import { assumptionsOf, undeclaredIn, type Verdict } from "./verdict.ts";
+import { checkIsCleared, findViolations, type Searched, type StateVisit } from "./violations.ts";
 import { addWaits } from "./waiting.ts";
 
 const MAX_SEARCH_STEPS = 300;
@@ -67,13 +67,13 @@ export function* exploring(
   for (; !next.done; next = visiting.next()) yield next.value.length;
   const searched = next.value;
   machine.histories.checkAll();
-  const violations = judge(machine, searched);
+  const violations = findViolations(machine, searched);
   const stopped = searched.stop?.reason;
   if (Object.keys(violations).length === 0) {
     if (memoryWatch.hasSeenUse) throw new UsageError(USES_MEMORY);
     checkIsCleared(machine, searched);
   }
-  const readsClock = machine.habits.has(READS_CLOCK);
+  const readsClock = machine.behaviours.has(READS_CLOCK);
   if (typeof choice === "string") idleMachines.set(choice, machine);
   return {
     protocol: protocol.name,
@@ -97,13 +97,13 @@ export function* visitAll(
   pauses: () => readonly number[],
   from?: State,
 ): Generator<readonly StateVisit[], Searched> {
-  const { habits } = machine;
+  const { behaviours } = machine;
   const waits = new Map<string, readonly Step[]>();
   // Each fault may cost one wait. A run that still has to wait after a few more is stuck.
   let roundsOfWaiting = bounds.budget + 3;
   for (;;) {
-    habits.surprised = false;
-    machine.workersAreAlike = !habits.has(READS_WORKER);
+    behaviours.mustRestart = false;
+    machine.workersAreAlike = !behaviours.has(READS_WORKER);
     const initial = from
       ? [from]
       : Array.from({ length: bounds.workers }, (_, index) => machine.start(index + 1));
@@ -111,12 +111,12 @@ export function* visitAll(
     const searching = search(graph, { ...bounds, maxSteps: MAX_SEARCH_STEPS });
     const visits: StateVisit[] = [];
     let next = searching.next();
-    for (; !next.done && !habits.surprised; next = searching.next()) {
+    for (; !next.done && !behaviours.mustRestart; next = searching.next()) {
       visits.push(next.value);
       yield visits;
     }
     // The keys of states change with the reductions.
-    if (!next.done || habits.surprised) waits.clear();
+    if (!next.done || behaviours.mustRestart) waits.clear();
     else {
       const searched = { visits, stop: next.value };
       if (roundsOfWaiting-- === 0 || !addWaits(machine, searched, waits)) return searched;

@@ -100,6 +100,13 @@ test.each(protocolNames)("earlier searches of %s change no verdict", async (name
   }
 });
 
+// Only under another name does the search try falling ids, and the ids of effects in every order.
+test.each(protocolNames)("the order of ids changes no verdict of %s", async (name) => {
+  const found = async (protocol) =>
+    Object.keys((await explore(protocol, { budget: 1 })).violations);
+  expect(await found({ ...resolveProtocol(name), name: "copy" })).toEqual(await found(name));
+});
+
 // A change to one of these numbers is a change to the model, and needs a reason.
 test.each([
   ["mark-first", {}, 184],

@@ -30,19 +30,19 @@ function twoPhaseCommit(managers) {
   };
 }
 
-/** Edges are written "a>b", "a$b" where they cost 1, or "a~b" where they are awkward. */
+/** Edges are written "a>b", "a$b" where they cost 1, or "a~b" where they are unusual. */
 function graph(...edges) {
   return {
     initial: ["a"],
     keyOf: (state) => state,
-    edgesFrom: (state, mayPay) =>
+    edgesFrom: (state, hasBudget) =>
       edges
-        .filter((edge) => edge[0] === state && (mayPay || edge[1] !== "$"))
+        .filter((edge) => edge[0] === state && (hasBudget || edge[1] !== "$"))
         .map((edge) => ({
           action: edge,
           state: edge[2],
           costly: edge[1] === "$",
-          awkward: edge[1] === "~",
+          unusual: edge[1] === "~",
         })),
   };
 }
@@ -91,7 +91,7 @@ test("a cycle is cut off from the goal only if no free edge leaves it", () => {
   expect(cutOff("a>z", "a$b", "b>c", "c>b", "c>z")).toBeUndefined();
 });
 
-test("an awkward edge loses to a longer way, and wins against a fault", () => {
+test("an unusual edge loses to a longer way, and wins against a fault", () => {
   expect(bestWay(visitsOf(graph("a~z", "a>b", "b>z"), 1), "z")).toEqual(["a>b", "b>z"]);
   expect(bestWay(visitsOf(graph("a$z", "a~b", "b~z"), 1), "z")).toEqual(["a~b", "b~z"]);
 });
@@ -111,5 +111,5 @@ test("a search stops at one state past its limit", () => {
 
 test("a state that a stopped search did not expand may still lead to the goal", () => {
   const { visits, stop } = searchWithin(graph("a>b", "b>c", "c>d", "d>z"), 2);
-  expect(firstCutOff(visits, (state) => state === "z", stop.unexpanded)).toBeUndefined();
+  expect(firstCutOff(visits, (state) => state === "z", stop.frontier)).toBeUndefined();
 });

@@ -5,22 +5,22 @@ export interface Edge<State, Action> {
   readonly state: State;
   readonly costly: boolean;
   /** Of two ways that cost the same, the one with fewer such edges wins, even if it is longer. */
-  readonly awkward?: boolean;
+  readonly unusual?: boolean;
 }
 
 export interface Model<State, Action> {
   readonly initial: readonly State[];
   /** Equal for states that have the same future. */
   keyOf(state: State): string;
-  /** With `mayPay` false, only the free edges. */
-  edgesFrom(state: State, mayPay: boolean): readonly Edge<State, Action>[];
+  /** With `hasBudget` false, only the free edges. */
+  edgesFrom(state: State, hasBudget: boolean): readonly Edge<State, Action>[];
 }
 
 /** A state, with the best way to it that is known. Once it has been visited, that way is final. */
 export interface Visit<State, Action> {
   state: State;
   cost: number;
-  awkward: number;
+  unusual: number;
   steps: number;
   from: Visit<State, Action> | undefined;
   action: Action | undefined;
@@ -41,7 +41,7 @@ export interface Limits {
 export interface Stop<State, Action> {
   readonly reason: string;
   readonly limit: "steps" | "states";
-  readonly unexpanded: readonly Visit<State, Action>[];
+  readonly frontier: readonly Visit<State, Action>[];
 }
 
 /**
@@ -54,30 +54,30 @@ export function* search<State, Action>(
 ): Generator<Visit<State, Action>, Stop<State, Action> | undefined> {
   type Node = Visit<State, Action>;
   const known = new Map<string, Node>();
-  /** By cost, then by awkward edges, then by steps. It grows while it is read. */
+  /** By cost, then by unusual edges, then by steps. It grows while it is read. */
   const queue: Node[][][][] = [];
 
   const reach = (edge: Edge<State, Action | undefined>, from?: Node): void => {
     const { state, action } = edge;
     const cost = (from?.cost ?? 0) + Number(edge.costly);
-    const awkward = (from?.awkward ?? 0) + Number(edge.awkward === true);
+    const unusual = (from?.unusual ?? 0) + Number(edge.unusual === true);
     const steps = from ? from.steps + 1 : 0;
     const key = model.keyOf(state);
     let node = known.get(key);
     const isBetter =
-      !node || (cost - node.cost || awkward - node.awkward || steps - node.steps) < 0;
+      !node || (cost - node.cost || unusual - node.unusual || steps - node.steps) < 0;
     if (!node) {
-      node = { state, cost, awkward, steps, from, action, isExpanded: false, freeFrom: [] };
+      node = { state, cost, unusual, steps, from, action, isExpanded: false, freeFrom: [] };
       known.set(key, node);
-    } else if (isBetter) Object.assign(node, { state, cost, awkward, steps, from, action });
+    } else if (isBetter) Object.assign(node, { state, cost, unusual, steps, from, action });
     if (from && !edge.costly) node.freeFrom.push(from);
-    if (isBetter) listAt(listAt(listAt(queue, cost), awkward), steps).push(node);
+    if (isBetter) listAt(listAt(listAt(queue, cost), unusual), steps).push(node);
   };
 
   const stopAt = (most: number, limit: "steps" | "states"): Stop<State, Action> => ({
     reason: `The search stopped at its limit of ${most} ${limit}.`,
     limit,
-    unexpanded: [...known.values()].filter((node) => !node.isExpanded),
+    frontier: [...known.values()].filter((node) => !node.isExpanded),
   });
 
   for (const state of model.initial) reach({ state, action: undefined, costly: false });
@@ -120,9 +120,9 @@ export function wayTo<State, Action>(
 export function cutOff<State, Action>(
   visits: readonly Visit<State, Action>[],
   isGoal: (state: State) => boolean,
-  unexpanded: readonly Visit<State, Action>[] = [],
+  frontier: readonly Visit<State, Action>[] = [],
 ): Visit<State, Action>[] {
-  const hopeful = new Set([...unexpanded, ...visits.filter(({ state }) => isGoal(state))]);
+  const hopeful = new Set([...frontier, ...visits.filter(({ state }) => isGoal(state))]);
   for (const visit of hopeful) {
     for (const earlier of visit.freeFrom) hopeful.add(earlier);
   }

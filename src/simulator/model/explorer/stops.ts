@@ -1,11 +1,11 @@
 // Where in a transaction the explorer has to stop, and where a failure would make a difference.
-import { NO_DRAFT } from "../database/draft.ts";
+import { NOTHING_UNCOMMITTED } from "../database/uncommitted.ts";
 import type { Point } from "../machine/history.ts";
 import type { Machine } from "../machine/machine.ts";
 import { FAILURE } from "../machine/rerun.ts";
 import { isAboutToReadClock, lookAhead, type State, type Thread } from "../machine/state.ts";
 import type { Actor } from "../machine/steps.ts";
-import { draftsBeside, sideOf, threadOf } from "../machine/threads.ts";
+import { sideOf, threadOf, uncommittedBeside } from "../machine/threads.ts";
 import { firstPointOf } from "../machine/transaction-moves.ts";
 
 /** Each number counts the `statement` steps that lead to a place. */
@@ -31,31 +31,36 @@ export function stopsOf(
 ): Stops {
   const thread = threadOf(machine, state, actor) as Thread;
   const side = sideOf(state, actor);
-  const others = draftsBeside(state, side, thread.draft);
+  const others = uncommittedBeside(state, side, thread.uncommitted);
   const start = lookAhead(thread.point, state).point;
   const failures: number[] = [];
   let lastFailure = mayFail ? start.next(FAILURE) : undefined;
-  let [version, draft] = [state[side], thread.draft];
-  let point: Point = firstPointOf({ point: start, draft });
+  let [version, uncommitted] = [state[side], thread.uncommitted];
+  let point: Point = firstPointOf({ point: start, uncommitted });
   let opening: number | undefined;
   let taken = 0;
   while (point.pending.kind === "statement") {
-    const done = machine.engines[side].execute(version, draft, point.pending.operation, others);
-    ({ version, draft } = done);
+    const done = machine.engines[side].execute(
+      version,
+      uncommitted,
+      point.pending.operation,
+      others,
+    );
+    ({ version, uncommitted } = done);
     taken++;
-    if (!draft.wait) point = point.next(done.result);
+    if (!uncommitted.wait) point = point.next(done.result);
     // Nobody can tell when a transaction that has only read commits.
-    const isOver = point.pending.kind === "commit" && draft === NO_DRAFT;
+    const isOver = point.pending.kind === "commit" && uncommitted === NOTHING_UNCOMMITTED;
     if (opening === undefined) {
       const isExposed =
-        overlaps && !isOver && done.exposure.some((habit) => machine.habits.has(habit));
+        overlaps && !isOver && done.exposure.some((behaviour) => machine.behaviours.has(behaviour));
       if (isExposed) opening = taken;
-      else if (mayFail && !draft.wait && point.next(FAILURE) !== lastFailure) {
+      else if (mayFail && !uncommitted.wait && point.next(FAILURE) !== lastFailure) {
         lastFailure = point.next(FAILURE);
         failures.push(taken);
       }
     }
-    if (draft.wait) return { canCommit: false, opening, beforeClock: undefined, failures };
+    if (uncommitted.wait) return { canCommit: false, opening, beforeClock: undefined, failures };
   }
   const readsClock = isAboutToReadClock(point.next(), state);
   return { canCommit: true, opening, beforeClock: readsClock ? taken + 1 : undefined, failures };

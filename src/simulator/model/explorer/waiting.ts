@@ -1,15 +1,15 @@
 // Waiting is no fault. A worker that finds a row leased has to wait until the lease ends, and must not
 // be called stuck for that. So where a run cannot go on, the search may let time pass, or end the
 // leases, at no cost. It does so only there: anywhere else, that is the fault `pause` or `lease-expiry`.
-import { READS_CLOCK } from "../database/habits.ts";
+import { READS_CLOCK } from "../database/behaviours.ts";
 import type { Machine } from "../machine/machine.ts";
 import { isUnlisted } from "../machine/possible-steps.ts";
 import { isAtRest, type State } from "../machine/state.ts";
 import { keyOf } from "../machine/state-key.ts";
 import type { Step } from "../machine/steps.ts";
-import type { Searched } from "./judge.ts";
 import { secondsUntilChange } from "./pauses.ts";
 import { cutOff } from "./search.ts";
+import type { Searched } from "./violations.ts";
 
 /** Adds the ways to wait in the states that cannot finish. Returns whether it has added any. */
 export function addWaits(
@@ -18,7 +18,7 @@ export function addWaits(
   waits: Map<string, readonly Step[]>,
 ): boolean {
   let hasAdded = false;
-  for (const { state } of cutOff(visits, isAtRest, stop?.unexpanded)) {
+  for (const { state } of cutOff(visits, isAtRest, stop?.frontier)) {
     if (!isBetweenPasses(state) || waits.has(keyOf(machine, state))) continue;
     const steps = waysToWait(machine, state);
     waits.set(keyOf(machine, state), steps);
@@ -34,7 +34,7 @@ function isBetweenPasses({ workers, flights, chores }: State): boolean {
 
 function waysToWait(machine: Machine, state: State): Step[] {
   const leaseEnds: Step = { action: "lease-ends" };
-  const seconds = machine.habits.has(READS_CLOCK) && secondsUntilChange(machine, state);
+  const seconds = machine.behaviours.has(READS_CLOCK) && secondsUntilChange(machine, state);
   return [
     ...(isUnlisted(machine, state, leaseEnds) ? [leaseEnds] : []),
     ...(seconds ? [{ action: "wait", seconds } as const] : []),

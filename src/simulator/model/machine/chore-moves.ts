@@ -3,7 +3,7 @@ import { UsageError } from "../../../common/errors.ts";
 import { misplaced } from "../../language/rules.ts";
 import type { Steps } from "../../language/steps.ts";
 import { type Cause, SIDE_OF_CAUSE } from "../../trace/trace.ts";
-import { NO_DRAFT } from "../database/draft.ts";
+import { NOTHING_UNCOMMITTED } from "../database/uncommitted.ts";
 import type { Point } from "./history.ts";
 import type { Move } from "./move.ts";
 import { type Chore, lookAhead, type Thread } from "./state.ts";
@@ -30,7 +30,7 @@ export function expire(move: Move, step: ExpiryStep): void {
 export function runChore(move: Move, cause: Cause, name: string, start: Start): void {
   const chore = beginChore(move, cause, name, start);
   let thread = move.advance(choreNumbered(move.state, chore));
-  while (thread.point.pending.kind !== "return" && !thread.draft.wait) {
+  while (thread.point.pending.kind !== "return" && !thread.uncommitted.wait) {
     if (thread.point.pending.kind !== "begin") throw misplaced(thread.point.pending);
     thread = move.advance(runTransaction(move, { chore }, thread));
   }
@@ -39,13 +39,13 @@ export function runChore(move: Move, cause: Cause, name: string, start: Start): 
 
 export function carryOnChore(move: Move, chore: number, thread: Thread, reads?: number): void {
   const { state } = move;
-  const { point, draft } = thread;
+  const { point, uncommitted } = thread;
   const isOver = lookAhead(point, state, reads).point.pending.kind === "return";
   const index = state.chores.findIndex(({ number }) => number === chore);
   const { side, cause } = state.chores[index] as Chore;
   state.chores = isOver
     ? state.chores.toSpliced(index, 1)
-    : state.chores.with(index, { point, draft, number: chore, side, cause });
+    : state.chores.with(index, { point, uncommitted, number: chore, side, cause });
 }
 
 function firstPoint({ machine }: Move, name: string, start: Start): Point {
@@ -58,7 +58,13 @@ function beginChore(move: Move, cause: Cause, name: string, start: Start): numbe
   const { state } = move;
   const point = firstPoint(move, name, start);
   const number = ++state.choresBegun;
-  const chore = { point, draft: NO_DRAFT, number, side: SIDE_OF_CAUSE[cause], cause };
+  const chore = {
+    point,
+    uncommitted: NOTHING_UNCOMMITTED,
+    number,
+    side: SIDE_OF_CAUSE[cause],
+    cause,
+  };
   state.chores = [...state.chores, chore];
   move.record?.begin(chore);
   return number;

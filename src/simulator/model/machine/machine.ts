@@ -6,19 +6,25 @@ import type { Job, Pass, Protocol, Side } from "../../language/protocol.ts";
 import { handlerFor, jobFor, relayJob, workerName } from "../../language/rules.ts";
 import type { Steps } from "../../language/steps.ts";
 import { isBuiltIn } from "../../protocols/catalog.ts";
+import {
+  Behaviours,
+  DRAWS_IDS,
+  READS_CLOCK,
+  READS_EFFECTS,
+  READS_WORKER,
+} from "../database/behaviours.ts";
 import { Engine, type Version } from "../database/engine.ts";
-import { DRAWS_IDS, Habits, READS_CLOCK, READS_EFFECTS, READS_WORKER } from "../database/habits.ts";
 import { Histories, type Point } from "./history.ts";
 import { MAX_WORKERS } from "./schedule.ts";
 import { type State, threadAt } from "./state.ts";
 
 export class Machine {
   readonly intents: readonly Intent[];
-  readonly habits: Habits = new Habits();
+  readonly behaviours: Behaviours = new Behaviours();
   readonly engines: Readonly<Record<Side, Engine>>;
   readonly histories: Histories = new Histories(({ kind }) => {
-    if (kind === "now") this.habits.note(READS_CLOCK);
-    if (kind === "fresh-id") this.habits.note(DRAWS_IDS);
+    if (kind === "now") this.behaviours.note(READS_CLOCK);
+    if (kind === "fresh-id") this.behaviours.note(DRAWS_IDS);
   });
   /** Whether all workers run one history, which is sound until a pass reads `job.worker`. */
   workersAreAlike = false;
@@ -29,7 +35,7 @@ export class Machine {
 
   constructor(readonly protocol: Protocol) {
     this.intents = intentsOf(protocol);
-    const engineOf = (side: Side): Engine => new Engine(tablesOf(protocol, side), this.habits);
+    const engineOf = (side: Side): Engine => new Engine(tablesOf(protocol, side), this.behaviours);
     this.engines = { orchestrator: engineOf("orchestrator"), warehouse: engineOf("warehouse") };
     this.startAfresh();
   }
@@ -37,10 +43,10 @@ export class Machine {
   /** Forgets what earlier searches learnt, so that they cannot change the states of this one. */
   startAfresh(): void {
     const { sender } = this.protocol;
-    this.habits.forgetStatements();
+    this.behaviours.forgetStatements();
     // We cannot see whether a reader's code compares two names such as "R-1" and "R-2".
-    if (!isBuiltIn(this.protocol)) this.habits.note(READS_EFFECTS);
-    if (sender.on?.crash || sender.on?.timeout) this.habits.note(READS_WORKER);
+    if (!isBuiltIn(this.protocol)) this.behaviours.note(READS_EFFECTS);
+    if (sender.on?.crash || sender.on?.timeout) this.behaviours.note(READS_WORKER);
   }
 
   start(workers: number): State {
@@ -103,10 +109,10 @@ export class Machine {
     const job = this.protocol.sender.record
       ? relayJob(1)
       : jobFor(isAsked ? copyOf(this.firstIntent) : this.firstIntent, 1, isAsked);
-    const { habits } = this;
+    const { behaviours } = this;
     return Object.defineProperty(job, "worker", {
       get(): string {
-        habits.note(READS_WORKER);
+        behaviours.note(READS_WORKER);
         return name;
       },
     });

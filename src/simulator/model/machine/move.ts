@@ -19,7 +19,7 @@ export class Move {
   advance(thread: Thread, clockReads?: number): Thread {
     const { point, freshIds } = lookAhead(thread.point, this.state, clockReads);
     this.state.freshIds = freshIds;
-    return { point, draft: thread.draft };
+    return { point, uncommitted: thread.uncommitted };
   }
 
   /** The next ids are 9999, 9998 and so on. They have one length, so they fall as text too. */

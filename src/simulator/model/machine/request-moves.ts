@@ -102,8 +102,8 @@ function takeReply(move: Move, flight: Flight): Reply {
 }
 
 function leaveRunning(move: Move, flight: Flight): void {
-  const { point, draft, number, body, arrived } = flight;
-  replace(move, flight, { point, draft, number, body, arrived, waiter: undefined });
+  const { point, uncommitted, number, body, arrived } = flight;
+  replace(move, flight, { point, uncommitted, number, body, arrived, waiter: undefined });
 }
 
 /** With nobody waiting, a handler's replies go nowhere, and it is over with its last transaction. */
@@ -116,8 +116,12 @@ function goOnAlone(move: Move, flight: Flight, from: Thread, reads?: number): vo
   replace(move, flight, isOver ? undefined : arrivedAt(flight, thread, undefined));
 }
 
-function arrivedAt({ number, body }: Flight, { point, draft }: Thread, waiter?: number): Flight {
-  return { point, draft, number, body, arrived: true, waiter };
+function arrivedAt(
+  { number, body }: Flight,
+  { point, uncommitted }: Thread,
+  waiter?: number,
+): Flight {
+  return { point, uncommitted, number, body, arrived: true, waiter };
 }
 
 function replace({ state }: Move, flight: Flight, next: Flight | undefined): void {

@@ -1,6 +1,6 @@
 // A search makes a key for every edge. So this file builds no array for each actor, and loops by
 // index: V8 takes several times as long to compile `for … of`, and a small search is over by then.
-import { READS_CLOCK } from "../database/habits.ts";
+import { READS_CLOCK } from "../database/behaviours.ts";
 import type { Machine } from "./machine.ts";
 import {
   type Flight,
@@ -21,7 +21,7 @@ const DIGIT = 2 ** 15;
  */
 export function keyOf(machine: Machine, state: State): string {
   const { workers, callers, chores, flights, orchestrator, warehouse, freshIds } = state;
-  const clock = machine.habits.has(READS_CLOCK) ? state.clock : 0;
+  const clock = machine.behaviours.has(READS_CLOCK) ? state.clock : 0;
   const codes = [
     orchestrator.id,
     warehouse.id,
@@ -55,7 +55,7 @@ export function keyOf(machine: Machine, state: State): string {
 /** A thread's code is even, and larger than that of a worker at rest. */
 function codeOf(actor: Thread | keyof typeof RESTING): number {
   if (typeof actor === "string") return RESTING[actor];
-  return 2 * (actor.draft.id * POINTS + actor.point.id + 1);
+  return 2 * (actor.uncommitted.id * POINTS + actor.point.id + 1);
 }
 
 function workerCode(worker: WorkerState): number {

@@ -1,14 +1,14 @@
 import type { Request } from "../../language/messages.ts";
 import type { AllRows, Side } from "../../language/protocol.ts";
 import type { Cause } from "../../trace/trace.ts";
-import { type Draft, NO_DRAFT } from "../database/draft.ts";
 import type { Version } from "../database/engine.ts";
+import { NOTHING_UNCOMMITTED, type Uncommitted } from "../database/uncommitted.ts";
 import type { Point } from "./history.ts";
 
 /** Where a running generator stands, and what its open transaction has done. */
 export interface Thread {
   readonly point: Point;
-  readonly draft: Draft;
+  readonly uncommitted: Uncommitted;
 }
 
 /** A request whose handler has not finished, or whose reply has not been seen. */
@@ -77,7 +77,7 @@ export function copyOfState(state: State): State {
 }
 
 export function threadAt(point: Point): Thread {
-  return { point, draft: NO_DRAFT };
+  return { point, uncommitted: NOTHING_UNCOMMITTED };
 }
 
 export function rowsOf({ orchestrator, warehouse }: State): AllRows {
@@ -106,17 +106,17 @@ export function flightAwaitedBy({ flights }: State, worker: number): Flight | un
 }
 
 /** The threads on one database whose transactions hold a lock or wait for one. */
-export function threadsWithDrafts(state: State, side: Side): Thread[] {
+export function threadsInTransaction(state: State, side: Side): Thread[] {
   const found: Thread[] = [];
-  if (side === "warehouse") addDrafting(found, state.flights);
-  else addDrafting(addDrafting(found, state.workers), state.callers);
-  for (const chore of state.chores) if (chore.side === side) addDrafting(found, [chore]);
+  if (side === "warehouse") addOpenTransaction(found, state.flights);
+  else addOpenTransaction(addOpenTransaction(found, state.workers), state.callers);
+  for (const chore of state.chores) if (chore.side === side) addOpenTransaction(found, [chore]);
   return found;
 }
 
-function addDrafting(found: Thread[], actors: readonly (Thread | string)[]): Thread[] {
+function addOpenTransaction(found: Thread[], actors: readonly (Thread | string)[]): Thread[] {
   for (const actor of actors) {
-    if (typeof actor !== "string" && actor.draft !== NO_DRAFT) found.push(actor);
+    if (typeof actor !== "string" && actor.uncommitted !== NOTHING_UNCOMMITTED) found.push(actor);
   }
   return found;
 }

@@ -1,8 +1,8 @@
 // What a worker, a handler, a caller and a chore have in common: a generator, and a database.
 import type { Side } from "../../language/protocol.ts";
 import type { RowOperation } from "../../language/rows.ts";
-import type { Draft } from "../database/draft.ts";
 import type { Execution } from "../database/engine.ts";
+import type { Uncommitted } from "../database/uncommitted.ts";
 import type { Machine } from "./machine.ts";
 import {
   type Chore,
@@ -10,7 +10,7 @@ import {
   type State,
   type Thread,
   threadAt,
-  threadsWithDrafts,
+  threadsInTransaction,
 } from "./state.ts";
 import type { Actor } from "./steps.ts";
 
@@ -38,35 +38,42 @@ export function sideOf(state: State, actor: Actor): Side {
   return "request" in actor ? "warehouse" : "orchestrator";
 }
 
-/** No two transactions hold one lock, so a draft with a lock belongs to one thread alone. */
-export function draftsBeside(state: State, side: Side, own: Draft): Draft[] {
-  const drafts: Draft[] = [];
-  for (const { draft } of threadsWithDrafts(state, side)) if (draft !== own) drafts.push(draft);
-  return drafts;
+/** No two transactions hold one lock, so a uncommitted with a lock belongs to one thread alone. */
+export function uncommittedBeside(state: State, side: Side, own: Uncommitted): Uncommitted[] {
+  const allUncommitted: Uncommitted[] = [];
+  for (const { uncommitted } of threadsInTransaction(state, side))
+    if (uncommitted !== own) allUncommitted.push(uncommitted);
+  return allUncommitted;
 }
 
 /** Whether its statement waits for a lock that is still held. */
 export function isBlocked(machine: Machine, state: State, side: Side, thread: Thread): boolean {
   return (
-    thread.draft.wait !== undefined && retry(machine, state, side, thread).draft === thread.draft
+    thread.uncommitted.wait !== undefined &&
+    retry(machine, state, side, thread).uncommitted === thread.uncommitted
   );
 }
 
 /** Whether it waits for a transaction that waits, perhaps through others, for it. */
 export function isDeadlocked(machine: Machine, state: State, side: Side, thread: Thread): boolean {
-  const threads = threadsWithDrafts(state, side);
+  const threads = threadsInTransaction(state, side);
   let waiter: Thread | undefined = thread;
   for (const _ of threads) {
     if (!waiter || !isBlocked(machine, state, side, waiter)) return false;
-    const row: string = waiter.draft.wait?.rest[0] ?? "";
-    waiter = threads.find(({ draft }) => row in draft.locks);
-    if (waiter?.draft === thread.draft) return true;
+    const row: string = waiter.uncommitted.wait?.rest[0] ?? "";
+    waiter = threads.find(({ uncommitted }) => row in uncommitted.locks);
+    if (waiter?.uncommitted === thread.uncommitted) return true;
   }
   return false;
 }
 
-function retry(machine: Machine, state: State, side: Side, { point, draft }: Thread): Execution {
+function retry(
+  machine: Machine,
+  state: State,
+  side: Side,
+  { point, uncommitted }: Thread,
+): Execution {
   const { operation } = point.pending as { operation: RowOperation };
-  const others = draftsBeside(state, side, draft);
-  return machine.engines[side].execute(state[side], draft, operation, others);
+  const others = uncommittedBeside(state, side, uncommitted);
+  return machine.engines[side].execute(state[side], uncommitted, operation, others);
 }

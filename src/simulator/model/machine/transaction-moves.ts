@@ -1,13 +1,13 @@
 // A thread's steps inside a transaction. Each gives the thread as it stands afterwards.
 import type { Side } from "../../language/protocol.ts";
 import type { Failure } from "../../trace/trace.ts";
-import { type Draft, NO_DRAFT } from "../database/draft.ts";
+import { NOTHING_UNCOMMITTED, type Uncommitted } from "../database/uncommitted.ts";
 import type { Point } from "./history.ts";
 import type { Move } from "./move.ts";
 import { FAILURE } from "./rerun.ts";
 import { isInTransaction, type Thread, threadAt } from "./state.ts";
 import type { Actor } from "./steps.ts";
-import { draftsBeside, sideOf } from "./threads.ts";
+import { sideOf, uncommittedBeside } from "./threads.ts";
 
 /**
  * Runs the rest of the transaction and commits it, unless a statement has to wait. With `losesReply`,
@@ -16,11 +16,11 @@ import { draftsBeside, sideOf } from "./threads.ts";
 export function runTransaction(move: Move, actor: Actor, from: Thread, losesReply = false): Thread {
   const side = sideOf(move.state, actor);
   const thread = runStatements(move, side, actor, from, Infinity);
-  if (thread.draft.wait) return thread;
+  if (thread.uncommitted.wait) return thread;
   const { state } = move;
-  const { point, draft } = thread;
-  state[side] = move.machine.engines[side].commit(state[side], draft);
-  if (draft !== NO_DRAFT) tellWaiters(move, side, draft);
+  const { point, uncommitted } = thread;
+  state[side] = move.machine.engines[side].commit(state[side], uncommitted);
+  if (uncommitted !== NOTHING_UNCOMMITTED) tellWaiters(move, side, uncommitted);
   move.record?.end(
     side,
     actor,
@@ -68,30 +68,34 @@ export function firstPointOf({ point }: Thread): Point {
 function runStatements(move: Move, side: Side, actor: Actor, from: Thread, most: number): Thread {
   const { state, record } = move;
   const engine = move.machine.engines[side];
-  const others = draftsBeside(state, side, from.draft);
+  const others = uncommittedBeside(state, side, from.uncommitted);
   let point = firstPointOf(from);
-  let { draft } = from;
+  let { uncommitted } = from;
   for (let left = most; left > 0 && point.pending.kind === "statement"; left--) {
     const { operation } = point.pending;
-    const done = engine.execute(state[side], draft, operation, others);
+    const done = engine.execute(state[side], uncommitted, operation, others);
     state[side] = done.version;
-    draft = done.draft;
+    uncommitted = done.uncommitted;
     record?.call(side, actor, operation, done.result);
-    if (most === 1 || draft.wait) record?.statement(side, actor, point, done.result);
-    if (draft.wait) break;
+    if (most === 1 || uncommitted.wait) record?.statement(side, actor, point, done.result);
+    if (uncommitted.wait) break;
     point = point.next(done.result);
   }
-  return { point, draft };
+  return { point, uncommitted };
 }
 
-function tellWaiters({ state, machine }: Move, side: Side, committed: Draft): void {
+function tellWaiters({ state, machine }: Move, side: Side, committed: Uncommitted): void {
   const engine = machine.engines[side];
-  const others = draftsBeside(state, side, committed);
-  if (others.every((draft) => engine.afterCommitOf(committed, draft) === draft)) return;
+  const others = uncommittedBeside(state, side, committed);
+  if (others.every((uncommitted) => engine.afterCommitOf(committed, uncommitted) === uncommitted))
+    return;
   const tell = <T extends Thread | string>(thread: T): T =>
     typeof thread === "string"
       ? thread
-      : ({ ...(thread as Thread), draft: engine.afterCommitOf(committed, thread.draft) } as T);
+      : ({
+          ...(thread as Thread),
+          uncommitted: engine.afterCommitOf(committed, thread.uncommitted),
+        } as T);
   state.chores = state.chores.map((chore) => (chore.side === side ? tell(chore) : chore));
   if (side === "warehouse") state.flights = state.flights.map(tell);
   else [state.workers, state.callers] = [state.workers.map(tell), state.callers.map(tell)];

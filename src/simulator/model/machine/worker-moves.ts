@@ -1,6 +1,6 @@
 import { type Reply, type Request, UNKNOWN } from "../../language/messages.ts";
 import { asOutcome, workerName } from "../../language/rules.ts";
-import { NO_DRAFT } from "../database/draft.ts";
+import { NOTHING_UNCOMMITTED } from "../database/uncommitted.ts";
 import { runChore } from "./chore-moves.ts";
 import type { Move } from "./move.ts";
 import {
@@ -38,7 +38,14 @@ export function dispatch(move: Move, worker: number, body: Request, repeats?: nu
   const { state, machine } = move;
   const number = ++state.requestsSent;
   const point = machine.handlerOf(body);
-  const flight = { point, draft: NO_DRAFT, number, body, arrived: false, waiter: worker };
+  const flight = {
+    point,
+    uncommitted: NOTHING_UNCOMMITTED,
+    number,
+    body,
+    arrived: false,
+    waiter: worker,
+  };
   state.flights = [...state.flights, flight];
   move.record?.emit({ kind: "send", worker, request: number, body, ...(repeats && { repeats }) });
 }
@@ -80,8 +87,8 @@ export function carryOnPass(move: Move, worker: number, thread: Thread, reads?: 
   else setWorker(move, worker, outcome === "finished" ? "finished" : "idle");
 }
 
-function keepRunning(move: Move, worker: number, { point, draft }: Thread): void {
-  setWorker(move, worker, { point, draft, isEarly: isEarly(move, worker) });
+function keepRunning(move: Move, worker: number, { point, uncommitted }: Thread): void {
+  setWorker(move, worker, { point, uncommitted, isEarly: isEarly(move, worker) });
 }
 
 function isEarly({ state }: Move, worker: number): boolean {

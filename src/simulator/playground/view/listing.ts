@@ -1,4 +1,4 @@
-import type { MarkedListing, Place } from "../places.ts";
+import type { CodeLocation, MarkedListing } from "../code-locations.ts";
 import type { Play } from "../play.ts";
 import { create, group, type Panel, reveal, scroller } from "./dom.ts";
 
@@ -11,8 +11,8 @@ export function listing(title: string, markedIn: (play: Play) => MarkedListing):
   const box = scroller(`${title}, line by line`);
   const code = box.appendChild(create("pre"));
   const element = group("listing", title, box, notes);
-  let earlier: readonly Place[] = [];
-  const hasMoved = ({ who, line }: Place): boolean =>
+  let earlier: readonly CodeLocation[] = [];
+  const hasMoved = ({ who, line }: CodeLocation): boolean =>
     !earlier.some((place) => place.who === who && place.line === line);
   return {
     element,
@@ -37,7 +37,7 @@ export function listing(title: string, markedIn: (play: Play) => MarkedListing):
   };
 }
 
-function mark(line: HTMLElement, index: number, places: readonly Place[]): HTMLElement {
+function mark(line: HTMLElement, index: number, places: readonly CodeLocation[]): HTMLElement {
   const here = places.filter((place) => place.line === index);
   if (here.length > 0) line.setAttribute("aria-current", "step");
   if (places.length > 1) line.append(...here.flatMap(({ who }) => [" ", create("small", {}, who)]));

@@ -4,10 +4,11 @@ import { applyOnce, outboxSender } from "../../portable.ts";
 import { inOneTransaction } from "./parts.ts";
 import { races } from "./races.ts";
 import { receivers } from "./receivers.ts";
+import { recovery } from "./recovery.ts";
 import { senders } from "./senders.ts";
 import { time } from "./time.ts";
 
-const DESIGNS = { ...races, ...receivers, ...senders, ...time };
+const DESIGNS = { ...races, ...receivers, ...recovery, ...senders, ...time };
 const base = { sender: outboxSender, ...inOneTransaction(applyOnce) };
 
 export const designs = Object.fromEntries(

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { run } from "../../in-process/cases/run.ts";
+import { submit } from "../../in-process/cases/submit.ts";
+import { replay } from "../../in-process/replay.ts";
 import { transaction } from "../../language/index.ts";
-import { run } from "../../live/cases/run.ts";
-import { submit } from "../../live/cases/submit.ts";
-import { replay } from "../../live/replay.ts";
 import { scheduleWith } from "../../model/machine/schedule-with.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
 import { outbox, recordIntent } from "../../protocols/outbox.ts";
