@@ -60,6 +60,24 @@ function markFailed(request: Request): Steps<number> {
   );
 }
 
+// #region failJobAfterError
+export function* failJobAfterError(request: Request): Handler {
+  try {
+    return yield* acceptThenWork(request);
+  } catch {
+    // The job may have been saved, and nobody is working on it.
+    for (;;) {
+      try {
+        yield* markFailed(request);
+        return { status: "error" };
+      } catch {
+        // Marking it twice does no harm.
+      }
+    }
+  }
+}
+// #endregion
+
 const receiver: Receiver = {
   tables: [jobs],
   reserve: acceptThenWork,

@@ -1,7 +1,8 @@
 // In modules, not in cells, because the playground runs them in the page as well.
 import type { Protocol } from "lost-reply/simulator";
-import { doneOn } from "./accepted.ts";
+import { doneOn, failJobAfterError } from "./accepted.ts";
 import { checkedClaimFor, claimFor, claimForever } from "./claims.ts";
+import { commitRetried, commitRetriedSafely } from "./commit-retry.ts";
 import { withDeadline } from "./deadline.ts";
 import { epochCheckedOnce } from "./epoch-race.ts";
 import { keyInRow } from "./key-in-row.ts";
@@ -35,6 +36,11 @@ export const enoughRetention: Protocol = withDeadline(
 );
 export const doneOnAccepted: Protocol = doneOn("accepted", "completed");
 export const doneOnCompleted: Protocol = doneOn("completed");
+export const noticesFailedJobs: Protocol = {
+  ...doneOnCompleted,
+  name: "notices-failed-jobs",
+  receiver: { ...doneOnCompleted.receiver, reserve: failJobAfterError },
+};
 export const expiringClaim: Protocol = claimFor(
   seconds.claim,
   seconds.retryDelay,
@@ -53,6 +59,8 @@ export {
 };
 
 export const experiments: readonly Protocol[] = [
+  commitRetried,
+  commitRetriedSafely,
   epochCheckedOnce,
   keyInRow,
   shortRetention,
@@ -60,6 +68,7 @@ export const experiments: readonly Protocol[] = [
   enoughRetention,
   doneOnAccepted,
   doneOnCompleted,
+  noticesFailedJobs,
   claimForever,
   expiringClaim,
   checkedClaim,

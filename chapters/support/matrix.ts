@@ -10,7 +10,7 @@ import {
   verdictCell,
 } from "./counterexamples.ts";
 
-export const crashes = ["crash", "receiver-crash", "failed-transaction"];
+export const crashes = ["crash", "receiver-crash", "failed-transaction", "lost-commit-reply"];
 export const networkFaults = [
   "lost-request",
   "lost-reply",

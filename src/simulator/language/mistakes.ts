@@ -51,14 +51,18 @@ export function resumeChecked<T>(
 export function mustRun<T>(value: T): T {
   const notes = current;
   if (!notes || !isGenerator(value) || Object.hasOwn(value, "next")) return value;
-  notes.unstarted.set(
-    value,
-    new UsageError("This step is made and never run. Write yield* before it."),
-  );
+  const neverRun = new UsageError("This step is made and never run. Write yield* before it.");
+  notes.unstarted.set(value, neverRun);
   const { next } = value;
   value.next = (result) => {
     notes.unstarted.delete(value);
-    return next.call(value, result);
+    try {
+      return next.call(value, result);
+    } catch (error) {
+      // If the step was returned and then run by us, only this stack still has the protocol's line.
+      if (error instanceof UsageError) error.stack += `\n${neverRun.stack}`;
+      throw error;
+    }
   };
   return value;
 }

@@ -77,7 +77,7 @@ export function readLink(hash: string, id: string): Linked | undefined {
     throw new UsageError(`It has format ${format}, which needs a newer edition of this report.`);
   }
   const [name = "", workers = "", steps = "", position] = parts;
-  const written = steps.match(/[a-zNLF][RCO]?\d*/g) ?? [];
+  const written = steps.match(/[a-zA-Z][RCO]?\d*/g) ?? [];
   const hasPlace = /^\d+$/.test(position ?? "") && Number(position) <= written.length;
   const isWhole =
     format === "2" ? parts.length === 4 && hasPlace : format === "1" && parts.length === 3;

@@ -11,7 +11,7 @@ export interface Counterexample {
   /** The fewest faults that reach the violation. */
   readonly faults: number;
   /**
-   * Of the schedules with that many faults, it has the fewest overlaps and then the fewest steps.
+   * Of the schedules with that many faults, it has the fewest unusual steps and then the fewest steps.
    * For `stuck`, it also goes once round the cycle.
    */
   readonly schedule: Schedule;
