@@ -1,12 +1,12 @@
 import { resetSVGDefIds } from "vega";
 import { bytesPerMb, maxCellOutputMb } from "../../../notebook/limits.ts";
 import { checkSpelling } from "./checks/spelling.ts";
-import { showGaps } from "./gaps.ts";
 import { fitChart, leastWidth } from "./layout/fit-chart.ts";
-import { tooLargeAdvice } from "./run-view.ts";
-import type { Spec } from "./spec.ts";
+import { tooLargeAdvice } from "./layout/run-view.ts";
 import { contrastWithCells } from "./text-contrast.ts";
 import { markTooltips, withTooltips } from "./tooltips.ts";
+import { showGaps } from "./vega/gaps.ts";
+import type { Spec } from "./vega/spec.ts";
 
 /**
  * Vega adds these roles even when labels are off. A screen reader would find images with no name.

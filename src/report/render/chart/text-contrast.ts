@@ -1,7 +1,7 @@
 // In dark mode the page's text turns light, but a heat map's cells keep their colours.
 import type { View } from "vega";
-import { type SceneItem, sceneMarks } from "./scene.ts";
-import { ink } from "./theme.ts";
+import { ink } from "./layout/theme.ts";
+import { type SceneItem, sceneMarks } from "./vega/scene.ts";
 
 /** Makes a text that has no colour of its own black or white, if it stands on a coloured cell. */
 export function contrastWithCells(view: View): void {

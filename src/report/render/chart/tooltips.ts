@@ -1,7 +1,7 @@
 // A browser shows an SVG element's <title> on hover, but Vega writes none. It does write an item's
 // description as an attribute. So we put the tooltip there, and then move it to a <title>.
 import type { View } from "vega";
-import { addPoints, isPath, type SceneItem, type SceneMark, sceneMarks } from "./scene.ts";
+import { addPoints, isPath, type SceneItem, type SceneMark, sceneMarks } from "./vega/scene.ts";
 
 const prefix = "lost-reply-tooltip:";
 const described = new RegExp(`<(\\w+)([^>]*?) aria-label="${prefix}([^"]*)"([^>]*?)(/?)>`, "g");

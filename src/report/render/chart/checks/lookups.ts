@@ -1,8 +1,8 @@
 import { splitAccessPath } from "vega";
 import { cached } from "../../../../common/cached.ts";
-import { fieldsIn } from "../expressions.ts";
-import type { Row } from "../scene.ts";
-import { objectsIn, type Spec, stringsIn } from "../spec.ts";
+import { fieldsIn } from "../vega/expressions.ts";
+import type { Row } from "../vega/scene.ts";
+import { objectsIn, type Spec, stringsIn } from "../vega/spec.ts";
 import { checkField, refuse, valueAt } from "./values.ts";
 
 const several = "which the lookup finds in several rows that differ. Keep one row for each key.";

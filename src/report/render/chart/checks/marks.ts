@@ -1,7 +1,7 @@
 // Checks each drawn row against the fields that its mark reads, and the scales that placed it.
 import { splitAccessPath } from "vega";
-import type { Scale, SceneItem, SceneMark } from "../scene.ts";
-import { objectsIn, type Spec } from "../spec.ts";
+import type { Scale, SceneItem, SceneMark } from "../vega/scene.ts";
+import { objectsIn, type Spec } from "../vega/spec.ts";
 import { usesInExpression, usesOf } from "./uses.ts";
 import { checkField, refuse, valueAt } from "./values.ts";
 

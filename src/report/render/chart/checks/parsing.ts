@@ -1,6 +1,6 @@
 // Vega parses a missing field as null, and JavaScript makes a date of almost any text.
-import { isGap } from "../expressions.ts";
-import type { Row } from "../scene.ts";
+import { isGap } from "../vega/expressions.ts";
+import type { Row } from "../vega/scene.ts";
 import { notANumber, Unreadable } from "./values.ts";
 
 /** How Vega-Lite parses a field, or copies a nested one to the top of its row. */

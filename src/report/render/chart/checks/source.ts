@@ -1,7 +1,7 @@
 // Faults that can be seen in the specification, as its author wrote it.
 import { isRecord } from "../../../../notebook/values/encode.ts";
 import { refuseRemote } from "../../markup/images.ts";
-import { objectsIn, type Spec, stringsIn } from "../spec.ts";
+import { objectsIn, type Spec, stringsIn } from "../vega/spec.ts";
 
 /** With far more rows, Node would run out of memory and abort the whole process. */
 const maxSequenceRows = 10_000_000;

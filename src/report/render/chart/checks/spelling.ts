@@ -5,7 +5,7 @@ import { checkChoice, checkOptionNames } from "../../../../common/check-input.ts
 import { messageOf } from "../../../../common/errors.ts";
 import { didYouMean } from "../../../../common/wording.ts";
 import { isRecord, type Json } from "../../../../notebook/values/encode.ts";
-import type { Spec } from "../spec.ts";
+import type { Spec } from "../vega/spec.ts";
 
 interface Schema {
   $ref?: string;

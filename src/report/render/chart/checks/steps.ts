@@ -1,10 +1,10 @@
 // Vega drops a row that it cannot use, and says nothing. So a field is checked where a step of the
 // data flow reads it, which is after the author's filters have dropped what they should.
 import { Transform, transforms } from "vega";
-import { fieldsIn } from "../expressions.ts";
-import { skippingNulls } from "../gaps.ts";
-import type { Row } from "../scene.ts";
-import { objectsIn, type Spec } from "../spec.ts";
+import { fieldsIn } from "../vega/expressions.ts";
+import { skippingNulls } from "../vega/gaps.ts";
+import type { Row } from "../vega/scene.ts";
+import { objectsIn, type Spec } from "../vega/spec.ts";
 import { checkLookup, mayFindNothing } from "./lookups.ts";
 import { keepParsed, parsesField } from "./parsing.ts";
 import { usesInOperation, usesInStep, usesOf } from "./uses.ts";

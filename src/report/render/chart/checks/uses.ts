@@ -1,7 +1,7 @@
 // What each part of a compiled chart needs of the fields that it reads.
 import * as vega from "vega";
-import { fieldsIn } from "../expressions.ts";
-import { type Spec, stringsIn } from "../spec.ts";
+import { fieldsIn } from "../vega/expressions.ts";
+import { type Spec, stringsIn } from "../vega/spec.ts";
 import type { Need, Use } from "./values.ts";
 
 const { definition } = vega as unknown as {

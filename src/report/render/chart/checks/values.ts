@@ -1,6 +1,6 @@
 import { didYouMean } from "../../../../common/wording.ts";
-import { isGap } from "../expressions.ts";
-import type { Row } from "../scene.ts";
+import { isGap } from "../vega/expressions.ts";
+import type { Row } from "../vega/scene.ts";
 
 /**
  * What a use needs of a field. Some row must have it ("named"), and Vega must have parsed it

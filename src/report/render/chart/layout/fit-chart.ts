@@ -1,11 +1,11 @@
 import { mergeConfig, type View } from "vega";
 import type { Config } from "vega-lite";
-import { runView } from "../run-view.ts";
-import type { Spec } from "../spec.ts";
-import { chartTheme } from "../theme.ts";
+import type { Spec } from "../vega/spec.ts";
 import { type Measures, measure } from "./measures.ts";
 import { type Layout, maxWidth, remedies } from "./remedies.ts";
 import { wrapTitle } from "./rewrite.ts";
+import { runView } from "./run-view.ts";
+import { chartTheme } from "./theme.ts";
 
 const leastTextSize = 8.2;
 /** The page never gives a figure less room than this. */

@@ -1,6 +1,6 @@
 import type { View } from "vega";
-import { type PlacedMark, type SceneItem, type SceneMark, sceneMarks } from "../scene.ts";
-import { measureText, type TextStyle } from "../theme.ts";
+import { type PlacedMark, type SceneItem, type SceneMark, sceneMarks } from "../vega/scene.ts";
+import { measureText, type TextStyle } from "./theme.ts";
 
 /** What decides whether a drawn chart is legible. Lengths are in its own pixels. */
 export interface Measures {

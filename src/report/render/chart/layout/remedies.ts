@@ -1,8 +1,8 @@
 import type { Config } from "vega-lite";
-import type { Spec } from "../spec.ts";
-import { defaultSize } from "../theme.ts";
+import type { Spec } from "../vega/spec.ts";
 import type { Measures } from "./measures.ts";
 import { wrapPanels } from "./rewrite.ts";
+import { defaultSize } from "./theme.ts";
 
 /** A phone shrinks a chart of this width to about 60%, and its labels to 8.5 px. */
 export const maxWidth = 520;

@@ -1,7 +1,7 @@
 // Changes to a specification that affect its layout only, and never its data.
 import { textWidth } from "../../../../common/text-width.ts";
 import { isRecord, type Json } from "../../../../notebook/values/encode.ts";
-import type { Spec } from "../spec.ts";
+import type { Spec } from "../vega/spec.ts";
 
 /** Puts a single row of panels on several rows. A grid keeps its shape, which has a meaning. */
 export function wrapPanels(spec: Spec, columns: number): Spec | undefined {

@@ -1,5 +1,5 @@
 // To Vega-Lite, "Petal.Width" is the field "Width" inside "Petal", unless the dot has a backslash.
-import type { Json } from "../../../notebook/values/encode.ts";
+import type { Json } from "../../../../notebook/values/encode.ts";
 import { objectsIn, type Spec, stringsIn } from "./spec.ts";
 
 const fieldKeys =

@@ -1,13 +1,13 @@
 import * as vega from "vega";
 import { type Config, compile, type TopLevelSpec } from "vega-lite";
-import { checkMark } from "./checks/marks.ts";
-import { checkColourRanges, checkSource, checkTooltips, untypedFields } from "./checks/source.ts";
-import { addChecks } from "./checks/steps.ts";
-import { strictLogger } from "./checks/warnings.ts";
-import { escapeColumnNames, restoreColumnNames } from "./column-names.ts";
-import { propagateNulls } from "./expressions.ts";
-import { isPath, sceneMarks } from "./scene.ts";
-import { objectsIn, type Spec } from "./spec.ts";
+import { checkMark } from "../checks/marks.ts";
+import { checkColourRanges, checkSource, checkTooltips, untypedFields } from "../checks/source.ts";
+import { addChecks } from "../checks/steps.ts";
+import { strictLogger } from "../checks/warnings.ts";
+import { escapeColumnNames, restoreColumnNames } from "../vega/column-names.ts";
+import { propagateNulls } from "../vega/expressions.ts";
+import { isPath, sceneMarks } from "../vega/scene.ts";
+import { objectsIn, type Spec } from "../vega/spec.ts";
 import { measureText } from "./theme.ts";
 
 /** Parts of Vega that its type declarations leave out. */

@@ -1,5 +1,5 @@
 import type { Config } from "vega-lite";
-import { textWidth } from "../../../common/text-width.ts";
+import { textWidth } from "../../../../common/text-width.ts";
 
 export const ink = "var(--ink)";
 const [muted, rule] = ["var(--muted)", "var(--rule)"];

@@ -1,4 +1,4 @@
-import type { Json } from "../../../notebook/values/encode.ts";
+import type { Json } from "../../../../notebook/values/encode.ts";
 
 /** A Vega-Lite specification, the Vega one that it is compiled to, or any object inside either. */
 export type Spec = { [key: string]: Json };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { drawChart } from "./draw-chart.ts";
+import { drawChart } from "../draw-chart.ts";
 
 const q = (field, rest = {}) => ({ field, type: "quantitative", ...rest });
 const k = { field: "k" };
