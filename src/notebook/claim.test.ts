@@ -126,12 +126,20 @@ test.each([
   [{ rows: [{ mean: undefined }] }, "expects undefined at .rows[0].mean,"],
   [new Map([["a", Float64Array.of(Number.NaN)]]), "expects NaN at"],
   [new Array(1), "expects undefined at [0],"],
+  [[{ status: "rejected", reason: new Error("down") }], "expects a rejected promise at [0],"],
+  [{ undefined: 2 }, 'expects the key "undefined",'],
+  [`${1 / 0} ms`, 'expects "Infinity ms",'],
+  [`took ${-1 / 0}ms`, 'expects "took -Infinityms",'],
+  [`${Number.NaN}px`, 'expects "NaNpx",'],
+  [(1 / 0).toLocaleString(), 'expects "∞",'],
 ])("two sides that both failed with %o do not agree", (value, message) => {
   expect(() => claim("It holds", value, structuredClone(value))).toThrow(message);
 });
 
 test("zero has no sign, and a word may start as a failure does", () => {
   claim("Zero", { n: -0, list: Float64Array.of(-0) }, { n: 0, list: Float64Array.of(0) });
+  const order = { status: "rejected", reason: "no stock" };
+  claim("Order", order, { ...order });
   claim("Salt", ["NaNO3", "Infinity War"], ["NaNO3", "Infinity War"]);
   expect(stored).toEqual(["NaNO3", "Infinity War"]);
   expect(() => claim("Bytes", Buffer.of(1), Buffer.of(2))).toThrow("at [0]: observed 1");

@@ -5,12 +5,21 @@ import { math } from "./math.ts";
 test("only the dollars that the author wrote start a formula", () => {
   expect(math`${"$5 <b>"} and \$6: $p = ${0.5}\%$`.parts).toEqual([
     "$5 <b> and $6: ",
-    "p = 0.5\\%",
+    "p = {0.5}\\%",
     "",
   ]);
   expect(() => math`$x`).toThrow("never closed");
   expect(() => math`$${"\\frac"}$`).toThrow("Only a number");
   expect(() => math("$x$")).toThrow("with backticks");
+});
+
+test("a number is one piece of its formula, and neither a failed value nor an empty formula passes", () => {
+  expect(math`$x^${10} ${1e-7} ${-2.5e21}$`.parts[1]).toBe(
+    "x^{10} {1\\times10^{-7}} {-2.5\\times10^{21}}",
+  );
+  expect(() => math`$${Number.NaN}$`).toThrow("a failed calculation");
+  expect(() => math`${1 / 0} ms`).toThrow("a failed calculation");
+  expect(() => math`$$x$$`).toThrow("This formula is empty");
 });
 
 test("a marked caption or heading is typeset with the report's macros, and a string is not", async () => {

@@ -1,3 +1,5 @@
+import { looksFailed } from "./values/failed.ts";
+
 /** Text that has formulas in it. `math` makes it. */
 export class MathText {
   /** Text and TeX in turn, starting with text. */
@@ -24,14 +26,25 @@ export function math(template: TemplateStringsArray, ...values: (string | number
       else append(isInFormula() ? piece : piece.replaceAll("\\$", "$"));
     }
     if (index === values.length) break;
-    // A string would be read as TeX.
-    if (isInFormula() && typeof values[index] !== "number") {
-      throw new Error("Only a number can be put into a formula. Put text outside the dollars.");
-    }
-    append(String(values[index]));
+    const value = values[index];
+    if (looksFailed(value))
+      throw new Error(`This value is ${value}, which a failed calculation gives.`);
+    append(isInFormula() ? numberAsTex(value) : String(value));
   }
   if (isInFormula()) throw new Error("This formula is never closed. For a dollar sign, write \\$.");
+  if (parts.some((part, index) => index % 2 === 1 && part.trim() === "")) {
+    throw new Error("This formula is empty. Write one dollar on each side, as in $x$.");
+  }
   return new MathText(parts);
+}
+
+/** In braces, so that all of its digits go into an exponent or a fraction. */
+function numberAsTex(value: unknown): string {
+  // A string would be read as TeX.
+  if (typeof value !== "number") {
+    throw new Error("Only a number can be put into a formula. Put text outside the dollars.");
+  }
+  return `{${String(value).replace(/e\+?(.*)/, "\\times10^{$1}")}}`;
 }
 
 /** The parts of those texts that have formulas, under the same names. */
