@@ -42,7 +42,7 @@ export async function renderChapter(
     if (output.kind === "value") texts.set(snippet.token, output.text);
   }
   for (const [token, html] of await renderFormulas(inFormulas, draft)) rendered.set(token, html);
-  await refuseLocations(draft.embedded);
+
   for (const { kind, token } of chapter.snippets) {
     if (kind === "cell")
       rendered.set(token, `${tag("div", { class: "cell" }, rendered.get(token))}\n`);
@@ -89,6 +89,7 @@ export async function renderChapter(
     main || hidesMain ? "" : `<h1 data-number="${number}">${title.html}</h1>`,
     renderTokens(tokens, rendered, draft),
   );
+  await refuseLocations(html, draft);
   const sections = chapter.headings
     .filter((heading) => heading !== main && heading.level <= 2)
     .map((heading) => ({ id: heading.id, html: htmlOf(heading) }));

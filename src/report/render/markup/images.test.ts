@@ -1,6 +1,6 @@
 import { crc32, deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { project } from "../../testing/project.ts";
+import { notebook, project } from "../../testing/project.ts";
 
 const hex = (text) => Buffer.from(text.replace(/\s/g, ""), "hex");
 const number = (write, size, value) => {
@@ -70,6 +70,23 @@ test.each([
 ])("%s stops the build if the photo records a place", async (text, name, bytes) => {
   expect(await project({ "1-a.md": text, [name]: bytes }).failure()).toContain(
     `${name}: This image records a place (GPSLatitude)`,
+  );
+});
+
+const photo = jpeg("Exif\0\0", exif("30"));
+const photoUrl = `data:image/jpeg;base64,${photo.toString("base64")}`;
+
+test.each([
+  ["a widget's CSS", notebook('widget("./w.ts", { fallback: "<svg/>" });'), "p.jpg"],
+  ["a data URL", `![](${photoUrl})`, "1-a.md"],
+  ["a style", `<p style="background: url(${photoUrl})">Text</p>`, "1-a.md"],
+])("a photo in %s is checked too", async (_, text, name) => {
+  const widget = {
+    "w.ts": 'import "./w.css"; export default () => {};',
+    "w.css": "p { background: url(./p.jpg) }",
+  };
+  expect(await project({ "1-a.md": text, "p.jpg": photo, ...widget }).failure()).toContain(
+    `${name}: This image records a place`,
   );
 });
 

@@ -39,9 +39,19 @@ export function inlineImage(source: string, draft: Draft): string {
 
 const placeTag = /^(GPS(Dest)?(Lat|Long)itude|City|Sub-location|Location(Created|Shown)?)$/;
 
-/** A phone writes into each photo where it was taken, which is often somebody's home. */
-export async function refuseLocations(files: Map<string, Buffer>): Promise<void> {
-  for (const [path, bytes] of files) {
+const embeddedFile = /data:(?:image\/[\w+.-]+|application\/octet-stream);base64,([\w\s+/=%]+)/gi;
+
+/**
+ * A phone writes into each photo where it was taken, which is often somebody's home. We search the
+ * finished text of a chapter and its widgets, so it does not matter how a photo got there.
+ */
+export async function refuseLocations(html: string, draft: Draft): Promise<void> {
+  const texts = [
+    html,
+    ...[...draft.assets.values()].flatMap(({ script, style }) => [script, style]),
+  ];
+  for (const [, base64 = ""] of texts.join("\0").matchAll(embeddedFile)) {
+    const bytes = Buffer.from(decode(base64), "base64");
     const { default: reader } = await import("exifreader");
     // It fails for a file that is no image, or that has no metadata.
     const tags = await (async () => reader.load(bytes, { async: true }))().catch(() => ({}));
@@ -50,6 +60,8 @@ export async function refuseLocations(files: Map<string, Buffer>): Promise<void>
       ([name, { description }]) => placeTag.test(name) && !/^(0|NaN|)$/.test(String(description)),
     );
     if (!place) continue;
+    const [path = draft.chapter.path] =
+      [...draft.embedded].find(([, each]) => each.equals(bytes)) ?? [];
     fail(
       { path },
       `This image records a place (${place[0]}), which the page would publish. Export it without ` +

@@ -1,4 +1,6 @@
-import { join, posix } from "node:path";
+import { readFileSync } from "node:fs";
+import { extname, join, posix } from "node:path";
+import { browserBundle } from "../../../common/bundle-options.ts";
 import { sourceDir } from "../../../common/sources.js";
 import type { FigureOutput } from "../../../notebook/outputs.ts";
 import { isRecord, type Json } from "../../../notebook/values/encode.ts";
@@ -63,7 +65,10 @@ async function bundleWidget(
       stdin: { contents, resolveDir: draft.chaptersDir },
       plugins: [ownEntryPoints],
     });
-    for (const path of bundledFiles(metafile)) draft.track(path);
+    for (const path of bundledFiles(metafile)) {
+      draft.track(path);
+      if (extname(path) in browserBundle.loader) draft.embedded.set(path, readFileSync(path));
+    }
     return assets;
   } catch (error) {
     if (!isBuildFailure(error)) throw error;
