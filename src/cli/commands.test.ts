@@ -52,6 +52,11 @@ test("init, build and verify, with their exit codes", async () => {
       '01-first-report.md: table: tbl-chances (row 4, column "people")\n  published: 40\n  rerun:     41',
     ),
   });
+  for (const only of [[], ["--only", "1"]]) {
+    expect((await run("verify", ...only)).stdout.match(/chart: .*\n(?! )/g)).toEqual([
+      "chart: fig-chances (data[0][3].people): published 40, rerun 41\n",
+    ]);
+  }
   expect((await run("build")).stdout).toContain("was: 40\n  now: 41");
 });
 

@@ -8,22 +8,26 @@ const width = 200;
 
 /** `names` are what to call the published side and the rerun. */
 export function describeDifferences(found: Difference[], names: [string, string]): string {
-  const entries = firstFew(found, maxShown, ({ chapter, item, where, published, rerun }) =>
-    [
-      `${chapter}: ${abbreviate(item, width)}${where ? ` (${where})` : ""}`,
-      ...describeSides(names, published, rerun),
-    ]
-      .map(printable)
-      .join("\n"),
+  const entries = firstFew(found, maxShown, (each) =>
+    describeDifference(`${each.chapter}:`, each, names),
   );
   return entries.join("\n");
 }
 
-/** Two values on a line each, under their names. */
-export function describeSides(names: [string, string], first?: string, second?: string): string[] {
+/** A result's name, and its two values below it. A chart takes one line. */
+export function describeDifference(
+  prefix: string,
+  { item, where, published, rerun }: Omit<Difference, "chapter">,
+  names: [string, string],
+): string {
+  const heading = printable(`${prefix} ${abbreviate(item, width)}${where ? ` (${where})` : ""}`);
+  const values = excerpts(published ?? "(nothing)", rerun ?? "(nothing)").map(printable);
+  if (item.startsWith("chart: "))
+    return `${heading}: ${names.map((name, side) => `${name} ${values[side]}`).join(", ")}`;
   const pad = Math.max(...names.map((name) => name.length)) + 2;
-  const values = excerpts(first ?? "(nothing)", second ?? "(nothing)");
-  return names.map((name, side) => `  ${`${name}:`.padEnd(pad)}${values[side]}`);
+  return [heading, ...names.map((name, side) => `  ${`${name}:`.padEnd(pad)}${values[side]}`)].join(
+    "\n",
+  );
 }
 
 /** Removes control characters, so that a downloaded file cannot send commands to the terminal. */

@@ -4,7 +4,7 @@ import { isRecord, type Json } from "../notebook/values/encode.ts";
 import { abbreviate, formatValue } from "../notebook/values/format.ts";
 import { compareItem, keysOfBoth } from "../report/results/compare.ts";
 import type { ItemResult, Results } from "../report/results/results.ts";
-import { describeSides, printable } from "./differences.ts";
+import { describeDifference, printable } from "./differences.ts";
 
 const maxWidth = 100;
 const names: [string, string] = ["published", "rerun"];
@@ -18,25 +18,24 @@ export function resultsSideBySide(
       const before = published[chapter] ?? {};
       return keysOfBoth(before, items).flatMap((key) => describeItem(key, before[key], items[key]));
     })
-    .map(printable)
     .join("\n");
 }
 
 /** A claim, a value or a table is always shown. Of other things, we show only what has changed. */
-function describeItem(key: string, before?: ItemResult, after?: ItemResult): string[] {
+function describeItem(item: string, before?: ItemResult, after?: ItemResult): string[] {
   const found = compareItem(before, after);
-  const heading = `${found.length === 0 ? "[same]" : "[DIFFERS]"} ${abbreviate(key, 2 * maxWidth)}`;
+  const mark = found.length === 0 ? "[same]" : "[DIFFERS]";
   const kind = (after ?? before)?.kind;
   if (kind === "claim" || kind === "value") {
-    return [heading, ...describeSides(names, shownValue(before), shownValue(after))];
+    const values = { published: shownValue(before), rerun: shownValue(after) };
+    return [describeDifference(mark, { item, ...values }, names)];
   }
   const grids = [gridOf(before), gridOf(after)] as const;
-  const isExplained = kind === "table" && !isDeepStrictEqual(...grids);
-  const details = (isExplained ? [] : found).flatMap(({ where, published, rerun }) => [
-    ...(where ? [`  at ${where}`] : []),
-    ...describeSides(names, published, rerun),
-  ]);
-  return [heading, ...(kind === "table" ? tables(...grids) : []), ...details];
+  if (found.length > 0 && (kind !== "table" || isDeepStrictEqual(...grids))) {
+    return found.map((each) => describeDifference(mark, { item, ...each }, names));
+  }
+  const heading = printable(`${mark} ${abbreviate(item, 2 * maxWidth)}`);
+  return [heading, ...(kind === "table" ? tables(...grids) : [])];
 }
 
 function shownValue(item?: ItemResult): string | undefined {

@@ -10,17 +10,18 @@ export const packageDir = dirname(
 );
 export const sourceDir = join(packageDir, "src");
 export const compiledDir = join(packageDir, "dist");
-/** Holds the fingerprint of the sources that dist/ was compiled from, and the hash of each. */
+/** Holds the fingerprint of the sources that dist/ was compiled from, and the names of its files. */
 export const stampPath = join(compiledDir, "sources.json");
 
 /**
- * Whether a file is part of the package as it is installed: no test, and no editor's backup.
+ * Whether a file is source of the package as it is installed: no test, log or editor's backup.
  * @param {string} path
  */
 export function isOwnSource(path) {
   return (
     path.startsWith(sourceDir + sep) &&
-    !/[\\/]([.#]|testing[\\/])|(\.test\.ts|~|\.orig)$/.test(path.slice(sourceDir.length))
+    /\.([cm]?[jt]s|css|html|json|md|sql|svg|woff2)$/.test(path) &&
+    !/[\\/]([.#]|testing[\\/])|\.test\.ts$/.test(path.slice(sourceDir.length))
   );
 }
 
@@ -40,11 +41,16 @@ export function fingerprint() {
   return hash.digest("hex");
 }
 
-/** @returns {{ fingerprint: string, hashes: Record<string, string> } | undefined} */
-export function readStamp() {
-  return existsSync(stampPath) ? JSON.parse(readFileSync(stampPath, "utf8")) : undefined;
-}
-
 export function isCompiled() {
-  return readStamp()?.fingerprint === fingerprint();
+  try {
+    /** @type {{ fingerprint: string, files: string[] }} */
+    const stamp = JSON.parse(readFileSync(stampPath, "utf8"));
+    return (
+      stamp.fingerprint === fingerprint() &&
+      stamp.files.every((name) => existsSync(join(compiledDir, name)))
+    );
+  } catch {
+    // The stamp is missing or damaged.
+    return false;
+  }
 }

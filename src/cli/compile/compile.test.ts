@@ -1,6 +1,6 @@
 // A copy of the package, as a user of a clone or of an installed package meets it.
-import { spawnSync } from "node:child_process";
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../common/sha256.ts";
@@ -36,6 +36,54 @@ test("an edit to src/ is never ignored", () => {
     status: 2,
     stderr: expect.stringContaining("could not compile its source"),
   });
+});
+
+test("a build fails if its source is edited and compiled again while it starts", () => {
+  const copy = copyOfPackage();
+  mkdirSync(join(copy, "chapters"));
+  writeFileSync(join(copy, "chapters/1-a.md"), "Text.");
+  // The old main.js stands for a command that has loaded it, and was paused.
+  writeFileSync(join(copy, "dist/paused.js"), readFileSync(join(copy, "dist/main.js")));
+  appendFileSync(join(copy, "src/report/render/page/page.ts"), "// Newer.\n");
+  expect(node(copy, "src/cli/bin.js", "--version").status).toBe(0);
+  expect(node(copy, "dist/paused.js", "build").stderr).toContain("page.ts: This input changed");
+});
+
+test.each([
+  ["a deleted program", (dist) => rmSync(join(dist, "main.js"))],
+  ["a damaged stamp", (dist) => writeFileSync(join(dist, "sources.json"), "{")],
+])("after %s, the command compiles again", (_, damage) => {
+  const copy = copyOfPackage();
+  damage(join(copy, "dist"));
+  expect(node(copy, "src/cli/bin.js", "--version")).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("a tarball has no old chunk", () => {
+  const copy = copyOfPackage();
+  writeFileSync(join(copy, "dist/chunk-OLD.js"), "");
+  const { stdout } = spawnSync("npm pack --dry-run --json", { cwd: copy, shell: true });
+  const names = JSON.parse(stdout)[0].files.map(({ path }) => path);
+  expect(names).toContain("dist/main.js");
+  expect(names).not.toContain("dist/chunk-OLD.js");
+});
+
+test("watch asks for a restart after an edit to the notebook, which the generator has loaded too", async () => {
+  const copy = copyOfPackage();
+  mkdirSync(join(copy, "chapters"));
+  writeFileSync(join(copy, "chapters/1-a.md"), "Text.");
+  const child = spawn(process.execPath, ["src/cli/bin.js", "watch"], { cwd: copy });
+  let printed = "";
+  child.stderr.on("data", (text) => {
+    printed += text;
+  });
+  const prints = (text) => expect.poll(() => printed, { timeout: 60_000 }).toContain(text);
+  try {
+    await prints("up to date");
+    appendFileSync(join(copy, "src/notebook/values/format.ts"), "// Newer.\n");
+    await prints("Start watch again");
+  } finally {
+    child.kill();
+  }
 });
 
 test("the linter refuses an import against the layers, and folders that import each other", () => {

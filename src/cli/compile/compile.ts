@@ -50,19 +50,19 @@ export async function compile(): Promise<void> {
     // A file that is saved meanwhile changes the fingerprint, and we go round again.
     while (!isCompiled()) {
       const before = fingerprint();
-      const hashes = sourceFiles().map((path) => [portablePath(packageDir, path), hashInput(path)]);
-      const files = await bundles();
+      const files = [...(await bundles()), ...Object.entries(wrappers)];
       rmSync(stampPath, { force: true });
       // Old chunks stay, because a running "watch" may still load them.
-      for (const [name, text] of [...files, ...Object.entries(wrappers)]) replaceFile(name, text);
+      for (const [name, text] of files) replaceFile(name, text);
       writeTypes();
-      const stamp = { fingerprint: before, hashes: Object.fromEntries(hashes) };
+      const stamp = { fingerprint: before, files: files.map(([name]) => name) };
       if (fingerprint() === before) replaceFile(basename(stampPath), JSON.stringify(stamp));
     }
   });
 }
 
 async function bundles(): Promise<[name: string, text: string][]> {
+  const hashes = sourceFiles().map((path) => [portablePath(packageDir, path), hashInput(path)]);
   const shared = { ...nodeBundle, outdir: compiledDir };
   const results = await Promise.all([
     build({
@@ -72,6 +72,7 @@ async function bundles(): Promise<[name: string, text: string][]> {
       // Keeps lazy imports lazy, and gives all entry points one copy of each module.
       splitting: true,
       plugins: [prebuiltVega],
+      define: { compiledSources: JSON.stringify(hashes) },
     }),
     // It starts once for each chapter, and Node starts one CommonJS file sooner.
     build({

@@ -25,7 +25,15 @@ export function findClaimCalls(program: Program): ClaimCall[] {
   walk(program, (call, ancestors) => {
     if (call.type !== "CallExpression" || !names.has(nameOf(call.callee))) return;
     const last = call.arguments.at(-1);
-    if (!last || ancestors.some((outer) => redeclares(outer, nameOf(call.callee)))) return;
+    const [variable] = nameOf(call.callee).split(".");
+    if (
+      !last ||
+      ancestors
+        .flatMap(declarationsIn)
+        .flatMap(boundNames)
+        .some((name) => name === variable)
+    )
+      return;
     const lastArgument = last.type === "SpreadElement" ? last.argument : last;
     calls.push({ call, lastArgument, route: routeTo([...ancestors, call]) });
   });
@@ -44,15 +52,26 @@ function importedNames({ body }: Program): Set<string> {
   );
 }
 
-/** Whether a function or a block has something of its own with this name. */
-function redeclares(scope: Node, name: string): boolean {
-  const statements = scope.type === "BlockStatement" ? scope.body : [];
-  const declared = statements.flatMap((node): Node[] =>
-    node.type === "VariableDeclaration" ? node.declarations : [node],
-  );
-  return [...("params" in scope ? scope.params : []), ...declared].some(
-    (node) => nameOf(("id" in node && node.id) || node) === name,
-  );
+/** What may declare a variable that is local to this function, block, loop or `catch`. */
+function declarationsIn(scope: Node): (Node | null | undefined)[] {
+  if ("params" in scope) return scope.params;
+  if (scope.type === "BlockStatement") return scope.body;
+  if (scope.type === "SwitchStatement") return scope.cases.flatMap(({ consequent }) => consequent);
+  if (scope.type === "ForStatement") return [scope.init];
+  if (scope.type === "ForOfStatement" || scope.type === "ForInStatement") return [scope.left];
+  return scope.type === "CatchClause" ? [scope.param] : [];
+}
+
+/** The variables that a declaration or a pattern such as `{ a, b: [c] }` makes. */
+function boundNames(node: Node | null | undefined): string[] {
+  if (!node) return [];
+  if (node.type === "VariableDeclaration") return node.declarations.flatMap(boundNames);
+  if (node.type === "ObjectPattern") return node.properties.flatMap(boundNames);
+  if (node.type === "ArrayPattern") return node.elements.flatMap(boundNames);
+  if (node.type === "ObjectProperty") return boundNames(node.value);
+  if (node.type === "AssignmentPattern") return boundNames(node.left);
+  if (node.type === "RestElement") return boundNames(node.argument);
+  return "id" in node ? boundNames(node.id) : [nameOf(node)];
 }
 
 function nameOf(node: Node): string {

@@ -116,6 +116,11 @@ function work(job: string) { claim(job, 1, 0); }`),
     "3-c.md": notebook(`const queue = { claim(job: string, worker: number, now: number) {} };
 for (const worker of [] as number[]) queue.claim("send the invoices", worker, 30);
 function work(claim: typeof queue.claim) { claim("send the invoices", 1, 30); }
+for (const claim of [] as (typeof queue.claim)[]) claim("send the invoices", 1, 30);
+for (let claim = queue.claim; Date.now() < 0; ) claim("send the invoices", 1, 30);
+try {} catch (claim: any) { claim(1); }
+function unpack({ a: [claim = queue.claim] }: { a: any[] }) { claim(1); }
+function take() { const { claim } = queue; claim("send the invoices", 1, 30); }
 function rest() { const claim = queue.claim; claim("send the invoices", 1, 30); }`),
   }).build();
   expect(Object.values(items).flatMap(({ statement }) => statement ?? [])).toEqual([
@@ -140,4 +145,21 @@ each(claim, [1]);`;
   expect(Object.keys(items)).toEqual(["claim: Is 1"]);
   expect(html.match(/aria-label="Checked:"/g)).toHaveLength(1);
   expect(await project(notebook(`${code}\neach(claim, [2]);`)).failure()).toContain("false: Is 2");
+});
+
+test("an inline value cannot be an infinite number with a unit", async () => {
+  expect(await project('`{ts} 1 / 0 + " ms"`').failure()).toContain(
+    '"Infinity ms", which a failed',
+  );
+});
+
+test("a false claim of a finished chapter is named when another chapter throws", async () => {
+  const report = project({
+    "1-a.md": notebook('claim("One is two", 1, 2);'),
+    "2-b.md": cell(`import { existsSync } from "node:fs";
+while (!existsSync("../go")) await new Promise((done) => setTimeout(done, 20));
+throw new Error("Broken");`),
+  });
+  const failure = await report.failure({ onChapterDone: () => report.write("go", "") });
+  expect(failure).toMatch(/is false: One is two.*2-b\.md:4:\d+: Broken/s);
 });

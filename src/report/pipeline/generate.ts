@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import pLimit from "p-limit";
 import { projectNames } from "../base/machine-paths.ts";
-import { type ChapterError, joinErrors } from "../base/problem.ts";
+import { ChapterError, joinErrors } from "../base/problem.ts";
 import { sideBySide } from "../base/tasks.ts";
 import { type ChapterModule, chapterModule } from "../compile/chapter-module.ts";
 import type { CheckerOptions } from "../compile/type-checker.ts";
@@ -81,14 +81,23 @@ export async function generate(
     budget: new PageBudget(),
     onDone: progress(options, chosen.length),
   };
-  const [, assets, own, ...finished] = await sideBySide(options.signal, (signal) => [
+  const own = stages.ownSources();
+  const falseClaims: (ChapterError | undefined)[] = [];
+  const [, assets, ...finished] = await sideBySide(options.signal, (signal) => [
     stages.checkTypes(chosen, { ...options, chaptersDir }),
     stages.pageAssets(),
-    stages.ownSources(),
-    ...chosen.map((module) =>
-      stages.finish(module, { ...shared, signal, isFirst: module === modules[0] }),
-    ),
-  ]);
+    ...chosen.map(async (module, index) => {
+      const chapter = await stages.finish(module, {
+        ...shared,
+        signal,
+        isFirst: module === modules[0],
+      });
+      falseClaims[index] = chapter.run.falseClaims;
+      return chapter;
+    }),
+  ]).catch((error) => {
+    throw error instanceof ChapterError ? joinErrors([...falseClaims, error]) : error;
+  });
 
   // Make sure that no input has changed since it was read.
   requireUnchanged(sources, own, ...finished.map(({ inputs }) => inputs));
@@ -102,7 +111,7 @@ export async function generate(
     manifest: describeBuild(finished, results, { own, chaptersDir, pathNames }),
     assets,
     finished,
-    falseClaims: joinErrors(finished.map(({ run }) => run.falseClaims)),
+    falseClaims: joinErrors(falseClaims),
   };
 }
 

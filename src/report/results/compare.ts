@@ -13,8 +13,9 @@ export interface Difference {
   rerun?: string;
 }
 
-export const maxDifferencesPerItem: number = 5;
-export const wholeChapter: string = "the whole chapter";
+export const maxDifferencesPerItem = 5;
+export const wholeChapter = "the whole chapter";
+
 const mainFields = ["observed", "text", "rows", "data"];
 
 export function compareResults(
@@ -43,7 +44,8 @@ export function compareItem(
 ): Omit<Difference, "chapter" | "item">[] {
   const show = (value: Json | undefined): string | undefined =>
     value === undefined ? undefined : formatValue(value);
-  const found = differences(before, after, maxDifferencesPerItem);
+  // One changed row often moves all the others of a chart, so its first difference is enough.
+  const found = differences(before, after, after?.kind === "chart" ? 1 : maxDifferencesPerItem);
   if (found.length === 0) return [];
   if (!before || !after)
     return [{ published: show(mainValue(before)), rerun: show(mainValue(after)) }];

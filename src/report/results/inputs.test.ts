@@ -19,8 +19,16 @@ test.each([
   ]);
 });
 
-test("every file of the package is an input, whatever its kind, but no test or backup", () => {
-  const names = ["a/boot.cjs", "font.woff2", "a.test.ts", "testing/a.ts", "a.ts~", ".a.ts.swp"];
+test("every source file of the package is an input, but no test, log or backup", () => {
+  const names = [
+    "a/boot.cjs",
+    "font.woff2",
+    "a.test.ts",
+    "testing/a.ts",
+    "a.ts~",
+    "npm-debug.log",
+    ".a.ts.swp",
+  ];
   expect(names.filter((name) => isOwnSource(join(sourceDir, name)))).toEqual(names.slice(0, 2));
 });
 

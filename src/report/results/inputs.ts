@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, join, posix, sep } from "node:path";
 import { packageName } from "../../common/package-info.ts";
-import { isOwnSource, packageDir, readStamp, sourceDir } from "../../common/sources.js";
+import { isOwnSource, packageDir, sourceFiles } from "../../common/sources.js";
 import { bytesPerMb, maxFileMb } from "../../notebook/limits.ts";
 import { hashContent, missingHash } from "../../notebook/read-file.ts";
 import type { PathNames } from "../base/machine-paths.ts";
@@ -60,14 +60,16 @@ function failAsChanged(path: string): never {
   );
 }
 
+/** The compiler writes this into the bundle. It does not exist when this file runs from src/. */
+declare const compiledSources: [name: string, hash: string][] | undefined;
+
 /**
- * All of our source counts as input. These are the hashes of what was compiled, so a report never
- * names a newer source than the code that built it.
+ * All of our source counts as input. These hashes are part of the running code, so a build fails
+ * if the source is newer, even if another command has compiled it meanwhile.
  */
-export async function ownSources(): Promise<Inputs> {
-  const hashes = Object.entries(readStamp()?.hashes ?? {});
-  if (hashes.length === 0) failAsChanged(sourceDir);
-  return new Map(hashes.map(([name, hash]) => [join(packageDir, name), hash]));
+export function ownSources(): Inputs {
+  if (typeof compiledSources === "undefined") return hashInputs(sourceFiles());
+  return new Map(compiledSources.map(([name, hash]) => [join(packageDir, name), hash]));
 }
 
 /** A name that is the same wherever the chapters and the package are. */

@@ -63,7 +63,7 @@ export class Memory implements Stages {
   };
 
   /** A preview goes on after an edit to src/, which the chapters import as it is now. */
-  ownSources = async (): Promise<Inputs> => hashInputs(sourceFiles());
+  ownSources = (): Inputs => hashInputs(sourceFiles());
 
   /**
    * Call this when a code file changes. A file of types is in no bundle, but can break any chapter.

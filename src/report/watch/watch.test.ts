@@ -191,3 +191,9 @@ test("with only, one chapter runs, and may refer to the others", async () => {
   await live.shows(">1001<");
   expect(live.ran).toEqual(["2-b.md", "2-b.md"]);
 });
+
+test("beside a false claim, the page does not say that each was checked", async () => {
+  const live = await watching(notebook('claim("One is two", 1, 2);'));
+  await live.shows("This preview has a false one");
+  expect(await live.page()).not.toContain("Each was computed and checked");
+});

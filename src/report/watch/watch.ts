@@ -30,7 +30,7 @@ interface WatchOptions extends RunSettings {
 const maxRepeats = 5;
 
 /** What this process has loaded. The page's styles and script, and the simulator, are read anew. */
-const generatorCode = /^(cli|common|report)\b(?!.*[\\/]browser[\\/]).*\.[jt]s$/;
+const generatorCode = /^(cli|common|notebook|report)\b(?!.*[\\/]browser[\\/]).*\.[jt]s$/;
 
 /** Serves the report from memory until `signal` aborts. Writes nothing to `build/` or `runs/`. */
 export async function watch(options: WatchOptions): Promise<void> {

@@ -9,7 +9,10 @@ import { pageIds } from "../draft/links.ts";
 export function renderClaimsIndex(chapters: RenderedChapter[], rerun: string): string {
   const groups = chapters.filter(({ draft }) => draft.claims.length > 0);
   if (groups.length === 0) return "";
-  const total = groups.reduce((sum, { draft }) => sum + draft.claims.length, 0);
+  const claims = groups.flatMap(({ draft }) => draft.claims);
+  const outcome = claims.some(({ isFalse }) => isFalse)
+    ? "This preview has a false one, which would stop a build."
+    : "Each was computed and checked while the page was built; a false one would have stopped the build.";
   const lists = groups.map(({ draft, title }) => {
     const entries = draft.claims.map(({ id, key, statement, isFalse }) =>
       tag(
@@ -30,12 +33,7 @@ export function renderClaimsIndex(chapters: RenderedChapter[], rerun: string): s
     "section",
     { class: "back-matter", id: pageIds.claims },
     tag("h1", {}, "All claims"),
-    tag(
-      "p",
-      {},
-      `This report makes ${count(total, "claim")}. Each was computed and checked while the page was `,
-      "built; a false one would have stopped the build.",
-    ),
+    tag("p", {}, `This report makes ${count(claims.length, "claim")}. ${outcome}`),
     rerun,
     lists.join("\n"),
   );
