@@ -121,7 +121,9 @@ The numbers of 1-a.md (1 chapter, 1 claim, 3 results in all) agree with build/re
   });
   expect(await verify("build/index.html")).toMatchObject({
     code: 3,
-    stdout: expect.stringMatching(/\nPartly checked: 1-a\.md .*\n$/),
+    stdout: expect.stringMatching(
+      /\nPartly checked: the stored results of 1-a\.md .* shows was not compared.*\n$/,
+    ),
   });
 
   report.write("chapters/1-a.md", source.replace("b: 2", "b: 3"));

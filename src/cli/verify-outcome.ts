@@ -24,7 +24,7 @@ export function describeVerification(
   const isListed = flags.only !== undefined;
   const lines = [
     outcome !== "differs" && changes && hasOtherSources(changes)
-      ? "The results agree with the published ones, but the report was built from other sources."
+      ? "The results agree with those that the report stores, but the report was built from other sources."
       : "",
     ...list("Inputs that are not the published ones:", (changes?.inputs ?? []).map(describeInput)),
     ...list("Other versions than the published ones:", versions.map(describeVersion)),
@@ -56,13 +56,16 @@ function conclude(
       3,
       'If this report is yours, run "lost-reply build". If it is not, get the source that it was built',
       'from, run "npm ci" there and verify again. Only that can show that nobody edited the page.',
-      `Not verified: the results agree (${summarise(rerun)}), but the rest of ${path} differs. Its manifest lists other ${cause} than yours.`,
+      `Not verified: the stored results agree (${summarise(rerun)}), but the page ${path} differs, perhaps in a number that it shows. Its manifest lists other ${cause} than yours.`,
     ];
   }
   if (outcome === "one chapter") {
     const chapter = `${Object.keys(rerun)} (${summarise(rerun)})`;
     return hasPage
-      ? [3, `Partly checked: ${chapter} agrees. To verify all of ${path}, leave out --only.`]
+      ? [
+          3,
+          `Partly checked: the stored results of ${chapter} agree. What ${path} shows was not compared. For that, leave out --only.`,
+        ]
       : [0, `The numbers of ${chapter} agree with ${path}. Nothing else was checked.`];
   }
   return [

@@ -14,7 +14,7 @@ import { pageAssets } from "../render/draft/assets.ts";
 import { PageBudget } from "../render/draft/page-size.ts";
 import type { Report } from "../render/page/page.ts";
 import { hashInputs, ownSources, requireUnchanged } from "../results/inputs.ts";
-import { type Results, resultsOf } from "../results/results.ts";
+import { resultsOf } from "../results/results.ts";
 import { describeBuild } from "./describe-build.ts";
 import { type FinishedChapter, finishChapter } from "./finish-chapter.ts";
 
@@ -28,8 +28,8 @@ export interface RunSettings {
 
 export interface GenerateOptions extends RunSettings {
   workspace: Workspace;
-  /** Runs this chapter alone. The others' results are taken on trust, to number its references. */
-  only?: { name: string; others?: Results["chapters"] };
+  /** Runs only the chapter with this name. */
+  only?: string;
   /** Called for each input when it is first used, even if the pass fails later. */
   onInput?(path: string): void;
 }
@@ -68,7 +68,7 @@ export async function generate(
   for (const file of files) {
     modules.push(await stages.read(file, modules.at(-1)?.chapter.definitions));
   }
-  const chosen = modules.filter(({ chapter }) => chapter.name === (options.only ?? chapter).name);
+  const chosen = modules.filter(({ chapter }) => chapter.name === (options.only ?? chapter.name));
 
   // Check the types while each chapter runs and is rendered.
   const shared = {
@@ -103,7 +103,9 @@ export async function generate(
   requireUnchanged(sources, own, ...finished.map(({ inputs }) => inputs));
 
   // Collect the results and the manifest.
-  const results = collectResults(files, finished, options.only?.others);
+  const results = resultsOf(
+    Object.fromEntries(finished.map(({ module, results }) => [module.chapter.name, results])),
+  );
   return {
     chapters: modules.map(({ chapter }) => chapter),
     rendered: finished.map(({ rendered }) => rendered),
@@ -125,15 +127,4 @@ async function checkTypes(modules: ChapterModule[], options: CheckerOptions): Pr
 function progress({ onChapterDone }: RunSettings, total: number): (name: string) => void {
   let done = 0;
   return (name) => onChapterDone?.(name, ++done, total);
-}
-
-function collectResults(
-  files: ChapterFile[],
-  finished: FinishedChapter[],
-  others: Results["chapters"] = {},
-): Results {
-  const byName = new Map(finished.map(({ module, results }) => [module.chapter.name, results]));
-  return resultsOf(
-    Object.fromEntries(files.map(({ name }) => [name, byName.get(name) ?? others[name] ?? {}])),
-  );
 }

@@ -13,8 +13,7 @@ export interface Difference {
   rerun?: string;
 }
 
-export const maxDifferencesPerItem = 5;
-export const wholeChapter = "the whole chapter";
+const maxDifferencesPerItem = 5;
 
 const mainFields = ["observed", "text", "rows", "data"];
 
@@ -26,7 +25,7 @@ export function compareResults(
     const [before, after]: (ChapterResults | undefined)[] = [published[chapter], rerun[chapter]];
     if (!before || !after) {
       const [was, is] = [before, after].map((side) => side && `${Object.keys(side).length} items`);
-      return { chapter, item: wholeChapter, published: was, rerun: is };
+      return { chapter, item: "the whole chapter", published: was, rerun: is };
     }
     return keysOfBoth(before, after).flatMap((item) =>
       compareItem(before[item], after[item]).map((found) => ({ chapter, item, ...found })),

@@ -1,10 +1,10 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { parse } from "parse5";
 import { onTestFinished } from "vitest";
 import { ChapterError, describeFailure } from "../base/problem.ts";
 import { build } from "../build.ts";
-import { attribute, findNode, parsePage, textOf, walk } from "../verify/dom.ts";
 import { verify } from "../verify/verify.ts";
 
 /** A `ts` fence. As a chapter's first block, its code starts on line 2. */
@@ -61,24 +61,22 @@ export function project(files = {}) {
   return self;
 }
 
+function nodesIn(node) {
+  return [node, ...((node.content ?? node).childNodes ?? []).flatMap(nodesIn)];
+}
+
+const attribute = (node, name) => node.attrs?.find((each) => each.name === name)?.value;
+
 /** The text of the first element with this attribute value, as a browser would read it. */
 export function textAt(html, name, value) {
-  const element = findNode(parsePage(html), (node) => attribute(node, name) === value);
-  let text = "";
-  walk(element, true, (node) => {
-    text += textOf(node);
-    return true;
-  });
-  return text;
+  const element = nodesIn(parse(html)).find((node) => attribute(node, name) === value);
+  return nodesIn(element)
+    .map((node) => node.value ?? "")
+    .join("");
 }
 
 export function attributesIn(html, name) {
-  const values = [];
-  walk(parsePage(html), true, (node) => {
-    if (attribute(node, name) !== undefined) values.push(attribute(node, name));
-    return true;
-  });
-  return values;
+  return nodesIn(parse(html)).flatMap((node) => attribute(node, name) ?? []);
 }
 
 /** Code that acts as a simulator's case: it makes a folder in `runs/` and names it to the host. */

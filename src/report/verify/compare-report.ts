@@ -1,27 +1,22 @@
 import { isDeepStrictEqual } from "node:util";
-import { sha256 } from "../../common/sha256.ts";
+import { hashContent } from "../../notebook/read-file.ts";
 import type { ChapterError } from "../base/problem.ts";
 import type { Generated } from "../pipeline/generate.ts";
 import { renderPage } from "../render/page/page.ts";
-import { compareResults, type Difference, wholeChapter } from "../results/compare.ts";
+import type { Difference } from "../results/compare.ts";
+import { compareResults } from "../results/compare.ts";
 import { jsonText } from "../results/json-text.ts";
+import type { Manifest } from "../results/manifest.ts";
 import type { Results } from "../results/results.ts";
 import { type Changes, compareManifests, hasOtherSources, withStatedVersions } from "./changes.ts";
-import {
-  firstDifference,
-  firstDifferenceInChapter,
-  orderOfFigures,
-  withDownloadsHashed,
-} from "./page-text.ts";
 import { type Published, withPlainLineEnds } from "./published.ts";
-import { compareShown } from "./shown-items.ts";
 
 export interface Verification {
   /**
    * - `verified`: all of the named file agrees with the rerun.
    * - `differs`: a claim is false, a result differs, or the page does although its sources are the local ones.
-   * - `other sources`: the results agree, and the page differs, as do its inputs or renderers.
-   * - `one chapter`: the chapter that was rerun agrees, and the rest is unchecked.
+   * - `other sources`: the stored results agree, and the page differs, as do its inputs or renderers.
+   * - `one chapter`: the stored results of the chapter that was rerun agree, and the rest is unchecked.
    */
   outcome: "verified" | "differs" | "other sources" | "one chapter";
   /** The results of the chapters that were rerun, on both sides. */
@@ -45,64 +40,70 @@ export function compareReport(
   report: Generated,
   only?: string,
 ): Verification {
-  const { manifest, page, beside } = published;
+  const { manifest, page } = published;
   const chosen = ({ chapters }: Results): Results["chapters"] =>
     Object.fromEntries(Object.entries(chapters).filter(([name]) => (only ?? name) === name));
-  const rerun = chosen(report.results);
+  const [before, rerun] = [chosen(published.results), chosen(report.results)];
   const changes = manifest && compareManifests(manifest, report.manifest, only !== undefined);
   const { falseClaims } = report;
-  const verification = {
-    published: chosen(published.results),
+  const differences = [...compareResults(before, rerun), ...compareBeside(published)];
+  const found = {
+    published: before,
     rerun,
+    differences,
     changes,
     falseClaims,
     hasPage: page !== undefined,
   };
-  const wrong = compareResults(verification.published, rerun);
+
   // A false claim fails even if the published value is the same.
-  if (falseClaims) return { ...verification, outcome: "differs", differences: wrong };
-  if (beside) wrong.push(...compareBeside(published, beside));
-  if (page !== undefined && manifest) {
-    const stated = withStatedVersions(report.manifest, manifest);
-    const theirs = withDownloadsHashed(page);
-    const order = only ? orderOfFigures(theirs) : undefined;
-    const ours = withDownloadsHashed(
-      withPlainLineEnds(renderPage({ ...report, manifest: stated, order })),
-    );
-    const edit = only
-      ? firstDifferenceInChapter(theirs, ours, only)
-      : firstDifference(theirs, ours);
-    if (edit) wrong.push(...except(wrong, compareShown(theirs, ours, rerun)));
-    if (wrong.length === 0) wrong.push(...compareHash(published));
-    if (edit && wrong.length === 0) {
-      const outcome = hasOtherSources(changes) ? "other sources" : "differs";
-      return { ...verification, outcome, differences: [edit] };
-    }
-  }
-  if (wrong.length > 0) return { ...verification, outcome: "differs", differences: wrong };
-  return { ...verification, outcome: only ? "one chapter" : "verified", differences: [] };
+  if (falseClaims || differences.length > 0) return { ...found, outcome: "differs" };
+  if (only) return { ...found, outcome: "one chapter" };
+  const edit = page !== undefined && manifest && comparePage(page, manifest, report);
+  if (!edit) return { ...found, outcome: "verified" };
+  const outcome = hasOtherSources(changes) ? "other sources" : "differs";
+  return { ...found, outcome, differences: [edit] };
 }
 
-/** Leaves out the items that are reported already: a wrong stored result is also shown wrongly. */
-function except(known: Difference[], found: Difference[]): Difference[] {
-  const names = new Set(known.map(({ chapter, item }) => `${chapter}/${item}`));
-  return found.filter(({ chapter, item }) =>
-    [item, wholeChapter].every((name) => !names.has(`${chapter}/${name}`)),
-  );
-}
-
-function compareHash({ results, manifest }: Published): Difference[] {
-  const [published, rerun] = [manifest?.resultsSha256, sha256(jsonText(results))];
-  const item = "the hash of its results";
-  return published === rerun ? [] : [{ chapter: "index.html", item, published, rerun }];
+function comparePage(page: string, manifest: Manifest, report: Generated): Difference | undefined {
+  const ours = renderPage({ ...report, manifest: withStatedVersions(report.manifest, manifest) });
+  return firstDifference(withDownloadsHashed(page), withDownloadsHashed(withPlainLineEnds(ours)));
 }
 
 /** The page holds a copy of the other two files, whatever it was built from. */
-function compareBeside(page: Published, beside: NonNullable<Published["beside"]>): Difference[] {
+function compareBeside({ beside, ...page }: Published): Difference[] {
   return (["results", "manifest"] as const).flatMap((name) => {
-    if (isDeepStrictEqual(beside[name], page[name])) return [];
+    if (!beside || isDeepStrictEqual(beside[name], page[name])) return [];
     const found = firstDifference(jsonText(beside[name]), jsonText(page[name] ?? null));
     const where = "against the copy in index.html";
     return { item: "its content", ...found, chapter: `${name}.json`, where };
   });
+}
+
+const contextBefore = 60;
+const contextAfter = 140;
+
+/** Where two texts first differ, if they do.  */
+function firstDifference(published: string, rerun: string): Difference | undefined {
+  if (published === rerun) return undefined;
+  let [at, line] = [0, 1];
+  for (; published.charCodeAt(at) === rerun.charCodeAt(at); at++) {
+    if (published[at] === "\n") line++;
+  }
+  const excerpt = (text: string): string =>
+    text.slice(Math.max(at - contextBefore, 0), at + contextAfter);
+  return {
+    chapter: "index.html",
+    item: `the first difference is on line ${line}`,
+    published: excerpt(published),
+    rerun: excerpt(rerun),
+  };
+}
+
+/** A download is compared as its input is hashed, because Git changes a text file's line ends. */
+function withDownloadsHashed(page: string): string {
+  return page.replace(
+    /(?<= href="data:application\/octet-stream;base64,)[A-Za-z0-9+/]*={0,2}(?=" download=")/g,
+    (content) => hashContent(Buffer.from(content, "base64")),
+  );
 }

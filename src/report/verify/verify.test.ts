@@ -53,25 +53,22 @@ test.each([
 
 const falseHash = [/("chapters\/n\.txt":")./, "$1x"];
 
-test("edits to shown results are named, whatever the page says of its inputs", async () => {
-  const { differences, outcome } = await verifyEdited([
-    falseHash,
-    [">66</span>", ">67</span>"],
-    ["41n]])</code>", "40n]])</code>"],
-    [">41</td>", ">14</td>"],
-    [">printed 41<", ">printed 0<"],
-    [">42</span>", ">43</span>"],
-  ]);
-  expect(outcome).toBe("differs");
-  expect(differences.map((each) => each.published)).toEqual([
-    "67",
-    expect.stringContaining("40n"),
-    "14",
-    "printed 0",
-    "43",
-  ]);
-  expect(differences[2]).toMatchObject({ item: "table: tbl-counts", rerun: "41" });
-});
+test.each([
+  [">66</span>", ">67</span>"],
+  ["41n]])</code>", "40n]])</code>"],
+  [">41</td>", ">14</td>"],
+  [">printed 41<", ">printed 0<"],
+])(
+  "an edit to the shown result %s is quoted, whatever the page says of its inputs",
+  async (...edit) => {
+    const differences = [{ published: expect.stringContaining(edit[1]) }];
+    expect(await verifyEdited([edit])).toMatchObject({ outcome: "differs", differences });
+    expect(await verifyEdited([edit, falseHash])).toMatchObject({
+      outcome: "other sources",
+      differences,
+    });
+  },
+);
 
 test("a number changed through CSS does not pass with a false hash either", async () => {
   const style = ["</style>", '.value::after{content:"0"}</style>'];
@@ -132,26 +129,11 @@ describe("--only", () => {
     expect(Object.keys(verdict.rerun)).toEqual(["2-more.md"]);
   });
 
-  test("numbers the images and the drawings of another chapter as the page does", async () => {
-    const svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"></svg>';
-    const image = (name) => `![An image](p.svg){#fig-${name}}\n`;
-    const drawn = notebook(`figure('${svg}', { caption: "No label" });`);
-    const report = project({
-      "1-a.md": [image("a"), drawn, image("b"), cell(`figure('${svg}', { label: "fig-c" });`)].join(
-        "\n",
-      ),
-      "2-b.md": "@fig-a, @fig-b and @fig-c",
-      "p.svg": svg,
+  test("still catches an edit to a stored result, and suggests a name", async () => {
+    const { differences } = await verifyEdited([['"text":"42"', '"text":"43"']], {
+      only: "counts",
     });
-    expect((await report.build()).html).toContain('class="reference">Figure 3<');
-    expect(await report.verify({ only: "2" })).toMatchObject({ outcome: "one chapter" });
-  });
-
-  test("still catches an edit in it, and suggests a name", async () => {
-    const { differences } = await verifyEdited([[">Table 1</a>", ">Table 9</a>"]], {
-      only: "more",
-    });
-    expect(differences).toMatchObject([{ published: expect.stringContaining("Table 9") }]);
+    expect(differences).toMatchObject([{ published: '"43"', rerun: '"42"' }]);
     await expect(verifyEdited([], { only: "2-mroe" })).rejects.toThrow('Did you mean "2-more.md"?');
   });
 });

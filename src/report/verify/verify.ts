@@ -29,13 +29,14 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
   if (runsDir) requireWritable(runsDir);
   const owners = runsDir ? ownersOf(runsDir, chaptersDir) : [];
   const placeForFailure = (): string => runsDir ?? mkdtempSync(join(tmpdir(), "lost-reply-case-"));
-  const only = name === undefined ? name : { name, others: published.results.chapters };
 
   return withWorkspace(async (workspace) => {
-    const report = await generate(files, { ...options, workspace, only }).catch(async (error) => {
-      await keepFailedCase(error, placeForFailure, owners);
-      throw error;
-    });
+    const report = await generate(files, { ...options, workspace, only: name }).catch(
+      async (error) => {
+        await keepFailedCase(error, placeForFailure, owners);
+        throw error;
+      },
+    );
     const verification = compareReport(published, report, files.length > 1 ? name : undefined);
     if (runsDir === undefined) {
       await keepFailedCase(report.falseClaims, placeForFailure, owners);

@@ -47,7 +47,7 @@ export class Rebuilder {
     if (names !== this.#chapterNames) this.#memory.forgetPages();
     this.#chapterNames = names;
     const { only: wanted } = this.#options;
-    const only = wanted === undefined ? wanted : { name: chooseChapter(wanted, files) };
+    const only = wanted === undefined ? wanted : chooseChapter(wanted, files);
     const options = { ...this.#options, only, signal, workspace: this.#freshWorkspace() };
     return generate(files, options, this.#memory);
   }

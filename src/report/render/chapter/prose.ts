@@ -5,7 +5,7 @@ import { createMarkdown } from "../../read/markdown.ts";
 import { uniqueNames } from "../../read/names.ts";
 import type { Draft } from "../draft/draft.ts";
 import { stableId } from "../draft/draft.ts";
-import { decoration, escapeHtml, scrollingRegion, tag } from "../draft/html.ts";
+import { captionNumber, escapeHtml, scrollingRegion, tag } from "../draft/html.ts";
 import { inlineImage } from "../markup/images.ts";
 import { adoptMarkup, type Markup, tableBoxEnd } from "../markup/markup.ts";
 import { requireClosed } from "../markup/markup-tags.ts";
@@ -91,10 +91,8 @@ function renderToken(
   switch (token.type) {
     case "reference":
       return draft.hole((links) => links.reference(token.content, draft.chapter, at));
-    case "figure_number": {
-      const number = draft.hole(({ numbers }) => numbers.labelled(token.content, at));
-      return decoration("number", `${number}. `);
-    }
+    case "figure_number":
+      return captionNumber(draft.hole(({ numbers }) => numbers.labelled(token.content, at)));
     case "link_open":
       return `<a${draft.href(String(token.attrGet("href")), () => at)}${titled}>`;
     case "image": {

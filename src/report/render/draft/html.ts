@@ -34,9 +34,9 @@ export function folded(summary: string | undefined, className: string, content: 
   return tag("details", { class: className }, tag("summary", {}, escapeHtml(summary)), content);
 }
 
-/** Text that we add to an item, such as "Figure 3". `verify` does not compare it as a result. */
-export function decoration(className: string, html: string): string {
-  return tag("span", { class: className, "data-decor": true }, html);
+/** The start of a caption, such as "Figure 3. ". */
+export function captionNumber(number: string): string {
+  return tag("span", { class: "number" }, `${number}. `);
 }
 
 /** The start tag of a box that scrolls sideways, also for a reader with only a keyboard. */

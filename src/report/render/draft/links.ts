@@ -1,11 +1,12 @@
 import { unescape as decode } from "node:querystring";
 import { didYouMean } from "../../../common/wording.ts";
 import { fail, type Place } from "../../base/problem.ts";
-import type { Chapter, Heading } from "../../read/chapter.ts";
+import type { Chapter } from "../../read/chapter.ts";
 import { titleHeading, wordsOf } from "../../read/headings.ts";
 import type { Results } from "../../results/results.ts";
+
 import { escapeHtml, tag } from "./html.ts";
-import { type FigureOrder, Numbers } from "./numbers.ts";
+import { Numbers } from "./numbers.ts";
 import { type Standing, standingOf } from "./outline.ts";
 import { type Section, Sections } from "./sections.ts";
 
@@ -41,12 +42,7 @@ export class Links {
   /** Whether some chapters did not run, so that an unknown id may be one of theirs. */
   readonly #isPartial: boolean;
 
-  constructor(
-    chapters: Chapter[],
-    drafts: Targets[],
-    results: Results,
-    order: FigureOrder = new Map(),
-  ) {
+  constructor(chapters: Chapter[], drafts: Targets[], results: Results) {
     this.#chapters = new Map(chapters.map((chapter) => [chapter.name, chapter]));
     this.#drafts = new Map(drafts.map((draft) => [draft.chapter, draft]));
     this.#sections = new Sections(chapters);
@@ -65,7 +61,7 @@ export class Links {
     }
     for (const { ids, chapter } of drafts) for (const [id, at] of ids) declare(id, at, chapter);
     const lines = drafts.map(({ chapter, itemLines }) => [chapter.name, itemLines] as const);
-    this.numbers = new Numbers(chapters, results, new Map([...order, ...lines]));
+    this.numbers = new Numbers(chapters, results, new Map(lines));
   }
 
   standingOf(chapter: Chapter): Standing {

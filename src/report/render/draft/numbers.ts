@@ -5,9 +5,6 @@ import type { Results } from "../../results/results.ts";
 
 const numberedAs: Record<string, string> = { table: "Table", chart: "Figure", figure: "Figure" };
 
-/** For each chapter's name, a rank for each result by its key, and for each image by its label. */
-export type FigureOrder = Map<string, Map<string, number>>;
-
 /** The numbers of the report's tables, figures and equations, which run on through its chapters. */
 export class Numbers {
   readonly #counts: Map<string, number> = new Map();
@@ -15,10 +12,10 @@ export class Numbers {
   readonly #byItem: Map<string, string> = new Map();
   readonly #equations: Map<Equation, string> = new Map();
 
-  /** An image that has no rank in `order` is ranked by its line. */
-  constructor(chapters: Chapter[], results: Results, order: FigureOrder) {
+  /** `lines` has the line of each result, by its chapter's name and its key. */
+  constructor(chapters: Chapter[], results: Results, lines: Map<string, Map<string, number>>) {
     for (const chapter of chapters) {
-      this.#numberFigures(chapter, results, order.get(chapter.name));
+      this.#numberFigures(chapter, results, lines.get(chapter.name));
       for (const equation of chapter.equations) {
         const number = equation.tag ?? String(this.#next("Equation"));
         this.#equations.set(equation, number);
@@ -66,9 +63,7 @@ export class Numbers {
       },
     );
     const images = [...chapter.places].flatMap(([{ type, content }, { line }]) =>
-      type === "figure_number"
-        ? { noun: "Figure", key: content, label: content, line: lines?.get(content) ?? line }
-        : [],
+      type === "figure_number" ? { noun: "Figure", key: content, label: content, line } : [],
     );
     for (const { noun, key, label } of [...items, ...images].sort((a, b) => a.line - b.line)) {
       const number = `${noun} ${this.#next(noun)}`;

@@ -2,7 +2,7 @@ import type { ClaimOutput } from "../../../notebook/outputs.ts";
 import { formatValue } from "../../../notebook/values/format.ts";
 import type { Draft } from "../draft/draft.ts";
 import { stableId } from "../draft/draft.ts";
-import { escapeHtml, tag } from "../draft/html.ts";
+import { escapeHtml, folded, tag } from "../draft/html.ts";
 import { briefly } from "./table-numbers.ts";
 
 const maxInlineValueLength = 120;
@@ -34,6 +34,5 @@ function renderEvidence({ observed, expected }: ClaimOutput): string {
   if (bound && shown.length + bound.length <= maxInlineValueLength) {
     return tag("div", { class: "evidence" }, "observed ", value, against);
   }
-  const summary = tag("summary", { "data-decor": true }, "observed value");
-  return tag("details", { class: "evidence" }, summary, value, against);
+  return folded("observed value", "evidence", value + against);
 }

@@ -5,7 +5,7 @@ import { fail } from "../../base/problem.ts";
 import type { Item } from "../../execute/run-chapter.ts";
 import { charts } from "../chart/chart-thread.ts";
 import type { Draft } from "../draft/draft.ts";
-import { decoration, escapeHtml, tag } from "../draft/html.ts";
+import { captionNumber, escapeHtml, folded, tag } from "../draft/html.ts";
 import { embedSvg } from "../markup/svg.ts";
 import { renderMathTexts } from "./math.ts";
 import { renderTable } from "./tables.ts";
@@ -68,7 +68,7 @@ function renderCaption(
   return tag(
     "figcaption",
     {},
-    label || caption ? decoration("number", `${number}. `) : "",
+    label || caption ? captionNumber(number) : "",
     mathHtml ?? escapeHtml(caption),
     ...links.map(({ text, href }) => ` <a${draft.href(href, at)}>${escapeHtml(text)}</a>`),
   );
@@ -77,10 +77,5 @@ function renderCaption(
 function renderSteps(steps: readonly string[]): string {
   if (steps.length === 0) return "";
   const list = tag("ol", {}, steps.map((step) => tag("li", {}, escapeHtml(step))).join(""));
-  return tag(
-    "details",
-    { class: "steps" },
-    tag("summary", { "data-decor": true }, "The same in words"),
-    list,
-  );
+  return folded("The same in words", "steps", list);
 }

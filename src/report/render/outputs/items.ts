@@ -7,7 +7,7 @@ import { codeBlock } from "./code.ts";
 import { renderFigure } from "./figures.ts";
 import { renderMathTexts } from "./math.ts";
 
-/** One result as HTML. `verify` names a wrongly shown result by its `data-item` attribute. */
+/** One result as HTML. Its `data-item` attribute is its key in the results. */
 export async function renderItem(item: Item, index: number, draft: Draft): Promise<string> {
   const { output } = item;
   const marked = { "data-item": item.key };

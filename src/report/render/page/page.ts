@@ -7,7 +7,7 @@ import type { RenderedChapter } from "../chapter/render-chapter.ts";
 import type { Assets } from "../draft/assets.ts";
 import { escapeHtml, tag } from "../draft/html.ts";
 import { Links, pageIds } from "../draft/links.ts";
-import type { FigureOrder } from "../draft/numbers.ts";
+
 import { renderClaimsIndex, renderManifest, renderRerun } from "./back-matter.ts";
 import { renderContents } from "./contents.ts";
 
@@ -18,8 +18,6 @@ export interface Report {
   results: Results;
   manifest: Manifest;
   assets: Assets;
-  /** For the chapters that did not run: where a published page has their figures. */
-  order?: FigureOrder;
 }
 
 export const embeddedIds = {
@@ -31,7 +29,7 @@ export const embeddedIds = {
 export function renderPage(report: Report, liveScript?: string): string {
   const { chapters, rendered, results, manifest } = report;
   const drafts = rendered.map(({ draft }) => draft);
-  const links = new Links(chapters, drafts, results, report.order);
+  const links = new Links(chapters, drafts, results);
   const assets = [report.assets, ...new Map(drafts.flatMap((draft) => [...draft.assets])).values()];
   const scripts = [
     ...assets.flatMap(({ script }) => script || []),
