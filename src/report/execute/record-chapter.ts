@@ -7,7 +7,6 @@ import { type MarkedCode, markClaims } from "../compile/mark-claims.ts";
 import { stemOf } from "../read/list-chapters.ts";
 import { type Inputs, type Track, trackInto } from "../results/inputs.ts";
 import { type ProcessOptions, type ProcessOutcome, runProcess } from "./run-process.ts";
-import type { Workspace } from "./workspace.ts";
 
 /** What a chapter's code did. Nothing in it depends on the prose, or on where a cell stands. */
 export interface Recording extends ProcessOutcome {
@@ -20,7 +19,6 @@ export interface Recording extends ProcessOutcome {
 }
 
 export interface RecordOptions extends ProcessOptions {
-  workspace: Workspace;
   chaptersDir: string;
   pathNames: PathNames;
   /** Bounds how many chapters' processes run at once. */
@@ -45,7 +43,7 @@ export async function recordChapter(
   const running = options.limit(async () => {
     const { entryUrl } = (await compiling).bundle;
     const job = { entryUrl, chaptersDir, runsDir, eventsPath: join(dir, "events"), postgresUrl };
-    return runProcess(job, workspace, options);
+    return runProcess(job, options);
   });
   const [compiled, outcome] = await Promise.all([compiling, running]);
 

@@ -5,6 +5,7 @@ import { hidePassword } from "./hide-password.ts";
 import type { Workspace } from "./workspace.ts";
 
 export interface ProcessOptions {
+  workspace: Workspace;
   timeoutSeconds: number;
   signal: AbortSignal;
 }
@@ -19,11 +20,10 @@ export interface ProcessOutcome {
 /** Runs a job in a process group of its own, and leaves nothing of that group running. */
 export async function runProcess(
   job: Job,
-  workspace: Workspace,
-  { timeoutSeconds, signal }: ProcessOptions,
+  { workspace, timeoutSeconds, signal }: ProcessOptions,
 ): Promise<ProcessOutcome> {
   signal.throwIfAborted();
-  const child = workspace.startRunner();
+  const child = workspace.takeRunner();
   child.process.stdin?.end(JSON.stringify(job));
 
   let timedOut = false;

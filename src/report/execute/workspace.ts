@@ -1,15 +1,8 @@
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Child, startChild } from "../../common/processes/child.ts";
 import { temporaryFolder } from "../../common/processes/janitor.ts";
 import { compiledDir } from "../../common/sources.js";
-
-/** A build's scratch folder, with the program that runs a chapter. */
-export interface Workspace {
-  /** A new process, which waits for one job on its standard input. */
-  startRunner(): Child;
-  /** A path in the scratch folder that nothing has used. */
-  freshPath(): string;
-}
 
 // A chapter's dates and numbers must not follow the machine's time zone and locale.
 const fixedEnvironment = { TZ: "UTC", LC_ALL: "C.UTF-8", FORCE_COLOR: undefined };
@@ -21,16 +14,48 @@ const nodeFlags = [
   "--v8-pool-size=1",
 ];
 
-export async function withWorkspace<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
-  const folder = temporaryFolder();
-  let count = 0;
-  const freshPath = (): string => join(folder.path, String(++count));
-  return work({ startRunner, freshPath }).finally(folder.remove);
+/** A build's scratch folder, and the processes that run its chapters. */
+export class Workspace {
+  readonly #folder = temporaryFolder();
+  #count = 0;
+  #spare?: Child;
+
+  /** A path in the scratch folder that nothing has used. */
+  freshPath(): string {
+    return join(this.#folder.path, String(++this.#count));
+  }
+
+  /** Removes all scratch files. */
+  clear(): void {
+    const { path } = this.#folder;
+    for (const name of readdirSync(path))
+      rmSync(join(path, name), { recursive: true, force: true });
+  }
+
+  /** Starts the next chapter's process ahead of time, so that a save need not wait for Node to start. */
+  prepareRunner(): Child {
+    this.#spare = this.takeRunner();
+    return this.#spare;
+  }
+
+  /** An unused process, which waits for one job on its standard input. */
+  takeRunner(): Child {
+    const spare = this.#spare;
+    this.#spare = undefined;
+    if (spare?.process.exitCode === null && spare.process.signalCode === null) return spare;
+    return startChild(process.execPath, [...nodeFlags, join(compiledDir, "runner.cjs")], {
+      env: { ...process.env, ...fixedEnvironment },
+      stdio: ["pipe", "ignore", "pipe"],
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.#spare?.kill();
+    this.#folder.remove();
+  }
 }
 
-function startRunner(): Child {
-  return startChild(process.execPath, [...nodeFlags, join(compiledDir, "runner.cjs")], {
-    env: { ...process.env, ...fixedEnvironment },
-    stdio: ["pipe", "ignore", "pipe"],
-  });
+export async function withWorkspace<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
+  const workspace = new Workspace();
+  return work(workspace).finally(() => workspace.close());
 }

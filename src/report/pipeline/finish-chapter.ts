@@ -22,7 +22,6 @@ export interface FinishedChapter {
 }
 
 export interface FinishOptions extends RecordOptions {
-  isFirst: boolean;
   record: typeof recordChapter;
   budget: PageBudget;
   onDone(name: string): void;
@@ -58,7 +57,7 @@ export async function finishChapter(
     for (const { at, output } of run.items) {
       blame(at, () => budget.spend(JSON.stringify(output).length));
     }
-    return renderChapter(draft, prose, run.items, options.isFirst);
+    return renderChapter(draft, prose, run.items);
   }
   const rendered = await render().catch((error) => {
     throw error instanceof ChapterError ? joinErrors([run.falseClaims, error]) : error;

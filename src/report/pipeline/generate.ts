@@ -87,11 +87,7 @@ export async function generate(
     stages.checkTypes(chosen, { ...options, chaptersDir }),
     stages.pageAssets(),
     ...chosen.map(async (module, index) => {
-      const chapter = await stages.finish(module, {
-        ...shared,
-        signal,
-        isFirst: module === modules[0],
-      });
+      const chapter = await stages.finish(module, { ...shared, signal });
       falseClaims[index] = chapter.run.falseClaims;
       return chapter;
     }),

@@ -62,6 +62,8 @@ export interface ChapterFile {
   /** The file's name, which is its key in the results. */
   name: string;
   id: string;
+  /** The first chapter holds the title of the report. */
+  isFirst: boolean;
   /** Absent for a front page. */
   number?: number;
 }

@@ -1,4 +1,4 @@
-import { sourceFiles } from "../../common/sources.js";
+import { isOwnSource, sourceFiles } from "../../common/sources.js";
 import type { ChapterModule } from "../compile/chapter-module.ts";
 import type { Recording, RecordOptions } from "../execute/record-chapter.ts";
 import type { FinishedChapter, FinishOptions } from "../pipeline/finish-chapter.ts";
@@ -6,7 +6,7 @@ import { freshStages, type Stages } from "../pipeline/generate.ts";
 import type { ChapterFile, Definition } from "../read/chapter.ts";
 import type { Assets } from "../render/draft/assets.ts";
 import { changedInput, hashInput, hashInputs, type Inputs } from "../results/inputs.ts";
-import { mayHaveRead, type PastRun } from "./folder-changes.ts";
+import { isCode } from "./folder-changes.ts";
 
 /**
  * The stages of a build, each skipped while what it depends on is the same. Inputs are compared by
@@ -16,7 +16,7 @@ export class Memory implements Stages {
   // Each of these is by the chapter's path.
   readonly #modules: Map<string, { signature: string; module: ChapterModule }> = new Map();
   readonly #checkedCode: Map<string, string> = new Map();
-  readonly #runs: Map<string, PastRun> = new Map();
+  readonly #runs: Map<string, { code: string; recording: Recording }> = new Map();
   readonly #finished: Map<string, FinishedChapter> = new Map();
   #assets?: Assets;
 
@@ -65,24 +65,26 @@ export class Memory implements Stages {
   /** A preview goes on after an edit to src/, which the chapters import as it is now. */
   ownSources = (): Inputs => hashInputs(sourceFiles());
 
-  /**
-   * Call this when a code file changes. A file of types is in no bundle, but can break any chapter.
-   */
-  forgetTypes(): void {
-    this.#checkedCode.clear();
-  }
-
-  /** Call this when chapters are added or removed, because another one may now be the first. */
-  forgetPages(): void {
+  /** Call this between passes, for each file that was saved. */
+  noteSave(path: string): void {
+    // A file of types is in no bundle, but can break any chapter.
+    if (/\.([cm]?[jt]s|json)$/.test(path)) this.#checkedCode.clear();
+    if (!isOwnSource(path)) return;
+    this.#runs.clear();
     this.#finished.clear();
+    this.#assets = undefined;
   }
 
-  /** Forgets the runs that may have read these files, inputs or not. Returns whether there were any. */
-  forgetReadersOf(paths: string[]): boolean {
+  /**
+   * A package or a module of Node can open any file, so a run that imports one is forgotten when any
+   * file changes, other than imported code. Returns whether some run was forgotten.
+   */
+  forgetReadersOf(changed: string[]): boolean {
     const recordings = [...this.#runs.values()].map(({ recording }) => recording);
     const users = [...recordings, ...this.#finished.values()];
-    const inputs = new Set(users.flatMap((each) => [...each.inputs.keys()]));
-    const readers = [...this.#runs].filter(([, run]) => mayHaveRead(run, paths, inputs));
+    if (changed.every((path) => isCode(path) && users.some(({ inputs }) => inputs.has(path))))
+      return false;
+    const readers = [...this.#runs].filter(([, { recording }]) => recording.bundle.importsExternal);
     for (const [chapterPath] of readers) {
       this.#runs.delete(chapterPath);
       this.#finished.delete(chapterPath);

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { deferred } from "../../common/deferred.ts";
 import { UsageError } from "../../common/errors.ts";
 import { count } from "../../common/wording.ts";
 import { escapeHtml, tag } from "../render/draft/html.ts";
@@ -36,10 +37,7 @@ export async function startPreview(port: number): Promise<PreviewServer> {
   const listeners = new Set<ServerResponse>();
   let page = emptyPage;
   let [edition, served] = ["", ""];
-  let onFirstEdition = (): void => {};
-  const firstEdition = new Promise<void>((resolve) => {
-    onFirstEdition = resolve;
-  });
+  const firstEdition = deferred();
 
   function publish(overlay: string): void {
     edition = randomUUID();
@@ -48,7 +46,7 @@ export async function startPreview(port: number): Promise<PreviewServer> {
       .replace("\n<body>\n", `\n<body data-edition="${edition}">\n`)
       .replace(/<\/body>\n<\/html>\n$/, (end) => overlay + end);
     for (const listener of listeners) listener.write(`data: ${edition}\n\n`);
-    onFirstEdition();
+    firstEdition.resolve();
   }
 
   async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -57,7 +55,7 @@ export async function startPreview(port: number): Promise<PreviewServer> {
       response.writeHead(403).end("Open the preview at 127.0.0.1.\n");
       return;
     }
-    await firstEdition;
+    await firstEdition.promise;
     const path = request.url?.split("?")[0];
     response.setHeader("cache-control", "no-store");
     if (path === "/events") {

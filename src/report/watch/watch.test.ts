@@ -197,3 +197,11 @@ test("beside a false claim, the page does not say that each was checked", async 
   await live.shows("This preview has a false one");
   expect(await live.page()).not.toContain("Each was computed and checked");
 });
+
+test("a new front page takes the title from the chapter that was first", async () => {
+  const live = await watching("---\nsubtitle: Old front\n---\n# One\n");
+  await live.shows("<p>Old front</p>");
+  live.write("chapters/0-front.md", "# New front");
+  await live.shows("New front");
+  expect(await live.page()).not.toContain("<p>Old front</p>");
+});

@@ -6,13 +6,14 @@ import { sourceDir } from "../../common/sources.js";
 import { isInside } from "../base/paths.ts";
 import { ChapterError, describeFailure } from "../base/problem.ts";
 import { withWorkspace } from "../execute/workspace.ts";
-import type { RunSettings } from "../pipeline/generate.ts";
+import { generate, type RunSettings } from "../pipeline/generate.ts";
+import type { ChapterFile } from "../read/chapter.ts";
 import { chooseChapter, listChapters } from "../read/list-chapters.ts";
+import { folderChanges } from "./folder-changes.ts";
+import { Memory } from "./memory.ts";
 import { missingFiles } from "./missing-files.ts";
 import { startPreview } from "./preview-server.ts";
-import { Rebuilder } from "./rebuilder.ts";
 import { watchSaves } from "./saves.ts";
-import { SpareRunner } from "./spare-runner.ts";
 
 interface WatchOptions extends RunSettings {
   chaptersDir: string;
@@ -35,8 +36,10 @@ const generatorCode = /^(cli|common|notebook|report)\b(?!.*[\\/]browser[\\/]).*\
 /** Serves the report from memory until `signal` aborts. Writes nothing to `build/` or `runs/`. */
 export async function watch(options: WatchOptions): Promise<void> {
   const { signal, onPass } = options;
-  const files = listChapters(options.chaptersDir);
-  if (options.only !== undefined) chooseChapter(options.only, files);
+  const choose = (files: ChapterFile[]): string | undefined =>
+    options.only === undefined ? undefined : chooseChapter(options.only, files);
+  // Wrong usage ends the command. Later errors only show in the page.
+  choose(listChapters(options.chaptersDir));
   const chaptersDir = realpathSync(options.chaptersDir);
   const server = await startPreview(options.port);
   const saved: string[] = [];
@@ -61,17 +64,20 @@ export async function watch(options: WatchOptions): Promise<void> {
   const saves = await watchSaves(chaptersDir, onSave, () => onOtherChange?.(), showFailure);
   options.onListening(server.url);
   await withWorkspace(async (workspace) => {
-    const spare = new SpareRunner(workspace);
-    const rebuilder = new Rebuilder(chaptersDir, {
-      ...options,
-      workspace: { ...workspace, startRunner: spare.startRunner },
-      onInput: saves.addInput,
-    });
+    const memory = new Memory();
+    const takeChanges = folderChanges(chaptersDir);
+    const forgetReaders = (): boolean => memory.forgetReadersOf(takeChanges());
+
     /** Returns the page or the error that it shows, or nothing if a save has cut it short. */
     async function pass(): Promise<string | undefined> {
       try {
         if (needsRestart) throw new Error("The generator's code has changed. Start watch again.");
-        const report = await rebuilder.pass(outdated.signal);
+        forgetReaders();
+        // The scratch files of a pass last until now, so that a failed case can be looked at.
+        workspace.clear();
+        const files = listChapters(chaptersDir);
+        const settings = { only: choose(files), signal: outdated.signal, onInput: saves.addInput };
+        const report = await generate(files, { ...options, ...settings, workspace }, memory);
         const page = server.showReport(report);
         onPass(report.falseClaims && describeFailure(report.falseClaims));
         return page;
@@ -84,26 +90,22 @@ export async function watch(options: WatchOptions): Promise<void> {
     /** A file that changed during a pass may have been read too early, or written by a chapter. */
     async function passUntilSettled(): Promise<void> {
       let shown = await pass();
-      for (let repeats = 1; !outdated.signal.aborted && rebuilder.noteFolderChanges(); repeats++) {
+      for (let repeats = 1; !outdated.signal.aborted && forgetReaders(); repeats++) {
         const before = shown;
         shown = await pass();
         const isOwnWork = shown === before || repeats === maxRepeats;
-        if (isOwnWork && !outdated.signal.aborted) rebuilder.ignoreFolderChanges();
+        if (isOwnWork && !outdated.signal.aborted) takeChanges();
       }
     }
 
-    try {
-      while (!signal.aborted) {
-        outdated = new AbortController();
-        for (const path of saved.splice(0)) rebuilder.noteSave(path);
-        await passUntilSettled();
-        onOtherChange = () => rebuilder.noteFolderChanges() && outdated.abort();
-        spare.prepare();
-        if (!outdated.signal.aborted) await once(outdated.signal, "abort");
-        onOtherChange = undefined;
-      }
-    } finally {
-      await spare.close();
+    while (!signal.aborted) {
+      outdated = new AbortController();
+      for (const path of saved.splice(0)) memory.noteSave(path);
+      await passUntilSettled();
+      onOtherChange = () => forgetReaders() && outdated.abort();
+      workspace.prepareRunner();
+      if (!outdated.signal.aborted) await once(outdated.signal, "abort");
+      onOtherChange = undefined;
     }
   }).finally(() => {
     server.close();

@@ -24,7 +24,6 @@ export async function renderChapter(
   draft: Draft,
   prose: Rendered,
   items: Item[],
-  isFirst: boolean,
 ): Promise<RenderedChapter> {
   const { chapter } = draft;
   const rendered = new Map(prose);
@@ -67,7 +66,7 @@ export async function renderChapter(
     : (chapter.frontMatter?.title ?? stemOf(chapter.name));
   const title = { text, html: main ? htmlOf(main) : escapeHtml(text) };
 
-  const top = isFirst
+  const top = chapter.isFirst
     ? masthead(chapter, text, main && renderInline(main.inline.children ?? [], rendered, draft))
     : undefined;
   const hidesMain = top?.replacesHeading ?? false;

@@ -1,7 +1,7 @@
 import { unescape as decode } from "node:querystring";
 import { didYouMean } from "../../../common/wording.ts";
 import { fail, type Place } from "../../base/problem.ts";
-import type { Chapter } from "../../read/chapter.ts";
+import type { Chapter, Heading } from "../../read/chapter.ts";
 import { titleHeading, wordsOf } from "../../read/headings.ts";
 import type { Results } from "../../results/results.ts";
 
