@@ -1,28 +1,37 @@
-import type { MarkdownIt, StateCore, StateInline, Token } from "markdown-it";
-import { mistake, mistakeAt } from "./mistakes.ts";
+import type { MarkdownIt, StateCore } from "markdown-it";
+import { addMistake, inlineRule, mistake } from "./rules.ts";
 
 /** What starts a quotation, a list's item or a footnote. No token is left for these. */
 const markers = /^(?:[\s>*+-]|\d+[.)]|\[\^[^\]]+\]:)*/;
 const comments = /<!--.*?-->/g;
 
-/**
- * Markdown has no syntax errors: it drops or misplaces what it cannot read. This reports such text.
- */
+/** Markdown passes `<?xml …?>` and `<!doctype html>` on as HTML, and a browser shows neither. */
+const markDeclaration = inlineRule(/<\?.*?\?>|<![a-z][^>]*>/isy, () => [
+  mistake,
+  "This would not be shown. To show it as text, put it in backticks.",
+]);
+
+/** Inside a paragraph, a blank line or a table's bar cuts a comment, and both halves become text. */
+const markBrokenComment = inlineRule(/<!--/y, () => [
+  mistake,
+  "This comment would be published, because it does not end in its paragraph or cell. " +
+    "Start it on a line of its own. To show it as text, put it in backticks.",
+]);
+
+/** Markdown has no syntax errors: it drops or misplaces what it cannot read. This reports such text. */
 export function refuseDroppedText(markdown: MarkdownIt): void {
   markdown.core.ruler.after("block", "dropped-text", (state: StateCore): void => {
     const lines = state.src.split("\n");
-    state.tokens.push(
-      ...firstUnreadLine(state, lines),
-      ...firstLongRow(state, lines),
-      ...firstRedefinedLink(state, lines),
-    );
+    markUnreadLine(state, lines);
+    markLongRow(state, lines);
+    markRedefinedLink(state, lines);
   });
   markdown.inline.ruler.after("html_inline", "broken-comment", markBrokenComment);
   markdown.inline.ruler.before("html_inline", "declaration", markDeclaration);
 }
 
 /** Finds text that the parser skipped silently, as it does where blocks nest too deeply. */
-function firstUnreadLine(state: StateCore, lines: string[]): Token[] {
+function markUnreadLine(state: StateCore, lines: string[]): void {
   const isRead = new Uint8Array(lines.length);
   for (const { map, nesting, type } of state.tokens) {
     if (map && (nesting === 0 || type === "tr_open")) isRead.fill(1, ...map);
@@ -31,10 +40,10 @@ function firstUnreadLine(state: StateCore, lines: string[]): Token[] {
     (line, index) => !isRead[index] && /[^\s|:=-]/.test(line.replace(markers, "")),
   );
   const message = "This line would be left out. Lists and quotations nest 49 deep at most.";
-  return row < 0 ? [] : [mistakeAt(state, row, message)];
+  if (row >= 0) addMistake(state, row, message);
 }
 
-function firstLongRow(state: StateCore, lines: string[]): Token[] {
+function markLongRow(state: StateCore, lines: string[]): void {
   let columns = 0;
   for (const { type, map } of state.tokens) {
     if (type === "table_open") columns = 0;
@@ -45,13 +54,12 @@ function firstLongRow(state: StateCore, lines: string[]): Token[] {
     const message =
       `This row has more cells than the ${columns} of its table's heading, so its end would be ` +
       "left out. In a cell, write | as \\|, also in code and in a formula.";
-    return [mistakeAt(state, map[0], message)];
+    addMistake(state, map[0], message);
   }
-  return [];
 }
 
 /** The first definition wins, so the links that were meant for the second would lead elsewhere. */
-function firstRedefinedLink(state: StateCore, lines: string[]): Token[] {
+function markRedefinedLink(state: StateCore, lines: string[]): void {
   const addresses = new Map<unknown, string | undefined>();
   for (const { type, map, meta } of state.tokens) {
     if (type !== "reference_definition" || !map) continue;
@@ -61,30 +69,8 @@ function firstRedefinedLink(state: StateCore, lines: string[]): Token[] {
     if ((addresses.get(meta?.label) ?? address) !== address) {
       const message =
         "This link's name is defined above, with another address. Give it a new name.";
-      return [mistakeAt(state, map[0], message)];
+      addMistake(state, map[0], message);
     }
     addresses.set(meta?.label, address);
   }
-  return [];
-}
-
-/** Markdown passes `<?xml …?>` and `<!doctype html>` on as HTML, and a browser shows neither. */
-function markDeclaration(state: StateInline, silent: boolean): boolean {
-  const declaration = /<\?.*?\?>|<![a-z][^>]*>/isy;
-  declaration.lastIndex = state.pos;
-  if (silent || !declaration.test(state.src)) return false;
-  state.push(mistake, "", 0).content =
-    "This would not be shown. To show it as text, put it in backticks.";
-  state.pos = declaration.lastIndex;
-  return true;
-}
-
-/** Inside a paragraph, a blank line or a table's bar cuts a comment, and both halves become text. */
-function markBrokenComment(state: StateInline, silent: boolean): boolean {
-  if (silent || !state.src.startsWith("<!--", state.pos)) return false;
-  state.push(mistake, "", 0).content =
-    "This comment would be published, because it does not end in its paragraph or cell. " +
-    "Start it on a line of its own. To show it as text, put it in backticks.";
-  state.pos += "<!--".length;
-  return true;
 }

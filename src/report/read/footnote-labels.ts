@@ -1,8 +1,6 @@
 import type { MarkdownIt, StateCore, StateInline, Token } from "markdown-it";
 import { didYouMean } from "../../common/wording.ts";
-import { mistake, mistakeAt } from "./mistakes.ts";
-
-const mention = /\[\^([^\s\]]+)\]/y;
+import { addMistake, inlineRule, mistake } from "./rules.ts";
 
 /** The footnote plugin drops an unused or repeated note, cells and all, and ignores a wrong label. */
 export function checkFootnoteLabels(markdown: MarkdownIt): void {
@@ -16,17 +14,17 @@ function notesOf({ env }: StateCore | StateInline): Record<string, number> {
   return (env.footnotes as { refs?: Record<string, number> } | undefined)?.refs ?? {};
 }
 
-function markUndefined(state: StateInline, silent: boolean): boolean {
-  if (silent || state.src[state.pos] !== "[") return false;
-  mention.lastIndex = state.pos;
-  const [written, label = ""] = mention.exec(state.src) ?? [];
-  if (!written || mention.lastIndex > state.posMax || isInCode(state.tokens)) return false;
-  const labels = Object.keys(notesOf(state)).map((key) => key.slice(1));
-  state.push(mistake, "", 0).content =
-    `There is no footnote "${label}".${didYouMean(label, labels)} To show it as text, put it in backticks.`;
-  state.pos += written.length;
-  return true;
-}
+const markUndefined = inlineRule(/\[\^([^\s\]]+)\]/y, ([, label = ""], state) => {
+  if (isInCode(state.tokens)) return undefined;
+  const hint = didYouMean(
+    label,
+    Object.keys(notesOf(state)).map((key) => key.slice(1)),
+  );
+  return [
+    mistake,
+    `There is no footnote "${label}".${hint} To show it as text, put it in backticks.`,
+  ];
+});
 
 function isInCode(before: Token[]): boolean {
   const last = before.findLast(
@@ -64,6 +62,6 @@ function markDropped(state: StateCore): void {
     const lines = state.src.split("\n").slice(0, first + 1);
     const line = lines.findLastIndex((text) => text.includes(`[^${label}]:`));
     // Last, so that a misspelt mention is reported first, with its hint.
-    state.tokens.push(mistakeAt(state, line, `The footnote "${label}" ${fault}`));
+    addMistake(state, line, `The footnote "${label}" ${fault}`);
   }
 }

@@ -1,7 +1,7 @@
 import type { MarkdownIt, StateCore, Token } from "markdown-it";
 import type { Chapter, Heading } from "./chapter.ts";
-import { mistakeAt } from "./mistakes.ts";
 import { slugify, uniqueNames } from "./names.ts";
+import { addMistake } from "./rules.ts";
 
 const statedId = /\s*(?<!\\)\{#([^{}`$]*)\}$/;
 
@@ -13,7 +13,7 @@ export function statedHeadingIds(markdown: MarkdownIt): void {
       if (open.type === "paragraph_open" && /^#{1,6}\u00a0/.test(inline?.content ?? "")) {
         const message =
           "This is not a heading, because a no-break space follows the #. Type a space.";
-        state.tokens.push(mistakeAt(state, open.map?.[0] ?? 0, message));
+        addMistake(state, open.map?.[0] ?? 0, message);
       }
       if (open.type !== "heading_open" || !inline) continue;
       const [written, id = ""] = statedId.exec(inline.content) ?? [];
@@ -22,7 +22,7 @@ export function statedHeadingIds(markdown: MarkdownIt): void {
       open.attrSet("id", id.normalize());
       if (/^[\p{L}\p{M}\p{N}_-]+$/u.test(id)) continue;
       const message = `"${id}" is not a valid id. An id has only letters, digits, "-" and "_".`;
-      state.tokens.push(mistakeAt(state, open.map?.[0] ?? 0, message));
+      addMistake(state, open.map?.[0] ?? 0, message);
     }
   });
 }

@@ -1,5 +1,5 @@
-import type { MarkdownIt, StateCore, StateInline, Token } from "markdown-it";
-import { mistake } from "./mistakes.ts";
+import type { MarkdownIt, StateCore, Token } from "markdown-it";
+import { inlineRule, mistake } from "./rules.ts";
 
 const figure = /^!\[(.*)\](\(.*\)|\[[^\]]+\])\s*\{#(fig-[\p{L}\p{N}_-]+)\}$/su;
 
@@ -38,14 +38,10 @@ export function imageFigures(markdown: MarkdownIt): void {
   markdown.inline.ruler.push("stray-label", markStrayLabel);
 }
 
-function markStrayLabel(state: StateInline, silent: boolean): boolean {
-  if (silent || !state.src.startsWith("{#", state.pos)) return false;
+const markStrayLabel = inlineRule(/\{#((?:fig|tbl|sec|eq)-)?/y, ([, prefix], state) => {
   const followsImage = state.tokens.at(-1)?.type === "image" && state.pending.trim() === "";
-  if (!followsImage && !/^(fig|tbl|sec|eq)-/.test(state.src.slice(state.pos + 2, state.pos + 6)))
-    return false;
-  state.push(mistake, "", 0).content =
+  const message =
     "This label would be shown as text. Write ![Caption](photo.png){#fig-name} as a paragraph of " +
     'its own, {#name} at the end of a heading, \\label{name} in a formula, or "label" in table().';
-  state.pos += 2;
-  return true;
-}
+  return prefix || followsImage ? [mistake, message] : undefined;
+});

@@ -1,5 +1,5 @@
-import type { MarkdownIt, StateBlock, StateCore, StateInline } from "markdown-it";
-import { mistake } from "./mistakes.ts";
+import type { MarkdownIt, StateBlock, StateCore } from "markdown-it";
+import { inlineRule, mistake } from "./rules.ts";
 import { inlineValue } from "./values.ts";
 
 const formula = String.raw`(?:[^$\x60\\]|\\.|${inlineValue})+`;
@@ -11,8 +11,6 @@ const inlineMath = new RegExp(
   "suy",
 );
 const letter = /[\p{sc=Latin}\p{N}]/u;
-const bareEnvironment = /\\begin\{(equation|align|gather|multline)/y;
-const bareReference = /\\(?:eq)?ref\{[^{}\n]*\}/y;
 
 export function mathSyntax(markdown: MarkdownIt): void {
   markdown.inline.ruler.after("escape", "math", readInlineMath);
@@ -22,18 +20,10 @@ export function mathSyntax(markdown: MarkdownIt): void {
   markdown.block.ruler.before("fence", "math", readBlockMath, { alt: ["paragraph", "list"] });
 }
 
-function readInlineMath(state: StateInline, silent: boolean): boolean {
-  if (state.src[state.pos] !== "$") return false;
-  inlineMath.lastIndex = state.pos;
-  const match = inlineMath.exec(state.src);
-  if (!match || inlineMath.lastIndex > state.posMax) return false;
-  const tex = match[1] ?? match[2] ?? "";
-  const after = state.src.slice(inlineMath.lastIndex, inlineMath.lastIndex + 3);
-  if (isPartOfWord(state.src[state.pos - 1] ?? "", tex, after)) return false;
-  if (!silent) state.push("math", "math", 0).content = tex;
-  state.pos += match[0].length;
-  return true;
-}
+const readInlineMath = inlineRule(inlineMath, ([written, single, double = ""], { src, pos }) => {
+  const [tex, end] = [single ?? double, pos + written.length];
+  return isPartOfWord(src[pos - 1] ?? "", tex, src.slice(end, end + 3)) ? undefined : ["math", tex];
+});
 
 /** "$HOME/$USER" is text, but "5$\times$" and "the $n$th" hold a formula. */
 function isPartOfWord(before: string, tex: string, after: string): boolean {
@@ -50,24 +40,13 @@ function readMathFences({ tokens }: StateCore): void {
 }
 
 /** TeX with no dollars around it. Markdown would show it as text, and drop some backslashes. */
-function markBareEnvironment(state: StateInline, silent: boolean): boolean {
-  bareEnvironment.lastIndex = state.pos;
-  if (silent || !bareEnvironment.test(state.src)) return false;
-  state.push(mistake, "", 0).content =
-    "This formula needs $$ around it. To show it as text, put it in backticks.";
-  state.pos++;
-  return true;
-}
+const markBareEnvironment = inlineRule(/\\begin\{(equation|align|gather|multline)/y, () => [
+  mistake,
+  "This formula needs $$ around it. To show it as text, put it in backticks.",
+]);
 
 /** As in LaTeX, a reference to an equation needs no dollars. */
-function readBareReference(state: StateInline, silent: boolean): boolean {
-  bareReference.lastIndex = state.pos;
-  const [written] = bareReference.exec(state.src) ?? [];
-  if (!written || bareReference.lastIndex > state.posMax) return false;
-  if (!silent) state.push("math", "math", 0).content = written;
-  state.pos += written.length;
-  return true;
-}
+const readBareReference = inlineRule(/\\(?:eq)?ref\{[^{}\n]*\}/y, ([tex]) => ["math", tex]);
 
 function readBlockMath(state: StateBlock, start: number, end: number, silent: boolean): boolean {
   const lineAt = (line: number): string =>

@@ -1,4 +1,5 @@
-import type { MarkdownIt, StateCore, StateInline, Token } from "markdown-it";
+import type { MarkdownIt, StateCore, Token } from "markdown-it";
+import { inlineRule } from "./rules.ts";
 
 /** A comment or an element whose content is not prose. A blank line may have cut it short. */
 export const verbatim: string = String.raw`<!--.*?(?:-->|$)|<svg\b[^>]*/>|<(pre|script|style|textarea|svg)(?=[\s>]).*?(?:</\1\s*>|$)`;
@@ -34,13 +35,9 @@ export function markdownInRawBlocks(markdown: MarkdownIt): void {
     for (const { info, children } of tokens)
       if (info === "raw" && children) ofRawBlocks.add(children);
   });
-  markdown.inline.ruler.before("autolink", "verbatim", (state: StateInline, silent: boolean) => {
-    if (state.src[state.pos] !== "<" || !ofRawBlocks.has(state.tokens)) return false;
-    verbatimHere.lastIndex = state.pos;
-    const [span] = verbatimHere.exec(state.src) ?? [];
-    if (!span || verbatimHere.lastIndex > state.posMax) return false;
-    if (!silent) state.push("html_inline", "", 0).content = span;
-    state.pos += span.length;
-    return true;
-  });
+
+  const readVerbatim = inlineRule(verbatimHere, ([span], { tokens }) =>
+    ofRawBlocks.has(tokens) ? ["html_inline", span] : undefined,
+  );
+  markdown.inline.ruler.before("autolink", "verbatim", readVerbatim);
 }

@@ -7,8 +7,8 @@ import { readFormulas } from "./formulas.ts";
 import { splitFrontMatter } from "./front-matter.ts";
 import { findHeadings } from "./headings.ts";
 import { createMarkdown } from "./markdown.ts";
-import { refuseMistakes } from "./mistakes.ts";
 import { placeTokens } from "./places.ts";
+import { refuseMistakes } from "./rules.ts";
 import { findSnippets } from "./snippets.ts";
 
 const markdown = createMarkdown();
