@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { measuredLetters, textWidth } from "../common/text-width.ts";
-import { fontStyles } from "../report/render/draft/fonts.ts";
+import { fontStyles } from "../report/render/draft/assets.ts";
 import { notebook } from "../report/testing/project.ts";
 import { builtReport } from "./testing/built-report.ts";
 import { axeViolations, sidewaysScroll } from "./testing/checks.ts";

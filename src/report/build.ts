@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../common/errors.ts";
 import { withLocks } from "../common/lock.ts";
 import { replaceOwnFiles } from "../common/own-files.ts";
 import { throwIfInterrupted } from "./base/tasks.ts";
@@ -89,10 +90,6 @@ async function changesSince(
   const earlier = readFileSync(path, "utf8");
   if (earlier === text) return [];
   const { parseResults } = await import("./verify/formats.ts");
-  try {
-    return compareResults(parseResults(earlier, path).chapters, results.chapters);
-  } catch {
-    // A damaged file is about to be replaced; there is just nothing to compare with.
-    return undefined;
-  }
+  // A damaged file is about to be replaced; there is just nothing to compare with.
+  return attempt(() => compareResults(parseResults(earlier, path).chapters, results.chapters));
 }

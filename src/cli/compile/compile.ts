@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
+import type { Plugin } from "esbuild";
 import { build } from "esbuild";
 import { nodeBundle } from "../../common/bundle-options.ts";
 import { withLocks } from "../../common/lock.ts";
@@ -11,12 +12,27 @@ import {
   fingerprint,
   isCompiled,
   packageDir,
+  sourceDir,
   sourceFiles,
   stampPath,
 } from "../../common/sources.js";
 import { portablePath } from "../../report/base/paths.ts";
 import { hashInput } from "../../report/results/inputs.ts";
-import { prebuiltVega } from "./prebuilt-vega.ts";
+
+/** Loads the one-file builds that Vega and Vega-Lite ship. As modules they are hundreds of files. */
+const prebuiltVega: Plugin = {
+  name: "prebuilt-vega",
+  setup(build) {
+    build.onResolve({ filter: /^vega(-lite)?$/ }, ({ path }) => ({ path, namespace: "prebuilt" }));
+    build.onLoad({ filter: /./, namespace: "prebuilt" }, ({ path: name }) => ({
+      // They are CommonJS in packages of ES modules, so Node would not load them as such.
+      contents: `const dir = require("./common/package-info.ts").dependencyDir("${name}");
+        const code = process.getBuiltinModule("fs").readFileSync(dir + "/build/${name}.min.js", "utf8");
+        new Function("exports", "module", "require", code)(exports, module, () => require("vega"));`,
+      resolveDir: sourceDir,
+    }));
+  },
+};
 
 const entryPoints = {
   main: "src/cli/main.ts",

@@ -1,10 +1,17 @@
-import { dependencyDir, type PackageVersion, packageAt } from "../../common/package-info.ts";
+import {
+  dependencyDir,
+  type PackageVersion,
+  packageAt,
+  packageName,
+  packageVersion,
+} from "../../common/package-info.ts";
 import { sha256 } from "../../common/sha256.ts";
-import type { PathNames } from "../base/machine-paths.ts";
-import { fontPackages } from "../render/draft/fonts.ts";
-import { type Inputs, inputName } from "../results/inputs.ts";
-import { type Manifest, manifestOf } from "../results/manifest.ts";
+import { uniqueNames } from "../read/names.ts";
+import { fontPackages } from "../render/draft/assets.ts";
+import type { Inputs } from "../results/inputs.ts";
+import { jsonText } from "../results/json-text.ts";
 import type { Results } from "../results/results.ts";
+import { formatVersion, generatorName, type Manifest, type Versions } from "../results/results.ts";
 import type { FinishedChapter } from "./finish-chapter.ts";
 
 const baseRenderers = [
@@ -15,16 +22,11 @@ const baseRenderers = [
   ...fontPackages,
 ];
 
-interface Sources {
-  own: Inputs;
-  chaptersDir: string;
-  pathNames: PathNames;
-}
-
 export function describeBuild(
   finished: FinishedChapter[],
   results: Results,
-  { own, chaptersDir, pathNames }: Sources,
+  own: Inputs,
+  nameOf: (path: string) => string,
 ): Manifest {
   const chapters = finished.map(({ module }) => module.chapter);
   const inputs = new Map([
@@ -32,20 +34,44 @@ export function describeBuild(
     ...finished.flatMap((each) => [...each.inputs]),
     ...chapters.map(({ path, source }) => [path, sha256(source)] as const),
   ]);
-  return manifestOf(results, {
-    inputs: [...inputs].map(([path, hash]) => [inputName(path, chaptersDir, pathNames), hash]),
-    engines: finished.flatMap(({ run }) => run.engines),
-    renderer: installed([
-      ...baseRenderers,
-      ...finished.flatMap(({ rendered }) => [...rendered.draft.renderers]),
-    ]),
-    packages: [
-      ...installed(chapters.some(({ snippets }) => snippets.length > 0) ? ["typescript"] : []),
-      ...finished.flatMap(({ run }) => run.packages),
-    ],
-  });
+  const renderers = finished.flatMap(({ rendered }) => [...rendered.draft.renderers]);
+  const checker = chapters.some(({ snippets }) => snippets.length > 0) ? ["typescript"] : [];
+  const { node, v8 } = process.versions;
+  return {
+    generator: generatorName,
+    format: formatVersion,
+    platform: `${process.platform}-${process.arch}`,
+    runtime: { Node: node, V8: v8, ...versions(finished.flatMap(({ run }) => run.engines)) },
+    renderer: {
+      [packageName]: packageVersion,
+      ...versions(installed([...baseRenderers, ...renderers])),
+    },
+    packages: versions([...installed(checker), ...finished.flatMap(({ run }) => run.packages)]),
+    inputs: sorted(numberRepeats([...inputs].map(([path, hash]) => [nameOf(path), hash]))),
+    resultsSha256: sha256(jsonText(results)),
+  };
 }
 
 function installed(names: string[]): PackageVersion[] {
   return [...new Set(names)].flatMap((name) => packageAt(dependencyDir(name)) ?? []);
+}
+
+/** Two files outside the project may have one name. Neither may hide the other. */
+function numberRepeats(inputs: [string, string][]): [string, string][] {
+  const unique = uniqueNames((name, repeat) => `${name} (${repeat + 1})`);
+  return inputs
+    .toSorted(([, a], [, b]) => (a < b ? -1 : 1))
+    .map(([name, hash]) => [unique(name), hash]);
+}
+
+/** Two chapters may use two versions of one engine; both are listed. */
+function versions(list: PackageVersion[]): Versions {
+  const byName = new Map<string, Set<string>>();
+  for (const { name, version } of list)
+    byName.set(name, (byName.get(name) ?? new Set()).add(version));
+  return sorted([...byName].map(([name, all]) => [name, [...all].sort().join(", ")]));
+}
+
+function sorted(entries: [string, string][]): Versions {
+  return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 }

@@ -13,7 +13,7 @@ import { readChapter } from "../read/read-chapter.ts";
 import { pageAssets } from "../render/draft/assets.ts";
 import { PageBudget } from "../render/draft/page-size.ts";
 import type { Report } from "../render/page/page.ts";
-import { hashInputs, ownSources, requireUnchanged } from "../results/inputs.ts";
+import { hashInputs, inputName, ownSources, requireUnchanged } from "../results/inputs.ts";
 import { resultsOf } from "../results/results.ts";
 import { describeBuild } from "./describe-build.ts";
 import { type FinishedChapter, finishChapter } from "./finish-chapter.ts";
@@ -106,7 +106,9 @@ export async function generate(
     chapters: modules.map(({ chapter }) => chapter),
     rendered: finished.map(({ rendered }) => rendered),
     results,
-    manifest: describeBuild(finished, results, { own, chaptersDir, pathNames }),
+    manifest: describeBuild(finished, results, own, (path) =>
+      inputName(path, chaptersDir, pathNames),
+    ),
     assets,
     finished,
     falseClaims: joinErrors(falseClaims),

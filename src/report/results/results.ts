@@ -55,3 +55,19 @@ function inlineData(spec: Json | undefined): Json[] {
     return value.name === undefined || value.values ? [value.values ?? value] : [];
   });
 }
+
+export type Versions = { [name: string]: string };
+
+export type Manifest = {
+  generator: string;
+  format: number;
+  platform: string;
+  /** Node, V8, and the engines that the chapters started. */
+  runtime: Versions;
+  /** This package, and those that drew the page. */
+  renderer: Versions;
+  /** The packages that checked and compiled the chapters, and those that the chapters loaded. */
+  packages: Versions;
+  inputs: { [name: string]: string };
+  resultsSha256: string;
+};

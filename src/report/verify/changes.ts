@@ -1,5 +1,5 @@
 import { packageDependencies } from "../../common/package-info.ts";
-import type { Manifest, Versions } from "../results/manifest.ts";
+import type { Manifest, Versions } from "../results/results.ts";
 
 /** An input or a version that is not the published one. Absent on the side that lacks it. */
 export interface Change {

@@ -6,8 +6,7 @@ import { renderPage } from "../render/page/page.ts";
 import type { Difference } from "../results/compare.ts";
 import { compareResults } from "../results/compare.ts";
 import { jsonText } from "../results/json-text.ts";
-import type { Manifest } from "../results/manifest.ts";
-import type { Results } from "../results/results.ts";
+import type { Manifest, Results } from "../results/results.ts";
 import { type Changes, compareManifests, hasOtherSources, withStatedVersions } from "./changes.ts";
 import { type Published, withPlainLineEnds } from "./published.ts";
 

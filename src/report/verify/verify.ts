@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { withWorkspace } from "../execute/workspace.ts";
 import { generate, type RunSettings } from "../pipeline/generate.ts";
 import { requireWritable } from "../publish/folders.ts";
-import { keepCases, keepFailedCase, ownersOf } from "../publish/keep-cases.ts";
+import { keepCases, keepFailedCase, ownersOf, stagedFiles } from "../publish/keep-cases.ts";
 import type { ChapterFile } from "../read/chapter.ts";
 import { chooseChapter, listChapters, stemOf } from "../read/list-chapters.ts";
 import { compareReport, type Verification } from "./compare-report.ts";
@@ -45,9 +45,9 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
     // The outcome says where all the cases are.
     delete report.falseClaims?.lastCase;
     const folder = name === undefined ? "" : stemOf(name);
-    const scratch = report.finished.flatMap(({ run }) => run.runsDir ?? []);
-    const kept = await keepCases(scratch, runsDir, owners, folder && `${folder}/`);
-    return { ...verification, cases: { dir: join(runsDir, folder), files: kept } };
+    const staged = stagedFiles(report.finished.flatMap(({ run }) => run.runsDir ?? []));
+    await keepCases(staged, runsDir, owners, folder && `${folder}/`);
+    return { ...verification, cases: { dir: join(runsDir, folder), files: staged.size } };
   });
 }
 

@@ -11,13 +11,6 @@ import type { PageBudget } from "./page-size.ts";
  * left as holes in the HTML. That lets `watch` keep a chapter while its neighbours change.
  */
 export class Draft {
-  readonly chapter: Chapter;
-  readonly chaptersDir: string;
-  /** Names a file that the page depends on. */
-  readonly track: (path: string) => void;
-  readonly budget: PageBudget;
-  /** How long one chart or listing may take to draw. */
-  readonly maxSeconds: number;
   readonly ids: Map<string, () => Place> = new Map();
   /** The scripts and styles that this chapter needs, by name, so that the page has each once. */
   readonly assets: Map<string, Assets> = new Map();
@@ -33,18 +26,14 @@ export class Draft {
   readonly #holes: ((links: Links) => string)[] = [];
 
   constructor(
-    chapter: Chapter,
-    chaptersDir: string,
-    track: (path: string) => void,
-    budget: PageBudget,
-    maxSeconds: number,
-  ) {
-    this.chapter = chapter;
-    this.chaptersDir = chaptersDir;
-    this.track = track;
-    this.budget = budget;
-    this.maxSeconds = maxSeconds;
-  }
+    readonly chapter: Chapter,
+    readonly chaptersDir: string,
+    /** Names a file that the page depends on. */
+    readonly track: (path: string) => void,
+    readonly budget: PageBudget,
+    /** How long one chart or listing may take to draw. */
+    readonly maxSeconds: number,
+  ) {}
 
   /**
    * A placeholder for HTML that comes later. It holds a NUL, which an author's text never keeps.

@@ -1,7 +1,33 @@
 import { type Token, Tokenizer, TokenizerMode } from "parse5";
 import { blame, fail, type Place } from "../../base/problem.ts";
-import { fetching, foreignRoots, htmlElements, impliedEnd, voidElements } from "./elements.ts";
 import { refuseRemote } from "./images.ts";
+
+const setOf = (names: string): ReadonlySet<string> => new Set(names.split(/\s+/));
+
+/** These have no end tag. */
+const voidElements = setOf("area br col hr img input wbr");
+
+/** Their parent's end tag closes these too. */
+const impliedEnd = setOf(
+  "caption colgroup dd dt li optgroup option p rp rt tbody td tfoot th thead tr",
+);
+
+/** Inside these, XML's rules apply: any name is allowed, and `<empty/>` closes itself. */
+const foreignRoots = setOf("math svg");
+
+const fetching = setOf("audio base embed frame iframe link meta object source track video");
+
+/** The HTML that may stand in a chapter. A browser would show nothing for another tag. */
+const htmlElements = new Set([
+  ...voidElements,
+  ...impliedEnd,
+  ...foreignRoots,
+  ...setOf(`a abbr address article aside b bdi bdo big blockquote button canvas center cite code data
+    datalist del details dfn dialog div dl em fieldset figcaption figure font footer form h1 h2 h3 h4
+    h5 h6 header hgroup i ins kbd label legend main map mark menu meter nav noscript ol output picture
+    pre progress q ruby s samp search section select small span strike strong style sub summary sup
+    table template textarea time tt u ul var`),
+]);
 
 export interface MarkupSource {
   text: string;

@@ -1,7 +1,7 @@
 import { sha256 } from "../../../common/sha256.ts";
 import { count } from "../../../common/wording.ts";
 import { ownInputPrefix } from "../../results/inputs.ts";
-import type { Manifest, Versions } from "../../results/manifest.ts";
+import type { Manifest, Versions } from "../../results/results.ts";
 import type { RenderedChapter } from "../chapter/render-chapter.ts";
 import { escapeHtml, folded, tag } from "../draft/html.ts";
 import { pageIds } from "../draft/links.ts";

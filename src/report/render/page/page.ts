@@ -1,7 +1,7 @@
 import { sha256 } from "../../../common/sha256.ts";
 import type { Json } from "../../../notebook/values/encode.ts";
 import type { Chapter } from "../../read/chapter.ts";
-import type { Manifest } from "../../results/manifest.ts";
+import type { Manifest } from "../../results/results.ts";
 import { formatVersion, generatorName, type Results } from "../../results/results.ts";
 import type { RenderedChapter } from "../chapter/render-chapter.ts";
 import type { Assets } from "../draft/assets.ts";
