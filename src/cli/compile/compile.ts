@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
+import type { Plugin } from "esbuild";
 import { build } from "esbuild";
 import { nodeBundle } from "../../common/bundle-options.ts";
 import { withLocks } from "../../common/lock.ts";
@@ -11,12 +12,27 @@ import {
   fingerprint,
   isCompiled,
   packageDir,
+  sourceDir,
   sourceFiles,
   stampPath,
 } from "../../common/sources.js";
 import { portablePath } from "../../report/base/paths.ts";
 import { hashInput } from "../../report/results/inputs.ts";
-import { prebuiltVega } from "./prebuilt-vega.ts";
+
+/** Loads the one-file builds that Vega and Vega-Lite ship. As modules they are hundreds of files. */
+const prebuiltVega: Plugin = {
+  name: "prebuilt-vega",
+  setup(build) {
+    build.onResolve({ filter: /^vega(-lite)?$/ }, ({ path }) => ({ path, namespace: "prebuilt" }));
+    build.onLoad({ filter: /./, namespace: "prebuilt" }, ({ path: name }) => ({
+      // They are CommonJS in packages of ES modules, so Node would not load them as such.
+      contents: `const dir = require("./common/package-info.ts").dependencyDir("${name}");
+        const code = process.getBuiltinModule("fs").readFileSync(dir + "/build/${name}.min.js", "utf8");
+        new Function("exports", "module", "require", code)(exports, module, () => require("vega"));`,
+      resolveDir: sourceDir,
+    }));
+  },
+};
 
 const entryPoints = {
   main: "src/cli/main.ts",
@@ -50,19 +66,19 @@ export async function compile(): Promise<void> {
     // A file that is saved meanwhile changes the fingerprint, and we go round again.
     while (!isCompiled()) {
       const before = fingerprint();
-      const hashes = sourceFiles().map((path) => [portablePath(packageDir, path), hashInput(path)]);
-      const files = await bundles();
+      const files = [...(await bundles()), ...Object.entries(wrappers)];
       rmSync(stampPath, { force: true });
       // Old chunks stay, because a running "watch" may still load them.
-      for (const [name, text] of [...files, ...Object.entries(wrappers)]) replaceFile(name, text);
+      for (const [name, text] of files) replaceFile(name, text);
       writeTypes();
-      const stamp = { fingerprint: before, hashes: Object.fromEntries(hashes) };
+      const stamp = { fingerprint: before, files: files.map(([name]) => name) };
       if (fingerprint() === before) replaceFile(basename(stampPath), JSON.stringify(stamp));
     }
   });
 }
 
 async function bundles(): Promise<[name: string, text: string][]> {
+  const hashes = sourceFiles().map((path) => [portablePath(packageDir, path), hashInput(path)]);
   const shared = { ...nodeBundle, outdir: compiledDir };
   const results = await Promise.all([
     build({
@@ -72,6 +88,7 @@ async function bundles(): Promise<[name: string, text: string][]> {
       // Keeps lazy imports lazy, and gives all entry points one copy of each module.
       splitting: true,
       plugins: [prebuiltVega],
+      define: { compiledSources: JSON.stringify(hashes) },
     }),
     // It starts once for each chapter, and Node starts one CommonJS file sooner.
     build({

@@ -13,8 +13,8 @@ export interface Difference {
   rerun?: string;
 }
 
-export const maxDifferencesPerItem: number = 5;
-export const wholeChapter: string = "the whole chapter";
+const maxDifferencesPerItem = 5;
+
 const mainFields = ["observed", "text", "rows", "data"];
 
 export function compareResults(
@@ -25,7 +25,7 @@ export function compareResults(
     const [before, after]: (ChapterResults | undefined)[] = [published[chapter], rerun[chapter]];
     if (!before || !after) {
       const [was, is] = [before, after].map((side) => side && `${Object.keys(side).length} items`);
-      return { chapter, item: wholeChapter, published: was, rerun: is };
+      return { chapter, item: "the whole chapter", published: was, rerun: is };
     }
     return keysOfBoth(before, after).flatMap((item) =>
       compareItem(before[item], after[item]).map((found) => ({ chapter, item, ...found })),
@@ -43,7 +43,8 @@ export function compareItem(
 ): Omit<Difference, "chapter" | "item">[] {
   const show = (value: Json | undefined): string | undefined =>
     value === undefined ? undefined : formatValue(value);
-  const found = differences(before, after, maxDifferencesPerItem);
+  // One changed row often moves all the others of a chart, so its first difference is enough.
+  const found = differences(before, after, after?.kind === "chart" ? 1 : maxDifferencesPerItem);
   if (found.length === 0) return [];
   if (!before || !after)
     return [{ published: show(mainValue(before)), rerun: show(mainValue(after)) }];

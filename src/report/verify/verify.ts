@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { withWorkspace } from "../execute/workspace.ts";
 import { generate, type RunSettings } from "../pipeline/generate.ts";
 import { requireWritable } from "../publish/folders.ts";
-import { keepCases, keepFailedCase, ownersOf } from "../publish/keep-cases.ts";
+import { keepCases, keepFailedCase, ownersOf, stagedFiles } from "../publish/keep-cases.ts";
 import type { ChapterFile } from "../read/chapter.ts";
 import { chooseChapter, listChapters, stemOf } from "../read/list-chapters.ts";
 import { compareReport, type Verification } from "./compare-report.ts";
@@ -29,13 +29,14 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
   if (runsDir) requireWritable(runsDir);
   const owners = runsDir ? ownersOf(runsDir, chaptersDir) : [];
   const placeForFailure = (): string => runsDir ?? mkdtempSync(join(tmpdir(), "lost-reply-case-"));
-  const only = name === undefined ? name : { name, others: published.results.chapters };
 
   return withWorkspace(async (workspace) => {
-    const report = await generate(files, { ...options, workspace, only }).catch(async (error) => {
-      await keepFailedCase(error, placeForFailure, owners);
-      throw error;
-    });
+    const report = await generate(files, { ...options, workspace, only: name }).catch(
+      async (error) => {
+        await keepFailedCase(error, placeForFailure, owners);
+        throw error;
+      },
+    );
     const verification = compareReport(published, report, files.length > 1 ? name : undefined);
     if (runsDir === undefined) {
       await keepFailedCase(report.falseClaims, placeForFailure, owners);
@@ -44,9 +45,9 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
     // The outcome says where all the cases are.
     delete report.falseClaims?.lastCase;
     const folder = name === undefined ? "" : stemOf(name);
-    const scratch = report.finished.flatMap(({ run }) => run.runsDir ?? []);
-    const kept = await keepCases(scratch, runsDir, owners, folder && `${folder}/`);
-    return { ...verification, cases: { dir: join(runsDir, folder), files: kept } };
+    const staged = stagedFiles(report.finished.flatMap(({ run }) => run.runsDir ?? []));
+    await keepCases(staged, runsDir, owners, folder && `${folder}/`);
+    return { ...verification, cases: { dir: join(runsDir, folder), files: staged.size } };
   });
 }
 

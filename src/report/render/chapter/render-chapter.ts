@@ -24,7 +24,6 @@ export async function renderChapter(
   draft: Draft,
   prose: Rendered,
   items: Item[],
-  isFirst: boolean,
 ): Promise<RenderedChapter> {
   const { chapter } = draft;
   const rendered = new Map(prose);
@@ -42,7 +41,7 @@ export async function renderChapter(
     if (output.kind === "value") texts.set(snippet.token, output.text);
   }
   for (const [token, html] of await renderFormulas(inFormulas, draft)) rendered.set(token, html);
-  await refuseLocations(draft.embedded);
+
   for (const { kind, token } of chapter.snippets) {
     if (kind === "cell")
       rendered.set(token, `${tag("div", { class: "cell" }, rendered.get(token))}\n`);
@@ -67,7 +66,7 @@ export async function renderChapter(
     : (chapter.frontMatter?.title ?? stemOf(chapter.name));
   const title = { text, html: main ? htmlOf(main) : escapeHtml(text) };
 
-  const top = isFirst
+  const top = chapter.isFirst
     ? masthead(chapter, text, main && renderInline(main.inline.children ?? [], rendered, draft))
     : undefined;
   const hidesMain = top?.replacesHeading ?? false;
@@ -89,6 +88,7 @@ export async function renderChapter(
     main || hidesMain ? "" : `<h1 data-number="${number}">${title.html}</h1>`,
     renderTokens(tokens, rendered, draft),
   );
+  await refuseLocations(html, draft);
   const sections = chapter.headings
     .filter((heading) => heading !== main && heading.level <= 2)
     .map((heading) => ({ id: heading.id, html: htmlOf(heading) }));
