@@ -9,6 +9,7 @@ const simulatorLayers = [
   "trace",
   "model",
   "playground",
+  "driver",
   "modules",
   "in-process",
   "multi-process",
@@ -27,10 +28,10 @@ const mayImport: [part: string, others: string[]][] = [
   [REPORT_014, simulatorLayers.slice(0, 2)],
   ...simulatorLayers.map((layer, index): [string, string[]] => [
     layer,
-    // The first five layers run in the page too, and portable.ts exports them.
-    [...simulatorLayers.slice(0, index), ...(index < 5 ? [] : ["simulator/portable.ts"])],
+    // The first six layers run in the page too, and portable.ts exports them.
+    [...simulatorLayers.slice(0, index), ...(index < 6 ? [] : ["simulator/portable.ts"])],
   ]),
-  ["simulator/portable.ts", [...simulatorLayers.slice(0, 5), REPORT_014]],
+  ["simulator/portable.ts", [...simulatorLayers.slice(0, 6), REPORT_014]],
   ["simulator", []],
 ];
 

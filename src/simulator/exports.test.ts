@@ -23,7 +23,7 @@ const exported = exportsOf(new URL("./index.ts", import.meta.url));
 test("the docs list exactly the exports", () => {
   const firstColumns = read(new URL("simulator-exports.md", docs)).match(/^\| `[^|]*/gm);
   expect(exported).toEqual(expect.arrayContaining(Object.keys(simulator)));
-  expect(firstColumns.flatMap(namesIn).sort()).toEqual(exported.toSorted());
+  expect(firstColumns.flatMap(namesIn).sort()).toEqual([...new Set(exported)].sort());
 });
 
 test("every name that an example in the docs imports is exported", () => {

@@ -1,5 +1,7 @@
 // What `lost-reply/simulator` is in a browser: everything that needs no Node.
 
+export { replay, run } from "./driver/in-memory.ts";
+export { boundaries } from "./driver/run-case.ts";
 export {
   ledgerCommittedApart,
   ledgerProtocols,

@@ -1,6 +1,7 @@
 import { checkChoice, checkOptionNames } from "../common/check-input.ts";
-import type { CaseResult } from "./in-process/cases/case-setup.ts";
-import { type CaseOptions, caseOptionNames, run as runCase } from "./in-process/cases/run.ts";
+import type { CaseResult } from "./driver/case.ts";
+import { type CaseOptions, caseOptionNames, runCase } from "./driver/run-case.ts";
+import { withCase } from "./in-process/with-case.ts";
 import { passWithKill } from "./multi-process/killed/killed-pass.ts";
 import { sourceOf } from "./multi-process/processes/protocol-source.ts";
 import { withSharedCase } from "./multi-process/processes/shared-case.ts";
@@ -22,7 +23,7 @@ export async function run(
   checkOptionNames(options, [...caseOptionNames, "interrupt", "module"]);
   const { interrupt = "exception", module, ...rest } = options;
   checkChoice("way to interrupt", interrupt, ["exception", "kill"]);
-  if (interrupt === "exception") return runCase(choice, cut, rest);
+  if (interrupt === "exception") return runCase(choice, cut, rest, { withCase });
   const runPass = passWithKill(await sourceOf(resolveProtocol(choice), module));
   return runCase(choice, cut, rest, { suffix: "-kill", withCase: withSharedCase, runPass });
 }

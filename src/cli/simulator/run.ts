@@ -1,5 +1,5 @@
 import { UsageError } from "../../common/errors.ts";
-import { BoundaryNotReached } from "../../simulator/in-process/cases/passes.ts";
+import { BoundaryNotReached } from "../../simulator/driver/passes.ts";
 import {
   boundaries,
   type CaseResult,

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { run } from "../index.ts";
 import { scheduleOf } from "../model/machine/schedule.ts";
 import { scheduleWith } from "../model/machine/schedule-with.ts";
 import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
 import { eventsOf } from "../trace/trace.ts";
-import { run } from "./cases/run.ts";
 import { replay } from "./replay.ts";
 
 // Users keep schedules, so this text must go on meaning the same in every release.

@@ -1,38 +1,21 @@
 import { checkOptionNames } from "../../common/check-input.ts";
 import { UsageError } from "../../common/errors.ts";
 import { host } from "../../common/host.ts";
+import { type CaseSetup, type StoreName, withConnections } from "../driver/case.ts";
+import { concludeReplay, movesOf, type ReplayResult } from "../driver/replay-model.ts";
+import { readRows, type Store } from "../driver/store.ts";
 import { tablesOf } from "../language/observer.ts";
-import type { AllRows, Protocol, Side } from "../language/protocol.ts";
+import type { Side } from "../language/protocol.ts";
 import type { Rows } from "../language/rows.ts";
-import { Machine } from "../model/machine/machine.ts";
 import { parseSchedule, type Schedule } from "../model/machine/schedule.ts";
-import { isAtRest, rowsOf } from "../model/machine/state.ts";
 import { isFault } from "../model/machine/steps.ts";
-import { checkFit, type Moved, take } from "../model/machine/transition.ts";
+import type { Moved } from "../model/machine/transition.ts";
 import { type ProtocolChoice, resolveProtocol } from "../protocols/catalog.ts";
-import { traceOf } from "../trace/trace.ts";
-import {
-  type CaseResult,
-  type CaseSetup,
-  concludeCase,
-  type StoreName,
-  saveJson,
-  withCase,
-  withConnections,
-} from "./cases/case-setup.ts";
 import { checkAgreement, Mirror } from "./mirror.ts";
 import { openTransaction } from "./stores/open-transaction.ts";
 import { type PostgresPlace, withConnection } from "./stores/postgres.ts";
 import { openOnServer } from "./stores/postgres-overlap.ts";
-import { readRows, type Store } from "./stores/store.ts";
-
-export interface ReplayResult extends CaseResult {
-  /** What both databases had committed: before the first step, then after each one. */
-  readonly rowsByStep: readonly AllRows[];
-  readonly atRest: boolean;
-  /** Where it ran. */
-  readonly store: StoreName;
-}
+import { withCase } from "./with-case.ts";
 
 export interface ReplayOptions {
   /** SQLite by default. If transactions overlap: the host's PostgreSQL server, or else memory. */
@@ -53,31 +36,10 @@ export async function replay(
   const store = storeFor(options.store, overlaps);
   const moves = store === "postgres" ? movesOf(protocol, schedule, true) : modelled;
   return withCase(protocol, labelOf(schedule), store, async (setup) => {
-    saveJson(setup, "schedule.json", schedule);
+    setup.save("schedule.json", schedule);
     if (store !== "memory") await (overlaps ? confirmOnServer : confirmInTurn)(setup, moves);
-    const trace = traceOf(
-      protocol,
-      schedule.workers,
-      moves.flatMap(({ events }) => events),
-    );
-    const { state } = moves.at(-1) as Moved;
-    const atRest = isAtRest(state);
-    const rowsByStep = moves.map((moved) => rowsOf(moved.state));
-    const result = await concludeCase(setup, trace, { rowsByStep, atRest });
-    return { ...result, rowsByStep, atRest, store };
+    return concludeReplay(setup, moves);
   });
-}
-
-/** The start, and then each step. */
-function movesOf(protocol: Protocol, { workers, steps }: Schedule, leavesGaps: boolean): Moved[] {
-  const machine = Object.assign(new Machine(protocol), { leavesGaps });
-  const moves: Moved[] = [{ state: machine.start(workers), events: [], calls: [] }];
-  for (const [index, step] of steps.entries()) {
-    const { state } = moves[index] as Moved;
-    checkFit(machine, state, step, index + 1);
-    moves.push(take(machine, state, step));
-  }
-  return moves;
 }
 
 function storeFor(asked: StoreName | undefined, overlaps: boolean): StoreName {

@@ -1,7 +1,7 @@
 // Mistakes that a reader can make in a protocol. Every driver must name them alike.
 import os from "node:os";
 import { describe, expect, test } from "vitest";
-import { run } from "../in-process/cases/run.ts";
+import { run } from "../index.ts";
 import { explore } from "../model/explorer/explore.ts";
 import { resolveProtocol } from "../protocols/catalog.ts";
 import { outbox, recordIntent, reserve } from "../protocols/outbox.ts";

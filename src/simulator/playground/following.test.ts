@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { boundaries, run } from "../in-process/cases/run.ts";
+import { boundaries, run } from "../index.ts";
 import { defineTable, transaction } from "../language/index.ts";
 import { rowsAlong, tablesIn } from "../model/rows-along.ts";
 import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";

@@ -1,9 +1,9 @@
 // What every store must do, the receiver's contract included.
 import { expect, test } from "vitest";
-import { withCase } from "../in-process/cases/case-setup.ts";
-import { run } from "../in-process/cases/run.ts";
-import { submit } from "../in-process/cases/submit.ts";
-import { readRows, withStore } from "../in-process/stores/store.ts";
+import { readRows, withStore } from "../driver/store.ts";
+import { submit } from "../in-process/submit.ts";
+import { withCase } from "../in-process/with-case.ts";
+import { run } from "../index.ts";
 import { defineLog, defineTable } from "../language/index.ts";
 import { resolveProtocol } from "../protocols/catalog.ts";
 import { useHost } from "./host.ts";

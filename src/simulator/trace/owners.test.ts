@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { run } from "../in-process/cases/run.ts";
+import { run } from "../index.ts";
 import { playOf } from "../playground/testing/steps.ts";
 import { diagram } from "./diagram/diagram.ts";
 import { story } from "./story.ts";

@@ -1,7 +1,7 @@
 // The processes of one real fault, and the handshakes by which a script orders their steps.
 
-import { type CaseSetup, readSide } from "../../in-process/cases/case-setup.ts";
-import type { Recorder } from "../../in-process/cases/recorder.ts";
+import { type CaseSetup, readSide } from "../../driver/case.ts";
+import type { Recorder } from "../../driver/recorder.ts";
 import { effects } from "../../language/effects.ts";
 import { defaultIntent } from "../../language/messages.ts";
 import { isRecorded } from "../../language/observer.ts";

@@ -1,11 +1,7 @@
 import { checkChoice, checkOptionNames } from "../../../common/check-input.ts";
 import { UsageError } from "../../../common/errors.ts";
-import {
-  type CaseResult,
-  concludeCase,
-  type StoreName,
-} from "../../in-process/cases/case-setup.ts";
-import { Recorder } from "../../in-process/cases/recorder.ts";
+import { type CaseResult, concludeCase, type StoreName } from "../../driver/case.ts";
+import { Recorder } from "../../driver/recorder.ts";
 import { withChildren } from "../../multi-process/processes/children.ts";
 import { httpPrograms } from "../../multi-process/processes/program.ts";
 import { builtInProtocol } from "../../multi-process/processes/protocol-source.ts";

@@ -1,12 +1,7 @@
+import type { Address, Database } from "../../driver/store.ts";
 import type { TableSchema } from "../../language/rows.ts";
-import { createPostgres, type PostgresPlace, postgresDatabase } from "./postgres.ts";
+import { createPostgres, postgresDatabase } from "./postgres.ts";
 import { createSqlite, sqliteDatabase } from "./sqlite.ts";
-import type { Database } from "./store.ts";
-
-/** Where a database lives, as plain data that another process can be sent. */
-export type Address =
-  | { readonly store: "sqlite"; readonly file: string }
-  | ({ readonly store: "postgres" } & PostgresPlace);
 
 export async function createDatabase(
   address: Address,

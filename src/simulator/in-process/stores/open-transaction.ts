@@ -1,4 +1,4 @@
-import type { Execute, Store } from "./store.ts";
+import type { Execute, Store } from "../../driver/store.ts";
 
 /** A transaction whose statements come one at a time, from outside. */
 export interface OpenTransaction {

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { race } from "../../experiments/races/run-race.ts";
+import { run } from "../../index.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
 import { scratchDir, useHost } from "../../testing/host.ts";
 import { describeWithServer } from "../../testing/postgres-server.ts";
 import { RACES } from "../../testing/races.ts";
 import { sameTraceOnRandomSchedules } from "../../testing/schedules.ts";
 import { storeContract } from "../../testing/store-contract.ts";
-import { withCase } from "../cases/case-setup.ts";
-import { run } from "../cases/run.ts";
+import { withCase } from "../with-case.ts";
 import { checkPostgresUrl, connectToServer } from "./postgres-server.ts";
 
 describeWithServer("the postgres store", (server) => {

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { messageOf, UsageError } from "../../../common/errors.ts";
 import { host } from "../../../common/host.ts";
 import { entrust } from "../../../common/processes/janitor.ts";
+import type { Database } from "../../driver/store.ts";
 import type { TableSchema } from "../../language/rows.ts";
 import { quoted } from "../../language/sql.ts";
 import { embeddedSession } from "./postgres-embedded.ts";
@@ -13,7 +14,6 @@ import {
   type SqlConnection,
   sqlStore,
 } from "./sql-store.ts";
-import type { Database } from "./store.ts";
 
 /** A schema of our own making, on a server or, without a URL, in the embedded engine. */
 export interface PostgresPlace {

@@ -1,6 +1,7 @@
 // The part of a store that is the same on every SQL engine.
 
 import type { LimitFunction } from "p-limit";
+import type { Store } from "../../driver/store.ts";
 import {
   type OperationResult,
   orderOf,
@@ -11,7 +12,6 @@ import {
   type Value,
 } from "../../language/rows.ts";
 import { type ColumnTypes, clausesOf, createTableSql, quoted } from "../../language/sql.ts";
-import type { Store } from "./store.ts";
 
 export interface QueryResult {
   readonly rows: readonly Row[];

@@ -3,6 +3,7 @@ import pLimit from "p-limit";
 import { UsageError } from "../../../common/errors.ts";
 import { host } from "../../../common/host.ts";
 import { missingBindingsAdvice } from "../../../common/sqlite.ts";
+import type { Database } from "../../driver/store.ts";
 import type { Row, TableSchema } from "../../language/rows.ts";
 import { quoted } from "../../language/sql.ts";
 import {
@@ -12,7 +13,6 @@ import {
   type SqlConnection,
   sqlStore,
 } from "./sql-store.ts";
-import type { Database } from "./store.ts";
 
 const dialect: Dialect = {
   // A deferred transaction that reads first can fail at its first write instead of waiting.

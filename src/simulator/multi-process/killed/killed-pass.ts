@@ -1,5 +1,5 @@
 import { deferred } from "../../../common/deferred.ts";
-import { inProcessLinks, type PassRunner } from "../../in-process/cases/exception-pass.ts";
+import { inProcessLinks, type PassRunner } from "../../driver/exception-pass.ts";
 import { withChildren } from "../processes/children.ts";
 import { programOf } from "../processes/program.ts";
 import type { ProtocolSource } from "../processes/protocol-source.ts";

@@ -1,8 +1,9 @@
 // One pass of a sender, in a process that knows nothing of the passes before it.
 
-import { type PassLinks, tracedPass } from "../../in-process/cases/actors.ts";
-import { type Address, databaseAt } from "../../in-process/stores/address.ts";
-import { withStore } from "../../in-process/stores/store.ts";
+import { type PassLinks, tracedPass } from "../../driver/actors.ts";
+import type { Address } from "../../driver/store.ts";
+import { withStore } from "../../driver/store.ts";
+import { databaseAt } from "../../in-process/stores/address.ts";
 import type { Job, Outcome } from "../../language/protocol.ts";
 import { connectToParent } from "../processes/parent.ts";
 import { type ProtocolSource, protocolOf } from "../processes/protocol-source.ts";

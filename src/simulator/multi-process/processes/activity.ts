@@ -1,5 +1,5 @@
 // Each process tells its parent what it is doing, so its last message shows where a kill landed.
-import type { Store } from "../../in-process/stores/store.ts";
+import type { Store } from "../../driver/store.ts";
 
 /** In order: a kill is most dangerous at the first of these moments. */
 export const activities = ["in a transaction", "in a call", "between steps", "idle"] as const;

@@ -1,9 +1,9 @@
 // A sender that calls the warehouse over HTTP, and asks its parent where and when.
 import type { BirpcReturn } from "birpc";
-import { tracedPass } from "../../in-process/cases/actors.ts";
-import { drive, onTheWallClock } from "../../in-process/cases/drive.ts";
-import { type Address, databaseAt } from "../../in-process/stores/address.ts";
-import type { Store } from "../../in-process/stores/store.ts";
+import { tracedPass } from "../../driver/actors.ts";
+import { drive, onTheWallClock } from "../../driver/drive.ts";
+import type { Address, Store } from "../../driver/store.ts";
+import { databaseAt } from "../../in-process/stores/address.ts";
 import { type Reply, type Request, UNKNOWN } from "../../language/messages.ts";
 import type { Job, Outcome, Protocol } from "../../language/protocol.ts";
 import { transaction } from "../../language/steps.ts";

@@ -1,6 +1,6 @@
 // A trace, a clock and counters that stay in the parent while its children come and go.
 import type { BirpcReturn } from "birpc";
-import type { Recording } from "../../in-process/cases/actors.ts";
+import type { Recording } from "../../driver/actors.ts";
 import type { Protocol } from "../../language/protocol.ts";
 
 export type RecordingFunctions = Omit<Recording, "protocol">;

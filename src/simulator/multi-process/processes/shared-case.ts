@@ -1,7 +1,8 @@
 import { UsageError } from "../../../common/errors.ts";
 import { host } from "../../../common/host.ts";
-import { type CaseSetup, type StoreName, withCase } from "../../in-process/cases/case-setup.ts";
-import type { Address } from "../../in-process/stores/address.ts";
+import type { CaseSetup, StoreName } from "../../driver/case.ts";
+import type { Address } from "../../driver/store.ts";
+import { withCase } from "../../in-process/with-case.ts";
 import type { Protocol, Side } from "../../language/protocol.ts";
 
 /** A case's databases, where other processes can open them. */

@@ -1,9 +1,9 @@
 // The HTTP service, which asks its parent before each step of a request. These handshakes go over
 // the channel to the parent, so nothing in HTTP can reach them.
 import type { BirpcReturn } from "birpc";
-import { observed, type Recording, tracedTransactions } from "../../in-process/cases/actors.ts";
-import { type Address, databaseAt } from "../../in-process/stores/address.ts";
-import type { Store } from "../../in-process/stores/store.ts";
+import { observed, type Recording, tracedTransactions } from "../../driver/actors.ts";
+import type { Address, Store } from "../../driver/store.ts";
+import { databaseAt } from "../../in-process/stores/address.ts";
 import type { Reply, Request } from "../../language/messages.ts";
 import { tablesOf } from "../../language/observer.ts";
 import type { Protocol } from "../../language/protocol.ts";

@@ -1,6 +1,6 @@
 // A lifetime for each receipt, added around the receiver so that its code stays as it is.
 
-import type { Store } from "../../in-process/stores/store.ts";
+import type { Store } from "../../driver/store.ts";
 import { defineTable, type Protocol, type Steps, transaction } from "../../language/index.ts";
 import { receipts } from "../../protocols/receipts.ts";
 

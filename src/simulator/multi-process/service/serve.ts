@@ -1,9 +1,9 @@
 import { join, resolve } from "node:path";
 import { checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
 import { LOOPBACK } from "../../../common/loopback.ts";
-import { makeCaseDir } from "../../in-process/cases/case-dir.ts";
+import { withStore } from "../../driver/store.ts";
+import { makeCaseDir } from "../../in-process/case-dir.ts";
 import { sqliteDatabase } from "../../in-process/stores/sqlite.ts";
-import { withStore } from "../../in-process/stores/store.ts";
 import { tablesOf } from "../../language/observer.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
 import { DEFAULT_RECEIPT_SECONDS } from "./contract.ts";

@@ -1,7 +1,7 @@
 // A protocol's receiver on a database, as the backend of the HTTP service.
 
-import { drive, onTheWallClock } from "../../in-process/cases/drive.ts";
-import type { Store } from "../../in-process/stores/store.ts";
+import { drive, onTheWallClock } from "../../driver/drive.ts";
+import type { Store } from "../../driver/store.ts";
 import type { JsonObject, Reply, Request } from "../../language/messages.ts";
 import type { Protocol } from "../../language/protocol.ts";
 import { asReply, handlerFor } from "../../language/rules.ts";

@@ -1,8 +1,8 @@
 // The soak goes in rounds: record some intents, kill one process while they are being delivered,
 // and let the rest finish. So the work cannot run out before the kills, on any machine.
 import { setTimeout as sleep } from "node:timers/promises";
-import { drive, onTheWallClock } from "../../in-process/cases/drive.ts";
-import type { Store } from "../../in-process/stores/store.ts";
+import { drive, onTheWallClock } from "../../driver/drive.ts";
+import type { Store } from "../../driver/store.ts";
 import { defaultIntent, type Intent } from "../../language/messages.ts";
 import { transaction } from "../../language/steps.ts";
 import { recordIntent } from "../../protocols/outbox.ts";

@@ -1,7 +1,7 @@
 // The processes of a soak: what each is doing, and a replacement for each that is killed.
 
 import { type Deferred, deferred } from "../../../common/deferred.ts";
-import type { CaseSetup } from "../../in-process/cases/case-setup.ts";
+import type { CaseSetup } from "../../driver/case.ts";
 import { workerName } from "../../language/rules.ts";
 import type { Activity } from "../processes/activity.ts";
 import type { Children } from "../processes/children.ts";

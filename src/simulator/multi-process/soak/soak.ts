@@ -1,12 +1,8 @@
 import { deferred } from "../../../common/deferred.ts";
 import { UsageError } from "../../../common/errors.ts";
-import {
-  type CaseSetup,
-  readBothSides,
-  type StoreName,
-} from "../../in-process/cases/case-setup.ts";
+import { type CaseSetup, readBothSides, type StoreName } from "../../driver/case.ts";
+import { withStore } from "../../driver/store.ts";
 import { setPragma } from "../../in-process/stores/sqlite.ts";
-import { withStore } from "../../in-process/stores/store.ts";
 import type { ProtocolChoice } from "../../protocols/catalog.ts";
 import { outbox } from "../../protocols/outbox.ts";
 import { withChildren } from "../processes/children.ts";
@@ -61,7 +57,7 @@ export async function soak(choice: ProtocolChoice, options: SoakOptions = {}): P
       ...audit(protocol, intents, await readBothSides(setup)),
       ...faults,
       seconds,
-      ...(setup.dir.kept && { dir: setup.dir.path }),
+      ...(setup.dir && { dir: setup.dir }),
     };
   });
 }

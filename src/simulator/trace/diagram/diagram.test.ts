@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { run } from "../../in-process/cases/run.ts";
-import { submit } from "../../in-process/cases/submit.ts";
 import { replay } from "../../in-process/replay.ts";
+import { submit } from "../../in-process/submit.ts";
+import { run } from "../../index.ts";
 import { transaction } from "../../language/index.ts";
 import { scheduleWith } from "../../model/machine/schedule-with.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";

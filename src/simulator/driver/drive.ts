@@ -1,17 +1,12 @@
 // The live driver: it runs a generator against real connections, in whatever process it is in.
 
-import { deterministically } from "../../language/determinism.ts";
-import type { Reply, Request } from "../../language/messages.ts";
-import { resumeChecked } from "../../language/mistakes.ts";
-import {
-  checkIsGenerator,
-  endlessPass,
-  MAX_NEEDS_PER_PASS,
-  misplaced,
-} from "../../language/rules.ts";
-import type { Need, Steps } from "../../language/steps.ts";
-import type { Statement, TransactionRecord } from "../../trace/trace.ts";
-import type { Store } from "../stores/store.ts";
+import { deterministically } from "../language/determinism.ts";
+import type { Reply, Request } from "../language/messages.ts";
+import { resumeChecked } from "../language/mistakes.ts";
+import { checkIsGenerator, endlessPass, MAX_NEEDS_PER_PASS, misplaced } from "../language/rules.ts";
+import type { Need, Steps } from "../language/steps.ts";
+import type { Statement, TransactionRecord } from "../trace/trace.ts";
+import type { Store } from "./store.ts";
 
 /** Any of these may throw to stop the pass. The generator is then dropped, never thrown into. */
 export interface DriverHooks {

@@ -3,13 +3,13 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
-import { boundary, transaction } from "../../language/index.ts";
-import { protocolNames, resolveProtocol } from "../../protocols/catalog.ts";
-import { outbox, recordIntent } from "../../protocols/outbox.ts";
-import { useHost } from "../../testing/host.ts";
-import { FIFTEEN, fifteenCases } from "../../testing/store-contract.ts";
-import { eventsOf } from "../../trace/trace.ts";
-import { run } from "./run.ts";
+import { run } from "./index.ts";
+import { boundary, transaction } from "./language/index.ts";
+import { protocolNames, resolveProtocol } from "./protocols/catalog.ts";
+import { outbox, recordIntent } from "./protocols/outbox.ts";
+import { useHost } from "./testing/host.ts";
+import { FIFTEEN, fifteenCases } from "./testing/store-contract.ts";
+import { eventsOf } from "./trace/trace.ts";
 
 function withPass(pass) {
   const base = resolveProtocol("outbox-dedup");

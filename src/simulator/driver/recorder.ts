@@ -1,5 +1,5 @@
-import type { Protocol } from "../../language/protocol.ts";
-import type { TraceEvent } from "../../trace/trace.ts";
+import type { Protocol } from "../language/protocol.ts";
+import type { TraceEvent } from "../trace/trace.ts";
 import type { Recording } from "./actors.ts";
 
 /** It collects one case's events, and keeps a clock that moves only when told. */

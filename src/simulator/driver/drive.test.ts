@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { answer, applyEffect, now, transaction } from "../../language/index.ts";
-import { scheduleOf } from "../../model/machine/schedule.ts";
-import { protocolNames, resolveProtocol } from "../../protocols/catalog.ts";
-import { applyOnce, atomicReceiver, outboxSender, queueSender } from "../../protocols/index.ts";
-import { designs } from "../../testing/designs/index.ts";
-import { replay } from "../replay.ts";
+import { replay } from "../in-process/replay.ts";
+import { run } from "../index.ts";
+import { answer, applyEffect, now, transaction } from "../language/index.ts";
+import { scheduleOf } from "../model/machine/schedule.ts";
+import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
+import { applyOnce, atomicReceiver, outboxSender, queueSender } from "../protocols/index.ts";
+import { designs } from "../testing/designs/index.ts";
 import { BoundaryNotReached } from "./passes.ts";
-import { run } from "./run.ts";
 
 function* answerFirst(request) {
   const { status } = yield* transaction("receipt", () => applyOnce(request));

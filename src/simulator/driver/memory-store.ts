@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
-import type { TableSchema } from "../../language/rows.ts";
-import { applyOperation, initialRows } from "../../model/database/memory-rows.ts";
+import type { TableSchema } from "../language/rows.ts";
+import { applyOperation, initialRows } from "../model/database/memory-rows.ts";
 import type { Database, Store } from "./store.ts";
 
 export function memoryDatabase(tables: readonly TableSchema[]): Database {

@@ -1,9 +1,9 @@
-import { checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
-import { UsageError } from "../../../common/errors.ts";
-import { intentsOf } from "../../language/observer.ts";
-import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
-import { traceOf } from "../../trace/trace.ts";
-import { type CaseResult, concludeCase, type StoreName, withCase } from "./case-setup.ts";
+import { checkOptionNames, checkWholeNumber } from "../../common/check-input.ts";
+import { UsageError } from "../../common/errors.ts";
+import { intentsOf } from "../language/observer.ts";
+import { type ProtocolChoice, resolveProtocol } from "../protocols/catalog.ts";
+import { traceOf } from "../trace/trace.ts";
+import { type CaseResult, concludeCase, type StoreName, type WithCase } from "./case.ts";
 import { type PassRunner, passWithException } from "./exception-pass.ts";
 import { runPasses } from "./passes.ts";
 import { Recorder } from "./recorder.ts";
@@ -19,22 +19,20 @@ export interface CaseOptions {
   readonly resubmit?: boolean;
 }
 
-/** A way to stop a pass at a boundary. */
-interface Interrupter {
+/** Where a case's databases come from, and how a pass is stopped: by an exception unless given. */
+interface Means {
+  readonly withCase: WithCase;
+  readonly runPass?: PassRunner;
   /** Added to the name of the case's folder. */
-  readonly suffix: string;
-  readonly withCase: typeof withCase;
-  readonly runPass: PassRunner;
+  readonly suffix?: string;
 }
 
-const byException: Interrupter = { suffix: "", withCase, runPass: passWithException };
-
 /** Interrupts one pass at each boundary in turn, recovers, and counts the effects. */
-export async function run(
+export async function runCase(
   choice: ProtocolChoice,
   cut: number | readonly number[],
-  options: CaseOptions = {},
-  interrupter: Interrupter = byException,
+  options: CaseOptions,
+  { withCase, runPass = passWithException, suffix = "" }: Means,
 ): Promise<CaseResult> {
   checkOptionNames(options, caseOptionNames);
   const { store = "sqlite", resubmit = true } = options;
@@ -43,10 +41,9 @@ export async function run(
   if (cuts.length > MAX_CUTS) throw new UsageError(`A case has at most ${MAX_CUTS} boundaries.`);
   for (const each of cuts) checkWholeNumber("A boundary", each, 0, boundaries.length - 1);
 
-  const { suffix, runPass } = interrupter;
   const where = cuts.join("-") || "uninterrupted";
   const label = `${where}${suffix}${resubmit ? "" : "-no-resubmit"}`;
-  return interrupter.withCase(protocol, label, store, async (setup) => {
+  return withCase(protocol, label, store, async (setup) => {
     const recorder = new Recorder(protocol);
     await runPasses(setup, recorder, { intents: intentsOf(protocol), cuts, resubmit, runPass });
     return concludeCase(setup, traceOf(protocol, 1, recorder.events));

@@ -1,11 +1,11 @@
-import type { Reply, Request } from "../../language/messages.ts";
-import type { Job, Outcome } from "../../language/protocol.ts";
-import { asReply, handlerFor } from "../../language/rules.ts";
-import { type Store, withStore } from "../stores/store.ts";
+import type { Reply, Request } from "../language/messages.ts";
+import type { Job, Outcome } from "../language/protocol.ts";
+import { asReply, handlerFor } from "../language/rules.ts";
 import { observed, type PassLinks, tracedPass } from "./actors.ts";
-import type { CaseSetup } from "./case-setup.ts";
+import type { CaseSetup } from "./case.ts";
 import { type DriverHooks, drive, driveUntil } from "./drive.ts";
 import type { Recorder } from "./recorder.ts";
+import { type Store, withStore } from "./store.ts";
 
 /** Runs one pass of worker 1, and stops it at the boundary if it gets there. */
 export type PassRunner = (

@@ -1,12 +1,12 @@
 // A sender's pass and a receiver's handler, driven live and written into a trace.
-import { type Reply, type Request, UNKNOWN } from "../../language/messages.ts";
-import { tablesOf } from "../../language/observer.ts";
-import type { Job, Outcome, Protocol, Side } from "../../language/protocol.ts";
-import { asOutcome, asReply, handlerFor } from "../../language/rules.ts";
-import { observe } from "../../trace/observe.ts";
-import type { TraceEvent, TransactionOwner } from "../../trace/trace.ts";
-import { readRows, type Store } from "../stores/store.ts";
+import { type Reply, type Request, UNKNOWN } from "../language/messages.ts";
+import { tablesOf } from "../language/observer.ts";
+import type { Job, Outcome, Protocol, Side } from "../language/protocol.ts";
+import { asOutcome, asReply, handlerFor } from "../language/rules.ts";
+import { observe } from "../trace/observe.ts";
+import type { TraceEvent, TransactionOwner } from "../trace/trace.ts";
 import { type DriverHooks, drive } from "./drive.ts";
+import { readRows, type Store } from "./store.ts";
 
 /** What outlives a pass: the trace, the clock and the counters. None of it is the sender's memory. */
 export interface Recording {

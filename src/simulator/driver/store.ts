@@ -1,4 +1,4 @@
-import type { OperationResult, RowOperation, Rows, TableSchema } from "../../language/rows.ts";
+import type { OperationResult, RowOperation, Rows, TableSchema } from "../language/rows.ts";
 
 export type Execute = (operation: RowOperation) => Promise<OperationResult>;
 
@@ -15,6 +15,11 @@ export interface Database {
   /** Removes what the database holds on a server. Files are left to their folder's owner. */
   dispose(): Promise<void>;
 }
+
+/** Where a database lives, as plain data that another process can be sent. */
+export type Address =
+  | { readonly store: "sqlite"; readonly file: string }
+  | { readonly store: "postgres"; readonly url?: string; readonly schema: string };
 
 export function readRows(store: Store, tables: readonly TableSchema[]): Promise<Rows> {
   return store.transaction(async (execute) => {

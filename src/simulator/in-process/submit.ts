@@ -1,13 +1,14 @@
-import { checkOptionNames } from "../../../common/check-input.ts";
-import { defaultIntent, type Intent, type Reply } from "../../language/messages.ts";
-import { intentsOf } from "../../language/observer.ts";
-import type { IntentResult } from "../../language/properties.ts";
-import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
-import { traceOf } from "../../trace/trace.ts";
-import { type CaseResult, concludeCase, type StoreName, withCase } from "./case-setup.ts";
-import { passWithException } from "./exception-pass.ts";
-import { runPasses } from "./passes.ts";
-import { Recorder } from "./recorder.ts";
+import { checkOptionNames } from "../../common/check-input.ts";
+import { type CaseResult, concludeCase, type StoreName } from "../driver/case.ts";
+import { passWithException } from "../driver/exception-pass.ts";
+import { runPasses } from "../driver/passes.ts";
+import { Recorder } from "../driver/recorder.ts";
+import { defaultIntent, type Intent, type Reply } from "../language/messages.ts";
+import { intentsOf } from "../language/observer.ts";
+import type { IntentResult } from "../language/properties.ts";
+import { type ProtocolChoice, resolveProtocol } from "../protocols/catalog.ts";
+import { traceOf } from "../trace/trace.ts";
+import { withCase } from "./with-case.ts";
 
 interface Submission {
   readonly intent: Intent;

@@ -1,14 +1,14 @@
-import { UsageError } from "../../../common/errors.ts";
-import type { Intent } from "../../language/messages.ts";
-import { intentsOf, isRecorded } from "../../language/observer.ts";
-import type { Job, Outcome } from "../../language/protocol.ts";
-import { jobFor, relayJob, workerName } from "../../language/rules.ts";
-import { withStore } from "../stores/store.ts";
+import { UsageError } from "../../common/errors.ts";
+import type { Intent } from "../language/messages.ts";
+import { intentsOf, isRecorded } from "../language/observer.ts";
+import type { Job, Outcome } from "../language/protocol.ts";
+import { jobFor, relayJob, workerName } from "../language/rules.ts";
 import { observed } from "./actors.ts";
-import { type CaseSetup, readSide } from "./case-setup.ts";
+import { type CaseSetup, readSide } from "./case.ts";
 import { drive } from "./drive.ts";
 import type { PassRunner } from "./exception-pass.ts";
 import type { Recorder } from "./recorder.ts";
+import { withStore } from "./store.ts";
 
 const MAX_RETRIES = 100;
 

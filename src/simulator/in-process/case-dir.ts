@@ -1,11 +1,11 @@
 import { lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { hashFile, isPlainFile, ledgerName, readLedger } from "../../../common/file-ledger.ts";
-import { host } from "../../../common/host.ts";
-import { tryLock } from "../../../common/lock.ts";
-import { recordOwnFiles, removeOwnFiles } from "../../../common/own-files.ts";
-import { temporaryFolder } from "../../../common/processes/janitor.ts";
-import { withSqliteSidecars } from "../../../common/sqlite.ts";
+import { hashFile, isPlainFile, ledgerName, readLedger } from "../../common/file-ledger.ts";
+import { host } from "../../common/host.ts";
+import { tryLock } from "../../common/lock.ts";
+import { recordOwnFiles, removeOwnFiles } from "../../common/own-files.ts";
+import { temporaryFolder } from "../../common/processes/janitor.ts";
+import { withSqliteSidecars } from "../../common/sqlite.ts";
 
 const CASE_FILES = [
   "trace.json",
