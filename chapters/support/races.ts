@@ -2,7 +2,7 @@
 // so its own log also holds the statements that set one transaction aside for the other.
 import { table } from "lost-reply/notebook";
 import type { RaceResult } from "lost-reply/simulator";
-import { code } from "./show.ts";
+import { code } from "./cells.ts";
 
 interface Turn {
   readonly worker: "A" | "B";

@@ -1,7 +1,8 @@
 import { table } from "lost-reply/notebook";
 import type { Rows, Scenario } from "lost-reply/simulator";
+import { code } from "./cells.ts";
 import { businessRow, type Check, POINTS_PER_CHECK, scoreOf, stepOfFault } from "./scorecard.ts";
-import { code, openInPlayground, showTrace, type TraceOptions } from "./show.ts";
+import { openInPlayground, showTrace, type TraceOptions } from "./show.ts";
 
 /** Both databases, as PostgreSQL returned them before the scenario, after its fault and at its end. */
 export function showRows(scenario: Scenario, label: string, caption: string): void {

@@ -1,9 +1,8 @@
 // How the chapters put runs on the page, so that all of them do it alike.
-import { type FigureOptions, type RichCell, widget } from "lost-reply/notebook";
+import { type FigureOptions, widget } from "lost-reply/notebook";
 import {
   type DiagramOptions,
   diagram,
-  gradeOf,
   type ProtocolChoice,
   playgroundLink,
   type ReplayResult,
@@ -55,15 +54,6 @@ export function showReplay(
   options: TraceOptions,
 ): void {
   showTrace(trace, { ...openInPlayground(trace.protocol, schedule), ...options });
-}
-
-export function effectsCell(effects: number): RichCell {
-  const { word, tone } = gradeOf(effects);
-  return { text: word === "right" ? effects : `${effects} (${word})`, tone };
-}
-
-export function code(text: unknown): RichCell {
-  return { text: String(text), code: true };
 }
 
 /** The schedule that crashes the sender where `run` stopped it, and then recovers. */

@@ -108,7 +108,7 @@ function separateImports(code: string): { imports: string; rest: string } {
   return { imports, rest: rest + code.slice(rest.length) };
 }
 
-function importsOf(code: string): Node[] {
+export function importsOf(code: string): Node[] {
   try {
     return parseModule(code).body.filter(({ type }) => type === "ImportDeclaration");
   } catch {

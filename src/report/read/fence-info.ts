@@ -5,13 +5,13 @@ export interface Fence {
   language: string;
   mode: "run" | "no-run" | "include" | "plain";
   hide: boolean;
+  live: boolean;
   throws?: string;
   include?: string;
 }
 
-const flags = ["hide", "no-run"];
 const settings = ["throws", "include"];
-const optionNames = [...flags, ...settings];
+const anyFenceOptions = ["hide", "no-run", ...settings];
 const optionPattern = /([^\s=]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|“([^”]*)”|(\S*)))?/g;
 
 /** Reads what follows the backticks. Throws where a fence would not do what its author meant. */
@@ -19,7 +19,7 @@ export function parseFenceInfo(info: string): Fence {
   const [, written = "", rest = ""] = /^(\S*)(.*)$/s.exec(info.trim()) ?? [];
   const isTypeScript = /^(ts|typescript)$/i.test(written);
   const language = isTypeScript ? "ts" : written.toLowerCase();
-  if (optionNames.includes(language.replace(/=.*/, ""))) {
+  if (anyFenceOptions.includes(language.replace(/=.*/, ""))) {
     throw new Error(`A fence starts with its language. Did you mean "ts ${info.trim()}"?`);
   }
   const shownOnly = /\b(no-run|include)\b/.test(rest);
@@ -30,7 +30,7 @@ export function parseFenceInfo(info: string): Fence {
   }
   const options = parseOptions(rest, isTypeScript);
   const [throws, include] = [options.get("throws"), options.get("include")];
-  const hide = options.has("hide");
+  const [hide, live] = [options.has("hide"), options.has("live")];
   let mode: Fence["mode"] = isTypeScript ? "run" : "plain";
   // JavaScript looks like a cell, so the page must say that it did not run.
   if (options.has("no-run") || /^([cm]?jsx?|javascript)$/.test(language)) mode = "no-run";
@@ -41,7 +41,10 @@ export function parseFenceInfo(info: string): Fence {
   if (mode !== "run" && throws !== undefined) {
     throw new Error('"throws" needs a cell that runs; remove "no-run" or "include".');
   }
-  return { language, mode, hide, throws, include };
+  if (live && (mode !== "run" || hide)) {
+    throw new Error('A live cell runs and is shown; remove "hide", "no-run" or "include".');
+  }
+  return { language, mode, hide, live, throws, include };
 }
 
 function resemblesTypeScript(language: string): boolean {
@@ -51,6 +54,7 @@ function resemblesTypeScript(language: string): boolean {
 }
 
 function parseOptions(text: string, strict: boolean): Map<string, string> {
+  const optionNames = strict ? [...anyFenceOptions, "live"] : anyFenceOptions;
   const options = new Map<string, string>();
   for (const [, written = "", quoted, ...others] of text.matchAll(optionPattern)) {
     const name = written.toLowerCase();
@@ -62,7 +66,8 @@ function parseOptions(text: string, strict: boolean): Map<string, string> {
       throw new Error(`Unknown fence option "${written}".${didYouMean(name, optionNames)}`);
     }
     if (options.has(name)) throw new Error(`The fence option "${name}" is given twice.`);
-    if (flags.includes(name) && value !== undefined) throw new Error(`"${name}" takes no value.`);
+    if (!settings.includes(name) && value !== undefined)
+      throw new Error(`"${name}" takes no value.`);
     if (settings.includes(name) && !value) throw new Error(`"${name}" needs a value: ${name}="…"`);
     options.set(name, value ?? "");
   }

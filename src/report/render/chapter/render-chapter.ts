@@ -42,9 +42,15 @@ export async function renderChapter(
   }
   for (const [token, html] of await renderFormulas(inFormulas, draft)) rendered.set(token, html);
 
-  for (const { kind, token } of chapter.snippets) {
-    if (kind === "cell")
-      rendered.set(token, `${tag("div", { class: "cell" }, rendered.get(token))}\n`);
+  for (const snippet of chapter.snippets.filter(({ kind }) => kind === "cell")) {
+    const { token } = snippet;
+    // Loaded only here, so that a report with no live cell does not wait for it.
+    const live = chapter.fences.get(token)?.live && (await import("../live/live-cells.ts"));
+    const data = live && JSON.stringify(await live.prepareLiveCell(snippet, items, draft));
+    rendered.set(
+      token,
+      `${tag("div", { class: "cell", "data-live": data }, rendered.get(token))}\n`,
+    );
   }
   for (const { open, id } of chapter.headings) open.attrSet("id", id);
 

@@ -1,18 +1,17 @@
 import type { ClaimOutput } from "../../../notebook/outputs.ts";
 import { formatValue } from "../../../notebook/values/format.ts";
-import type { Draft } from "../draft/draft.ts";
-import { stableId } from "../draft/draft.ts";
 import { escapeHtml, folded, tag } from "../draft/html.ts";
 import { briefly } from "./table-numbers.ts";
 
 const maxInlineValueLength = 120;
 
-export function renderClaim(key: string, output: ClaimOutput, draft: Draft): string {
+/** A claim in a reader's own run has no `names`. */
+export function renderClaim(
+  output: ClaimOutput,
+  names?: { key: string; id: string; idByPlace: string },
+): string {
   const { statement, failure } = output;
-  const id = stableId(draft.chapter, "claim", key);
-  // Links to reports of release 0.1.0 name a claim by its position in the chapter.
-  const idByPlace = `${draft.chapter.id}.claim-${draft.claims.length + 1}`;
-  draft.claims.push({ id, key, statement, isFalse: failure !== undefined });
+  const { key, id, idByPlace } = names ?? {};
   const label = failure ? "False:" : "Checked:";
   const evidence = failure ? tag("pre", {}, escapeHtml(failure)) : renderEvidence(output);
   return tag(

@@ -1,14 +1,15 @@
 import { cached } from "../../../common/cached.ts";
 import { messageOf } from "../../../common/errors.ts";
 import type { ChartOutput, FigureOutput, TableOutput } from "../../../notebook/outputs.ts";
-import { fail } from "../../base/problem.ts";
+import { blame, fail } from "../../base/problem.ts";
 import type { Item } from "../../execute/run-chapter.ts";
 import { charts } from "../chart/chart-thread.ts";
 import type { Draft } from "../draft/draft.ts";
-import { captionNumber, escapeHtml, folded, tag } from "../draft/html.ts";
+import { captionNumber, escapeHtml, tag } from "../draft/html.ts";
 import { embedSvg } from "../markup/svg.ts";
 import { renderMathTexts } from "./math.ts";
 import { renderTable } from "./tables.ts";
+import { renderSteps } from "./text.ts";
 import { placeWidget } from "./widgets.ts";
 
 /** A table, chart, drawing or widget, with its caption. */
@@ -23,7 +24,8 @@ export async function renderFigure(
   const math = await renderMathTexts(output, at, draft);
   const caption = renderCaption(item, output, math.caption, draft);
   if (output.kind === "table") {
-    const table = renderTable(output, math, draft, at);
+    if (output.formats) draft.renderers.add("d3-format");
+    const table = blame(at, () => renderTable(output, math, (href) => draft.href(href, at)));
     return tag("figure", { class: "table", id: output.label }, table, caption);
   }
   const naming = { idPrefix, at, name: output.caption ?? output.fold ?? "Figure" };
@@ -34,7 +36,7 @@ export async function renderFigure(
   const svg = embedSvg(output.svg, naming, draft);
   const body = output.widget ? await placeWidget(output.widget, svg, at, draft) : svg;
   const attributes = { class: output.widget ? "widget" : "diagram", id: output.label };
-  return tag("figure", attributes, body, caption) + renderSteps(output.steps ?? []);
+  return tag("figure", attributes, body, caption) + renderSteps(output);
 }
 
 /** `watch` renders the same outputs again after an edit to the prose around them. */
@@ -72,10 +74,4 @@ function renderCaption(
     mathHtml ?? escapeHtml(caption),
     ...links.map(({ text, href }) => ` <a${draft.href(href, at)}>${escapeHtml(text)}</a>`),
   );
-}
-
-function renderSteps(steps: readonly string[]): string {
-  if (steps.length === 0) return "";
-  const list = tag("ol", {}, steps.map((step) => tag("li", {}, escapeHtml(step))).join(""));
-  return folded("The same in words", "steps", list);
 }

@@ -6,6 +6,7 @@ import { renderClaim } from "./claims.ts";
 import { codeBlock } from "./code.ts";
 import { renderFigure } from "./figures.ts";
 import { renderMathTexts } from "./math.ts";
+import { renderPrinted } from "./text.ts";
 
 /** One result as HTML. Its `data-item` attribute is its key in the results. */
 export async function renderItem(item: Item, index: number, draft: Draft): Promise<string> {
@@ -17,13 +18,15 @@ export async function renderItem(item: Item, index: number, draft: Draft): Promi
       return tag("span", { class: "value", ...marked }, escapeHtml(output.text));
     case "output":
     case "thrown":
-      return tag(
-        "pre",
-        { class: output.kind, tabindex: 0, ...marked },
-        tag("samp", {}, escapeHtml(output.text)),
-      );
-    case "claim":
-      return renderClaim(item.key, output, draft);
+      return renderPrinted(output, item.key);
+    case "claim": {
+      const { key } = item;
+      const { id } = linkable;
+      const { statement, failure } = output;
+      const place = draft.claims.push({ id, key, statement, isFalse: failure !== undefined });
+      // Links to reports of release 0.1.0 name a claim by its position in the chapter.
+      return renderClaim(output, { key, id, idByPlace: `${draft.chapter.id}.claim-${place}` });
+    }
     case "listing": {
       const math = await renderMathTexts(output, item.at, draft);
       const caption =

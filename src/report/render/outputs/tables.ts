@@ -1,6 +1,4 @@
 import type { RichCell, TableCell, TableOutput } from "../../../notebook/outputs.ts";
-import { blame, type Place } from "../../base/problem.ts";
-import type { Draft } from "../draft/draft.ts";
 import { escapeHtml, scrollingRegion, tag } from "../draft/html.ts";
 import { decimalPadding, looksLikeNumber, numberWriter } from "./table-numbers.ts";
 
@@ -17,15 +15,16 @@ interface Column {
   padding?: string[];
 }
 
+/** Gives a link's attributes. Without it, a link is shown as text. */
+type Linker = (href: string) => string;
+
 export function renderTable(
   table: TableOutput,
-  mathHtml: Record<string, string>,
-  draft: Draft,
-  at: () => Place,
+  mathHtml: Record<string, string> = {},
+  link?: Linker,
 ): string {
   const { columns, rows, rowHeaders } = table;
-  const laidOut = columns.map((_, index) => blame(at, () => layOutColumn(table, index)));
-  if (table.formats) draft.renderers.add("d3-format");
+  const laidOut = columns.map((_, index) => layOutColumn(table, index));
   const head = columns.map((heading, index) => {
     // A screen reader would announce an empty header cell as a heading.
     const name = heading.trim() === "" ? "td" : "th";
@@ -46,7 +45,7 @@ export function renderTable(
         title: cell.title ?? cell.exact,
         "data-pad": padding?.[row] || undefined,
       };
-      return tag(isHeader ? "th" : "td", attributes, cellContent(cell, draft, at));
+      return tag(isHeader ? "th" : "td", attributes, cellContent(cell, link));
     });
     return tag("tr", {}, html.join(""));
   });
@@ -83,9 +82,9 @@ function showCell(cell: TableCell, write: (value: number) => string): ShownCell 
   return { ...rich, text, isNumber: true, exact: text === String(value) ? undefined : value };
 }
 
-function cellContent({ text, code, href, title }: RichCell, draft: Draft, at: () => Place): string {
+function cellContent({ text, code, href, title }: RichCell, link?: Linker): string {
   const html = code ? tag("code", {}, escapeHtml(text)) : escapeHtml(text);
-  if (href === undefined) return html;
+  if (href === undefined || !link) return html;
   const name = title === undefined ? "" : ` aria-label="${escapeHtml(`${text}: ${title}`)}"`;
-  return `<a${draft.href(href, at)}${name}>${html}</a>`;
+  return `<a${link(href)}${name}>${html}</a>`;
 }

@@ -1,4 +1,5 @@
-import { type ReplayOptions, type ReplayResult, replay } from "../../in-process/replay.ts";
+import type { ReplayResult } from "../../driver/replay-model.ts";
+import { type ReplayOptions, replay } from "../../in-process/replay.ts";
 import type { Protocol } from "../../language/protocol.ts";
 import { Machine } from "../../model/machine/machine.ts";
 import type { Schedule } from "../../model/machine/schedule.ts";
