@@ -1,6 +1,6 @@
 // Makes dist/: the command, the programs that it starts, and each export with its types.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { Plugin } from "esbuild";
 import { build } from "esbuild";
@@ -16,7 +16,7 @@ import {
   sourceFiles,
   stampPath,
 } from "../../common/sources.js";
-import { portablePath } from "../../report/base/paths.ts";
+import { filesBelow, portablePath } from "../../report/base/paths.ts";
 import { hashInput } from "../../report/results/inputs.ts";
 
 /** Loads the one-file builds that Vega and Vega-Lite ship. As modules they are hundreds of files. */
@@ -114,4 +114,8 @@ function writeTypes(): void {
   const project = join(packageDir, "tsconfig.types.json");
   const { status, stdout } = spawnSync(process.execPath, [tsc, "--project", project]);
   if (status !== 0) throw new Error(String(stdout));
+  // A style sheet has no types, so a user's type checker would refuse its import.
+  for (const path of filesBelow(join(compiledDir, "types"))) {
+    writeFileSync(path, readFileSync(path, "utf8").replace(/^import ".*\.css";$/gm, ""));
+  }
 }
