@@ -8,6 +8,7 @@ type Source = string | { browser: string; default: string };
 interface PackageJson {
   name?: string;
   version?: string;
+  engines?: { node: string };
   dependencies?: Record<string, string>;
   exports?: Record<string, string | { "lost-reply-source": Source }>;
 }
@@ -20,6 +21,7 @@ export interface PackageVersion {
 const own = readPackageJson(packageDir) as Required<PackageJson>;
 export const packageName: string = own.name;
 export const packageVersion: string = own.version;
+export const packageEngines: string = own.engines.node;
 export const packageDependencies: readonly string[] = Object.keys(own.dependencies);
 
 /** "lost-reply/notebook" and its like, with their sources. Chapters need no installed copy. */

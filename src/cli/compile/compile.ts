@@ -1,6 +1,6 @@
 // Makes dist/: the command, the programs that it starts, and each export with its types.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { Plugin } from "esbuild";
 import { build } from "esbuild";
@@ -66,7 +66,7 @@ export async function compile(): Promise<void> {
     // A file that is saved meanwhile changes the fingerprint, and we go round again.
     while (!isCompiled()) {
       const before = fingerprint();
-      const files = [...(await bundles()), ...Object.entries(wrappers)];
+      const files = [...(await bundles()), ...Object.entries(wrappers), ...lockFileCopy()];
       rmSync(stampPath, { force: true });
       // Old chunks stay, because a running "watch" may still load them.
       for (const [name, text] of files) replaceFile(name, text);
@@ -101,6 +101,12 @@ async function bundles(): Promise<[name: string, text: string][]> {
   return results
     .flatMap(({ outputFiles }) => outputFiles)
     .map(({ path, text }) => [relative(compiledDir, path), text]);
+}
+
+/** npm leaves the lock file out of a package, and a page that carries its source needs it. */
+function lockFileCopy(): [name: string, text: string][] {
+  const path = join(packageDir, "package-lock.json");
+  return existsSync(path) ? [["package-lock.json.copy", readFileSync(path, "utf8")]] : [];
 }
 
 function replaceFile(name: string, text: string): void {

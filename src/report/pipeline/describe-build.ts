@@ -25,15 +25,10 @@ const baseRenderers = [
 export function describeBuild(
   finished: FinishedChapter[],
   results: Results,
-  own: Inputs,
+  inputs: Inputs,
   nameOf: (path: string) => string,
 ): Manifest {
   const chapters = finished.map(({ module }) => module.chapter);
-  const inputs = new Map([
-    ...own,
-    ...finished.flatMap((each) => [...each.inputs]),
-    ...chapters.map(({ path, source }) => [path, sha256(source)] as const),
-  ]);
   const renderers = finished.flatMap(({ rendered }) => [...rendered.draft.renderers]);
   const checker = chapters.some(({ snippets }) => snippets.length > 0) ? ["typescript"] : [];
   const { node, v8 } = process.versions;

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import pLimit from "p-limit";
+import { sha256 } from "../../common/sha256.ts";
 import { projectNames } from "../base/machine-paths.ts";
 import { ChapterError, joinErrors } from "../base/problem.ts";
 import { sideBySide } from "../base/tasks.ts";
@@ -102,13 +103,27 @@ export async function generate(
   const results = resultsOf(
     Object.fromEntries(finished.map(({ module, results }) => [module.chapter.name, results])),
   );
+  const chapters = modules.map(({ chapter }) => chapter);
+  const archiver = chapters[0]?.frontMatter?.["publish-source"]
+    ? await import("./source-archive.ts")
+    : undefined;
+  const packageFiles = archiver?.packageFiles() ?? new Map<string, string>();
+  const nameOf = (path: string): string =>
+    packageFiles.get(path) ?? inputName(path, chaptersDir, pathNames);
+  const inputs = new Map([
+    ...own,
+    ...hashInputs([...packageFiles.keys()]),
+    ...finished.flatMap((each) => [...each.inputs]),
+    ...chosen.map(({ chapter }) => [chapter.path, sha256(chapter.source)] as const),
+  ]);
+  const manifest = describeBuild(finished, results, inputs, nameOf);
   return {
-    chapters: modules.map(({ chapter }) => chapter),
+    chapters,
     rendered: finished.map(({ rendered }) => rendered),
     results,
-    manifest: describeBuild(finished, results, own, (path) =>
-      inputName(path, chaptersDir, pathNames),
-    ),
+    manifest,
+    sourceArchive:
+      archiver && (() => archiver.sourceArchive(inputs, nameOf, chaptersDir, manifest.packages)),
     assets,
     finished,
     falseClaims: joinErrors(falseClaims),

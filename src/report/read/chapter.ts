@@ -51,6 +51,8 @@ export interface FrontMatter {
   date?: string;
   /** The web address of the report's source. */
   source?: string;
+  /** Whether the page offers its source as a download. */
+  "publish-source"?: boolean;
   /** The title of the part that this chapter starts. */
   part?: string;
   /** Whether this chapter and all after it are appendices. */

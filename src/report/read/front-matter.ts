@@ -59,13 +59,11 @@ function readFields(
       '"source" must be a web address with no user or password, such as https://example.com/me/report.',
     );
   }
-  const appendix = text("appendix")?.toLowerCase() ?? "false";
-  if (!/^(true|yes|false|no)$/.test(appendix)) {
-    fail(
-      placeOf("appendix"),
-      '"appendix" must be true or false. You cannot choose its letter: appendices are A, B, C and so on, in the order of their files.',
-    );
-  }
+  const flag = (key: keyof FrontMatter, note = ""): boolean => {
+    const value = text(key) ?? "false";
+    if (/^(true|yes|false|no)$/i.test(value)) return /^(true|yes)$/i.test(value);
+    fail(placeOf(key), `"${key}" must be true or false.${note}`);
+  };
   return {
     title: text("title"),
     subtitle: text("subtitle"),
@@ -74,6 +72,10 @@ function readFields(
     date: text("date"),
     source,
     part: text("part"),
-    appendix: /^(true|yes)$/.test(appendix),
+    "publish-source": flag("publish-source"),
+    appendix: flag(
+      "appendix",
+      " You cannot choose its letter: appendices are A, B, C and so on, in the order of their files.",
+    ),
   };
 }

@@ -6,7 +6,7 @@ import type { RenderedChapter } from "../chapter/render-chapter.ts";
 import { escapeHtml, folded, tag } from "../draft/html.ts";
 import { pageIds } from "../draft/links.ts";
 
-export function renderClaimsIndex(chapters: RenderedChapter[], rerun: string): string {
+export function renderClaimsIndex(chapters: RenderedChapter[]): string {
   const groups = chapters.filter(({ draft }) => draft.claims.length > 0);
   if (groups.length === 0) return "";
   const claims = groups.flatMap(({ draft }) => draft.claims);
@@ -33,8 +33,13 @@ export function renderClaimsIndex(chapters: RenderedChapter[], rerun: string): s
     "section",
     { class: "back-matter", id: pageIds.claims },
     tag("h1", {}, "All claims"),
-    tag("p", {}, `This report makes ${count(claims.length, "claim")}. ${outcome}`),
-    rerun,
+    tag(
+      "p",
+      {},
+      `This report makes ${count(claims.length, "claim")}. ${outcome} `,
+      tag("a", { href: `#${pageIds.manifest}` }, "Check them again"),
+      ".",
+    ),
     lists.join("\n"),
   );
 }
@@ -89,27 +94,4 @@ function versionList(versions: Versions): string {
 function definitions(className: string, entries: [term: string, html: string][]): string {
   const rows = entries.map(([term, html]) => tag("dt", {}, escapeHtml(term)) + tag("dd", {}, html));
   return tag("dl", { class: className || undefined }, rows.join("\n"));
-}
-
-// The command names the folder, so that a reader sees where to put the path of a saved copy.
-const commands = "npm ci\nnpx --no lost-reply verify build";
-
-/** How a reader checks this page. `source` is the web address in the front matter. */
-export function renderRerun(source: string | undefined): string {
-  const words = "the report’s source";
-  return [
-    tag(
-      "p",
-      {},
-      `To check this report yourself, get ${source ? `<a href="${escapeHtml(source)}">${words}</a>` : words}. `,
-      "Then, with Node.js installed, run this in the folder that holds its chapters and <code>build</code>:",
-    ),
-    tag("div", { class: "code" }, tag("pre", { tabindex: 0 }, tag("code", {}, commands))),
-    tag(
-      "p",
-      {},
-      "This reruns the chapters and compares them with the published files. To check the copy that ",
-      "you are reading, save it and give its path in place of <code>build</code>.",
-    ),
-  ].join("\n");
 }

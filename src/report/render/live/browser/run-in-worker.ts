@@ -29,7 +29,11 @@ export async function runInWorker(
       started.onmessage = ({ data }) => resolve(data);
       started.onerror = (event) => {
         event.preventDefault();
-        reject({ message: event.message, loc: { line: event.lineno } });
+        // Not every browser says why it cannot read a script.
+        reject({
+          message: event.message ?? "This code has a syntax error. Is a name declared twice?",
+          loc: { line: event.lineno },
+        });
       };
       signal.onabort = reject;
       signal.throwIfAborted();
