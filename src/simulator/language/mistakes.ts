@@ -9,6 +9,7 @@ interface Notes {
   /** The generators that it has made and not started, each with an error that points at its line. */
   readonly unstarted: Map<object, Error>;
   mistake?: unknown;
+  hasFailed?: boolean;
 }
 
 const notesByRun = new WeakMap<object, Notes>();
@@ -32,16 +33,36 @@ export function resumeChecked<T>(
   resume: () => IteratorResult<T>,
   afterFailure = false,
 ): IteratorResult<T> {
-  const outer = current;
   const notes = cached(notesByRun, run, (): Notes => ({ unstarted: new Map() }));
   // A failed transaction rightly skips the steps that were made ready for after it.
   if (afterFailure) notes.unstarted.clear();
+  notes.hasFailed ||= afterFailure;
+  const neverRun = (): Error | undefined => notes.unstarted.values().next().value;
+  let next: IteratorResult<T>;
+  try {
+    next = withNotes(notes, resume);
+  } catch (error) {
+    // After a failed transaction, an ordinary error ends the run as a return does, and is not shown.
+    const endsQuietly = notes.hasFailed && !isMistake(error);
+    throw notes.mistake ?? (endsQuietly ? neverRun() : undefined) ?? error;
+  }
+  // A `yield` without its star hands us the step itself.
+  const mistake =
+    notes.mistake ?? (next.done ? neverRun() : notes.unstarted.get(Object(next.value)));
+  if (mistake) throw mistake;
+  return next;
+}
+
+/** Runs code that belongs to no pass or handler, such as the top level of a module. */
+export function unchecked<T>(work: () => T): T {
+  return withNotes(undefined, work);
+}
+
+function withNotes<T>(notes: Notes | undefined, work: () => T): T {
+  const outer = current;
   current = notes;
   try {
-    const next = resume();
-    if (notes.mistake) throw notes.mistake;
-    for (const error of next.done ? notes.unstarted.values() : []) throw error;
-    return next;
+    return work();
   } finally {
     current = outer;
   }
@@ -69,13 +90,19 @@ export function mustRun<T>(value: T): T {
 
 /** The same function, but a call of it that is never run is a mistake. */
 export function step<F extends (...given: never[]) => unknown>(make: F): F {
-  return ((...given) => {
+  return function (this: unknown, ...given: never[]) {
     try {
-      return mustRun(make(...given));
+      return mustRun(make.apply(this, given));
     } catch (error) {
       throw noteCaught(error);
     }
-  }) as F;
+  } as F;
+}
+
+/** For the argument of `forEach` or `map`, which call a generator function and do not run it. */
+export function stepIfGenerator(callback: () => unknown): unknown {
+  const isGeneratorFunction = Object(callback)[Symbol.toStringTag] === "GeneratorFunction";
+  return isGeneratorFunction ? step(callback) : callback;
 }
 
 /** Call this for an error that the protocol has caught, or is about to be able to catch. */

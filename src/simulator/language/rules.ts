@@ -67,17 +67,13 @@ const PLACES: Readonly<Record<string, string>> = {
   answer: "Only a receiver's handler can answer(…), and never inside a transaction.",
 };
 
-const ONLY_ROWS =
-  "A transaction can hold only row operations, and its body must return. An error that the body " +
-  "throws cannot be caught, and is no way to roll back.";
-
 export function misplaced(need: { readonly kind: string }): UsageError {
   if (typeof need?.kind !== "string") {
     return new UsageError(
       "A protocol yielded something that is not a step. Write yield*, not yield.",
     );
   }
-  return new UsageError(PLACES[need.kind] ?? ONLY_ROWS);
+  return new UsageError(PLACES[need.kind] ?? "A transaction can hold only row operations.");
 }
 
 export function endlessPass(): UsageError {

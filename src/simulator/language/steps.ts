@@ -1,8 +1,8 @@
 // A protocol does no I/O. It yields what it needs, and a driver decides what happens.
 import { checkOptionNames } from "../../common/check-input.ts";
-import { UsageError } from "../../common/errors.ts";
+import { messageOf, UsageError } from "../../common/errors.ts";
 import { checkRequest, type Reply, type Request } from "./messages.ts";
-import { isGenerator, noteCaught, step } from "./mistakes.ts";
+import { isGenerator, isMistake, noteCaught, step } from "./mistakes.ts";
 import type { RowOperation } from "./rows.ts";
 
 type BoundaryNeed = { readonly kind: "boundary"; readonly boundary: number };
@@ -51,7 +51,13 @@ function inBody<T>(work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw noteCaught(error);
+    if (isMistake(error)) throw noteCaught(error);
+    const mistake = new UsageError(
+      `A transaction's body threw "${messageOf(error)}". That is no way to roll back: check first, ` +
+        "and return a value.",
+    );
+    // The stack of the protocol's own error has the line.
+    throw noteCaught(Object.assign(mistake, { stack: Object(error).stack }));
   }
 }
 

@@ -11,7 +11,7 @@ import { type Node, parseModule, walk } from "../../common/syntax-tree.ts";
 /** Plain data, so that it can be sent to another process. */
 export interface CompiledModule {
   readonly path: string;
-  /** The body of a CommonJS function, which also gets `__mustRun` and `__caught`. */
+  /** The body of a CommonJS function, which also gets `__mustRun`, `__caught` and `__step`. */
   readonly code: string;
   readonly sourceMap: string;
 }
@@ -63,17 +63,19 @@ const ownFiles: Plugin = {
 function withChecks(code: string): string {
   const program = attempt(() => parseModule(code));
   const insertions: [index: number, text: string][] = [];
+  const wrap = (from: number, to: number, opening: string, closing: string): void => {
+    insertions.push([from, opening]);
+    // Where two wrappers end at one place, the inner one, which is found later, must close first.
+    insertions.unshift([to, closing]);
+  };
   const visit = (node: Node, ancestors: readonly Node[]): void => {
-    const isCall = node.type === "CallExpression" && !/^(Super|Import)$/.test(node.callee.type);
-    if (isCall && ancestors.at(-1)?.type !== "YieldExpression") {
-      insertions.push([Number(node.start), " __mustRun("], [Number(node.end), ")"]);
-    } else if (node.type === "TryStatement" && node.handler) {
-      // An inner try sees the error before the protocol's own catch does.
-      const inner = "} catch (error) { throw __caught(error); } ";
-      insertions.push(
-        [Number(node.block.start) + 1, " try {"],
-        [Number(node.block.end) - 1, inner],
-      );
+    const parent = ancestors.at(-1);
+    if (isCheckedCall(node, parent)) wrap(Number(node.start), Number(node.end), " __mustRun(", ")");
+    if (isCallback(node, parent)) wrap(Number(node.start), Number(node.end), " __step(", ")");
+    // An inner try sees the error before the protocol's own catch or finally does.
+    if (parent?.type === "TryStatement" && parent.block === node && node.body.length > 0) {
+      const closing = "} catch (error) { throw __caught(error); } ";
+      wrap(Number(node.start) + 1, Number(node.end) - 1, " try {", closing);
     }
   };
   if (program) walk(program, visit);
@@ -82,4 +84,19 @@ function withChecks(code: string): string {
     ([index, text], at) => code.slice(insertions[at - 1]?.[0], index) + text,
   );
   return pieces.join("") + code.slice(insertions.at(-1)?.[0]);
+}
+
+function isCheckedCall(node: Node, parent?: Node): boolean {
+  if (parent?.type === "YieldExpression" && parent.delegate) return false;
+  // A wrapper in the middle of `a?.b().c` would change what the `?.` skips.
+  if (node.type === "OptionalCallExpression")
+    return !/^(Optional|TSNonNull)/.test(`${parent?.type}`);
+  return node.type === "CallExpression" && !/^(Super|Import)$/.test(node.callee.type);
+}
+
+/** Whether this is the `f` of `rows.forEach(f)` or `rows.map(f)`. */
+function isCallback(node: Node, parent?: Node): boolean {
+  if (!parent || !("callee" in parent) || !("property" in parent.callee)) return false;
+  const isFirst = Object(parent).arguments?.[0] === node && node.type !== "SpreadElement";
+  return isFirst && ["forEach", "map"].includes(Object(parent.callee.property).name);
 }

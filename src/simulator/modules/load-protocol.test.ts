@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { explore, loadProtocol, replay, run } from "../index.ts";
 import { scratchDir } from "../testing/host.ts";
 
@@ -48,6 +48,23 @@ describe("memory", () => {
     await expect(verdictOf(counting)).rejects.toThrow("Keep that state in a table");
   });
 
+  test("a time that is kept in globalThis, which no copy resets, is not cleared", async () => {
+    onTestFinished(() => delete globalThis.startedAt);
+    const key = "String(((time) => (globalThis.startedAt ??= time))(yield* s.now()))";
+    await expect(verdictOf(withKey(key))).rejects.toThrow("Keep it in a table");
+  });
+
+  test("is lost in the instance of a class too", async () => {
+    const code = `class Base { tables = [s.receipts]; #seen = new Set();
+      *reserve(request) {
+        if (this.#seen.has(request.key)) return { status: "deduplicated" };
+        this.#seen.add(request.key);
+        return { status: "applied", result: yield* s.transaction("t", () => s.applyEffect(request)) };
+      } }
+      const parts = { receiver: new (class extends Base {})() };`;
+    expect((await verdictOf(code)).violations).toHaveProperty("duplicate");
+  });
+
   test("a cache that changes no step is cleared", async () => {
     const { violations, assumptions } = await verdictOf(`let key; ${withKey("(key ??= row.key)")}`);
     expect(violations).toEqual({});
@@ -63,10 +80,19 @@ describe("a step that is made and never run", () => {
     ["a statement", `yield* s.transaction("t", function* () { s.applyEffect(request); }); ${rest}`],
     ["an id in a string", `const key = \`\${s.freshId()}\`; ${rest}`],
     ["the reader's own generator", `(function* () { yield* s.now(); })(); ${rest}`],
+    ["a yield without its star", `yield s.now(); ${rest}`],
+    ["an optional call", `({ *log() {} }).log?.(); ${rest}`],
+    ["a generator given to forEach", `[1].forEach(function* () { yield* s.now(); }); ${rest}`],
+    ["before an error is thrown again", `try { ${rest} } catch (error) { s.now(); throw error; }`],
   ])("is an error at its line: %s", async (_, body) => {
     await expect(verdictOf(withHandler(body))).rejects.toThrow(
       "mine.ts:3: This step is made and never run",
     );
+  });
+
+  test("is no error at the top level of the module", async () => {
+    const code = `const numbers = (function* () { yield 1; })(); ${withHandler(rest)}`;
+    expect((await verdictOf(code)).violations).toEqual({});
   });
 
   test("is no error if it runs later", async () => {
@@ -78,9 +104,26 @@ describe("a step that is made and never run", () => {
 test.each([
   ["request.missing.key", "Cannot read properties of undefined"],
   ['yield* s.transaction("t", () => s.receipts.get({ kee: "k" }))', 'no column "kee"'],
+  ['yield* s.transaction("t", function* () { throw new Error("sold out"); })', 'threw "sold out"'],
+  ["try { request.missing.key; } finally { return yield* reserve(request); }", "Cannot read"],
 ])("a caught mistake is shown with its line: %s", async (mistake, message) => {
   const code = withHandler(`try { ${mistake}; } catch { return { status: "error" }; }`);
   await expect(verdictOf(code)).rejects.toThrow(new RegExp(`mine.ts:3: .*${message}`));
+});
+
+test("a caught mistake is shown, although the protocol then throws another error", async () => {
+  const hiding = 'try { error.missing.key; } catch { throw new Error("failed"); }';
+  const code = withHandler(`try { return yield* reserve(request); } catch (error) { ${hiding} }`);
+  await expect(verdictOf(code)).rejects.toThrow("mine.ts:3: Cannot read");
+});
+
+test.each([
+  'try {JSON.parse("1")} catch {} try {} catch {}',
+  "request.items?.at(0).key; request.items?.at(0)!.key;",
+  "[1].map(String.bind(null)); [1].map(...[String]); [1].forEach((n) => String(n));",
+])("the checks do not change what this code means: %s", async (code) => {
+  const body = `${code} return yield* reserve(request);`;
+  expect((await verdictOf(withHandler(body))).violations).toEqual({});
 });
 
 test("an error that a protocol throws and catches on purpose is no mistake", async () => {

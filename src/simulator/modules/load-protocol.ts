@@ -41,7 +41,7 @@ export function protocolFrom(origin: Origin): Protocol {
 
   /** The same part of the protocol, but each of its functions starts in a new copy. */
   function withNewCopies<Part extends object>(partOf: (protocol: Protocol) => Part): Part {
-    const members = Object.entries(partOf(longLived)).map(([name, member]) => {
+    const members = membersOf(partOf(longLived)).map(([name, member]) => {
       const memberOf = (protocol: Protocol): object => Object(partOf(protocol))[name];
       if (member && (name === "on" || name === "handlers")) return [name, withNewCopies(memberOf)];
       if (typeof member !== "function") return [name, member];
@@ -64,6 +64,17 @@ export function protocolFrom(origin: Origin): Protocol {
   };
   origins.set(protocol, origin);
   return protocol;
+}
+
+/** Like `Object.entries`, but it also has the methods of a class. */
+function membersOf(part: object): [string, unknown][] {
+  const names = new Set(Object.keys(part));
+  let owner = Object.getPrototypeOf(part);
+  for (; owner && owner !== Object.prototype; owner = Object.getPrototypeOf(owner)) {
+    for (const name of Object.getOwnPropertyNames(owner)) names.add(name);
+  }
+  names.delete("constructor");
+  return [...names].map((name) => [name, Reflect.get(part, name)]);
 }
 
 /** Keeps the getters, by which the explorer notices that a pass reads `job.worker`. */

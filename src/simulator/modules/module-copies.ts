@@ -3,7 +3,7 @@ import { dirname, relative, resolve } from "node:path";
 import { compileFunction } from "node:vm";
 import { messageOf, UsageError } from "../../common/errors.ts";
 import { deterministicallyWithImports } from "../language/determinism.ts";
-import { mustRun, noteCaught } from "../language/mistakes.ts";
+import { mustRun, noteCaught, stepIfGenerator, unchecked } from "../language/mistakes.ts";
 import type { Protocol } from "../language/protocol.ts";
 import * as simulator from "../portable.ts";
 import type { CompiledModule } from "./compile-module.ts";
@@ -17,7 +17,7 @@ export class ModuleCopies {
   private readonly run: (...given: unknown[]) => void;
 
   constructor(private readonly compiled: CompiledModule) {
-    const names = ["module", "exports", "require", "__mustRun", "__caught"];
+    const names = ["module", "exports", "require", "__mustRun", "__caught", "__step"];
     this.run = compileFunction(compiled.code, names, { filename: FILE_NAME }) as typeof this.run;
   }
 
@@ -30,7 +30,9 @@ export class ModuleCopies {
     try {
       // A time or a random value that it read as it loads would differ after a restart.
       deterministicallyWithImports(() =>
-        this.run(module, module.exports, require, mustRun, noteCaught),
+        unchecked(() =>
+          this.run(module, module.exports, require, mustRun, noteCaught, stepIfGenerator),
+        ),
       );
     } catch (error) {
       throw this.withLine(error);

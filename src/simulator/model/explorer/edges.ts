@@ -4,6 +4,7 @@ import { DRAWS_IDS, READS_CLOCK, READS_WORKER } from "../database/behaviours.ts"
 import type { Machine } from "../machine/machine.ts";
 import { possibleSteps } from "../machine/possible-steps.ts";
 import { isReply } from "../machine/request-moves.ts";
+import { FAILURE } from "../machine/rerun.ts";
 import { isAtRest, lookAhead, type State, type Thread } from "../machine/state.ts";
 import { keyOf } from "../machine/state-key.ts";
 import {
@@ -141,6 +142,12 @@ export class Graph implements Model<State, readonly Step[]> {
         costly: true,
         unusual: true,
       });
+    }
+    // An edge holds one fault at most. So if the expiry handles an error from its first transaction,
+    // it must also stop before that transaction, where the error can be the next step.
+    const { point } = lookAhead((state.chores.at(-1) as Thread).point, state);
+    if (point.pending.kind === "begin" && point.next(FAILURE).pending.kind !== "return") {
+      this.add(edges, before, [begin], true);
     }
   }
 

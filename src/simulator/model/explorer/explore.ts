@@ -1,6 +1,6 @@
 import { UsageError } from "../../../common/errors.ts";
 import { deterministically, deterministicallyWithImports } from "../../language/determinism.ts";
-import { isLoaded, memoryWatch } from "../../language/loaded.ts";
+import { memoryWatch } from "../../language/loaded.ts";
 import { intentsOf } from "../../language/observer.ts";
 import { propertyNamesOf } from "../../language/properties.ts";
 import { isBuiltIn, type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
@@ -55,7 +55,7 @@ export function* exploring(
   const bounds = boundsFrom(options, intentsOf(protocol).length);
   const machine = idleMachines.get(choice) ?? new Machine(protocol);
   idleMachines.delete(choice);
-  if (!isBuiltIn(protocol) && !isLoaded(protocol)) refuseKeptValues(machine, bounds);
+  if (!isBuiltIn(protocol)) refuseKeptValues(machine, bounds);
   machine.startAfresh();
   let lengths: readonly number[] | undefined;
   const pauses = (): readonly number[] => {
@@ -100,7 +100,7 @@ export function* visitAll(
   const { behaviours } = machine;
   const waits = new Map<string, readonly Step[]>();
   // Each fault may cost one wait. A run that still has to wait after a few more is stuck.
-  let roundsOfWaiting = bounds.budget + 3;
+  let roundsOfWaiting = bounds.budget + bounds.intents + 2;
   for (;;) {
     behaviours.mustRestart = false;
     machine.workersAreAlike = !behaviours.has(READS_WORKER);

@@ -56,6 +56,27 @@ export const recovery = {
         }
       }),
   ],
+  "an expiry that takes an error for a rollback": [
+    "wrong-effect",
+    { faults: ["receipt-expiry", "lost-commit-reply"] },
+    (isRepaired) => {
+      function* sweep() {
+        try {
+          yield* transaction("sweep", () => keys.put({ key: "swept", at: null }));
+        } catch {
+          const stray = { intent: "none", tenant: "none", key: "none", parameters: {} };
+          if (!isRepaired) yield* transaction("make up for it", () => applyEffect(stray));
+        }
+      }
+      function* reserve(request) {
+        return yield* transaction("apply", function* () {
+          if (yield* keys.insert({ key: request.key, at: null })) yield* applyEffect(request);
+          return APPLIED;
+        });
+      }
+      return { receiver: { tables: [keys], reserve, on: { "receipt-expiry": sweep } } };
+    },
+  ],
   "a cursor over random ids": [
     "unresolved",
     { faults: [] },
