@@ -1,4 +1,5 @@
-// Both databases at every point of a trace, rebuilt from the statements that it records.
+// Rebuilds the rows of both databases after every event of a trace. A trace stores only statements,
+// but the page shows the tables, and an invariant (an `always` property) is checked at every step.
 import { UsageError } from "../../common/errors.ts";
 import { tablesOf } from "../language/observer.ts";
 import type { AllRows, Protocol, Side } from "../language/protocol.ts";
@@ -32,7 +33,10 @@ function mentionedTables(trace: Trace, side: Side): TableSchema[] {
   });
 }
 
-/** A row that was read and never written was there from the start, and the trace does not list those. */
+/**
+ * Refuses a table from which a row was read that nobody wrote. That row was there from the start,
+ * and a trace does not list such rows, so the table cannot be rebuilt.
+ */
 function checkStartedEmpty(
   table: string,
   statements: readonly Statement[],
@@ -72,7 +76,7 @@ export function rowsAlong({ events }: Trace, tables: AllTables): AllRows[] {
 function redo(tables: readonly TableSchema[], rows: Rows, { operation, result }: Statement): Rows {
   if (operation.op === "get" || operation.op === "select" || !result) return rows;
   if (operation.op === "append") {
-    // Ids have gaps, and are not committed in order.
+    // Use the recorded id: ids can have gaps, and can commit out of order.
     const log = tables.find(({ name }) => name === operation.table) as TableSchema;
     const row = { id: result as number, ...operation.row };
     return { ...rows, [log.name]: sorted(log, [...(rows[log.name] ?? []), row]) };

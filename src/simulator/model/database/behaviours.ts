@@ -1,34 +1,38 @@
+// A reduction is a rule that lets the search skip schedules which cannot give a new result. Most
+// are valid only if the protocol never does a certain thing, such as reading the clock. We call
+// such a thing a behaviour. The search assumes that a behaviour is absent, and starts again if it
+// appears.
 import type { RowName } from "./uncommitted.ts";
 
-/**
- * What a protocol has been seen to do, such as reading the clock. Some short cuts of the explorer
- * are valid only if the protocol lacks a behaviour. If that behaviour appears later, the search starts
- * again.
- */
+/** The behaviours that one protocol has shown so far. */
 export class Behaviours {
   /** Whether a behaviour has appeared after `has` said that it was absent. */
   mustRestart = false;
-  /** How often `forgetStatements` has been called. */
+  /** Counts the calls of `forgetStatements`, so that an engine knows when to note them again. */
   round = 0;
   private readonly seen = new Set<string>([ANY_PROTOCOL]);
-  private readonly denied = new Set<string>();
+  private readonly assumedAbsent = new Set<string>();
   private readonly lockedAfter = new Map<RowName, Set<RowName>>();
 
   has(behaviour: string): boolean {
     if (this.seen.has(behaviour)) return true;
-    this.denied.add(behaviour);
+    this.assumedAbsent.add(behaviour);
     return false;
   }
 
   note(behaviour: string): void {
     this.seen.add(behaviour);
-    if (this.denied.delete(behaviour)) this.mustRestart = true;
+    if (this.assumedAbsent.delete(behaviour)) this.mustRestart = true;
   }
 
-  /** Forgets the behaviours that came from statements. An engine notes them again as it runs those. */
+  /**
+   * Forgets what was learnt from SQL statements, before a new search. An engine notes it again
+   * whenever it runs a statement. The other behaviours stay, because the protocol's code is not run
+   * again, and so would not show them a second time.
+   */
   forgetStatements(): void {
     this.round++;
-    this.denied.clear();
+    this.assumedAbsent.clear();
     this.lockedAfter.clear();
     for (const behaviour of this.seen) {
       if (![ANY_PROTOCOL, READS_CLOCK, READS_WORKER, DRAWS_IDS].includes(behaviour))
@@ -36,7 +40,10 @@ export class Behaviours {
     }
   }
 
-  /** No deadlock is possible until rows have been locked in orders that form a circle. */
+  /**
+   * A deadlock needs a cycle in the order of locks: one transaction locks A and then B, and another
+   * locks B and then A.
+   */
   noteLockOrder(first: RowName, second: RowName): void {
     const later = this.lockedAfter.get(first) ?? new Set();
     if (first === second || later.has(second)) return;
@@ -49,6 +56,7 @@ export class Behaviours {
   }
 }
 
+/** Every protocol has this one. It stands for "no reduction is valid here". */
 export const ANY_PROTOCOL = "is a protocol";
 export const READS_CLOCK = "reads the clock";
 export const DRAWS_IDS = "draws fresh ids";

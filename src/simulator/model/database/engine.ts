@@ -1,5 +1,6 @@
-// One database in every version that a search reaches. Most states share their version with many
-// others, so each statement and each commit is worked out once for each version.
+// Runs statements and commits on one database, and caches the results. The database is never
+// changed in place: a commit gives a new version. Many states of a search share one version, so
+// each statement is worked out only once for it.
 import { cached } from "../../../common/cached.ts";
 import {
   type OperationResult,
@@ -21,7 +22,7 @@ import {
   type Wait,
 } from "./uncommitted.ts";
 
-/** Equal versions of one engine are one object, with one number. */
+/** The contents of a database at one moment. Equal contents share one object and one id. */
 export interface Version {
   readonly id: number;
   /** What is committed. */
@@ -34,13 +35,13 @@ export interface Version {
 
 export interface Execution {
   readonly version: Version;
-  /** If this has a `wait`, there is no result yet. */
+  /** If this has a `wait`, the statement is waiting for a lock and has no result yet. */
   readonly uncommitted: Uncommitted;
   readonly result?: OperationResult;
-  /** See `exposureOf`. */
+  /** The behaviours that make the explorer stop after this statement. See exposure.ts. */
   readonly exposure: readonly string[];
   readonly wanted: readonly RowName[];
-  /** The same statement while others hold locks that it wants, by the numbers of their allUncommitted. */
+  /** Its results when other transactions hold locks that it wants, keyed by their ids. */
   contended?: Map<string, Execution>;
   readonly noteBehaviours: () => void;
   /** The last `Behaviours.round` in which this statement was noted. */
@@ -50,7 +51,7 @@ export interface Execution {
 export class Engine {
   readonly first: Version;
   private readonly versions = new Map<string, Version>();
-  private readonly allUncommitted = new Map<string, Uncommitted>();
+  private readonly uncommittedByContents = new Map<string, Uncommitted>();
 
   constructor(
     private readonly tables: readonly TableSchema[],
@@ -84,7 +85,10 @@ export class Engine {
     });
   }
 
-  /** A statement that waits will not see a row that was deleted, even if its key is used again. */
+  /**
+   * Updates a waiting statement after another transaction commits. As in PostgreSQL, it skips a row
+   * that was deleted, even if a new row has the same key.
+   */
   afterCommitOf({ locks }: Uncommitted, waiter: Uncommitted): Uncommitted {
     if (!waiter.wait) return waiter;
     const rest = waiter.wait.rest.filter((row) => !locks[row]?.deleted);
@@ -130,7 +134,11 @@ export class Engine {
 
   private uncommittedOf(locks: Locks, wait: Wait | undefined): Uncommitted {
     if (!wait && Object.keys(locks).length === 0) return NOTHING_UNCOMMITTED;
-    const id = this.allUncommitted.size + 1;
-    return cached(this.allUncommitted, JSON.stringify([locks, wait]), () => ({ id, locks, wait }));
+    const id = this.uncommittedByContents.size + 1;
+    return cached(this.uncommittedByContents, JSON.stringify([locks, wait]), () => ({
+      id,
+      locks,
+      wait,
+    }));
   }
 }

@@ -1,5 +1,7 @@
-// When can another transaction get in after a statement? If the statement would do the same at any
-// later moment before the commit, the explorer need not stop after it (Lipton's reduction).
+// An interleaving is one order in which the statements of several transactions can run. There are
+// too many to try them all. If a statement would do the same at any later moment before its commit,
+// the explorer need not let others run right after it (Lipton's reduction). Otherwise the statement
+// is exposed, and the explorer stops there.
 import { effects } from "../../language/effects.ts";
 import { isRange, orderOf, type RowOperation, type TableSchema } from "../../language/rows.ts";
 import { ANY_PROTOCOL, type Behaviours, LOCKS_IN_A_CIRCLE, READS_EFFECTS } from "./behaviours.ts";
@@ -8,7 +10,10 @@ import { nameOf, type RowName } from "./uncommitted.ts";
 
 const changes = (table: string): string => `changes committed rows of ${table}`;
 
-/** Such a statement can give one result after a wait, and another if it begins after that wait. */
+/**
+ * A statement that picks its rows by a condition picks them before it waits for a lock. So it
+ * matters whether it begins before or after the commit for which it would wait.
+ */
 const scans = (table: string): string => `picks rows of ${table} to lock, or replaces them`;
 
 /** If the protocol has any of these behaviours, the explorer must stop after this statement. */
@@ -26,6 +31,7 @@ export function exposureOf(operation: RowOperation, situation: Situation, done: 
   return [exists ? changes(table) : ANY_PROTOCOL];
 }
 
+/** Notes what this statement does that could expose the statements of other transactions. */
 export function noteBehaviours(
   behaviours: Behaviours,
   operation: RowOperation,
@@ -37,13 +43,14 @@ export function noteBehaviours(
   if (table === effects.name && operation.op !== "append") behaviours.note(READS_EFFECTS);
   if ("where" in operation && takesLocks(operation)) {
     const name = onlyRowOf(operation, schema);
-    // Had it waited for a row that it now passes over, it would keep the lock on that row.
+    // The row exists and does not match, so it is not locked. But a statement that has waited for a
+    // row keeps its lock, even if it no longer matches. So here too the timing matters.
     const passesOver = name && !done.wait && !(name in done.locks) && isCommitted(name, situation);
     if (name === undefined || passesOver) behaviours.note(scans(table));
   }
   const held = Object.keys(own.locks);
   for (const name of done.wanted) {
-    // It does not wait for a row that it holds.
+    // A transaction never waits for its own lock, so that cannot be part of a deadlock.
     if (!(name in own.locks)) for (const earlier of held) behaviours.noteLockOrder(earlier, name);
     held.push(name);
     const { row, deleted } = done.locks[name] ?? {};

@@ -1,4 +1,5 @@
-// Row operations as pure functions, for a transaction that has the database to itself.
+// Row operations as pure functions, with no locks and no other transaction. For transactions that
+// overlap, see read-committed.ts.
 import {
   isRange,
   type OperationResult,

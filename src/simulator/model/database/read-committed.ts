@@ -50,8 +50,8 @@ export function takesLocks(operation: RowOperation): boolean {
 }
 
 /**
- * An insert waits for a write to its key, but not for a lock alone. If the key is taken, it locks
- * nothing.
+ * An insert waits if another transaction has written its key, but not if that has only locked it.
+ * If the key is taken, the insert locks nothing.
  */
 function add(
   { op, row }: Of<"insert" | "put">,
@@ -72,8 +72,8 @@ function add(
 }
 
 /**
- * It considers only the rows that matched when it began. After a wait it checks each of them
- * again, and keeps the lock even on one that no longer matches.
+ * Locks the rows that matched when the statement began. After a wait it checks each row again, and
+ * keeps the lock even on one that no longer matches.
  */
 function lockEach(
   operation: Of<"get" | "select" | "update" | "delete">,

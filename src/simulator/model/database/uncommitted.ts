@@ -9,7 +9,7 @@ export interface Lock {
   readonly table: string;
   /** What was written: null if the row was deleted, and nothing if it is only locked. */
   readonly row?: Row | null;
-  /** The transaction has deleted it, so a row that it has put there since is another row. */
+  /** The transaction has deleted this row. If it inserts the key again, that is a new row. */
   readonly deleted?: true;
 }
 
@@ -23,7 +23,7 @@ export interface Wait {
 }
 
 export interface Uncommitted {
-  /** Equal allUncommitted of one machine are one object, with one number. */
+  /** Within one engine, equal contents share one object and one id. */
   readonly id: number;
   readonly locks: Locks;
   readonly wait?: Wait;
@@ -35,7 +35,7 @@ export function nameOf(schema: TableSchema, row: Readonly<Record<string, unknown
   return JSON.stringify([schema.name, ...orderOf(schema).map((column) => row[column])]);
 }
 
-/** A table as a transaction sees it: what is committed, under its own writes. */
+/** A table as one transaction sees it: the committed rows, with its own writes applied. */
 export function tableSeen(schema: TableSchema, committed: Rows, locks: Locks): readonly Row[] {
   const rows = committed[schema.name] ?? [];
   const writes = Object.values(locks).filter(({ table }) => table === schema.name);

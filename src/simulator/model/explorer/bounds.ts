@@ -1,3 +1,5 @@
+// The bounds of a search: which faults, how many of them, and how many workers. A verdict says
+// nothing about schedules outside its bounds.
 import { checkChoice, checkOptionNames, checkWholeNumber } from "../../../common/check-input.ts";
 import { UsageError } from "../../../common/errors.ts";
 import { count } from "../../../common/wording.ts";
@@ -8,7 +10,7 @@ export const isolationLevels = ["read-committed", "serializable"] as const;
 export type Isolation = (typeof isolationLevels)[number];
 
 export interface ExploreOptions {
-  /** All of them unless some are named. An empty list leaves only the interleavings. */
+  /** All of them by default. With an empty list, only the order of the steps varies. */
   readonly faults?: readonly (Fault | (string & {}))[];
   /** The most faults in one schedule. */
   readonly budget?: number;

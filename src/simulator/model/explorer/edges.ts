@@ -1,4 +1,6 @@
-// The machine as a graph for the search. An edge is one step, or several that need no stop between.
+// Presents the machine to search.ts as a graph. A node is a state, and an edge is one step, or
+// several statements between which no other transaction needs to run (see stops.ts). An edge that
+// ends in a fault costs 1 of the budget.
 import { isBuiltIn } from "../../protocols/catalog.ts";
 import { DRAWS_IDS, READS_CLOCK, READS_WORKER } from "../database/behaviours.ts";
 import type { Machine } from "../machine/machine.ts";
@@ -32,7 +34,7 @@ export class Graph implements Model<State, readonly Step[]> {
     readonly initial: readonly State[],
     bounds: Pick<Bounds, "faults" | "isolation">,
     private readonly pauses: () => readonly number[],
-    /** By a state's key, the ways to wait there, if the run cannot go on without waiting. */
+    /** By a state's key, the steps that let a blocked run wait there. See waiting.ts. */
     private readonly waits: ReadonlyMap<string, readonly Step[]>,
   ) {
     this.allowed = new Set([undefined, ...bounds.faults]);
@@ -74,7 +76,7 @@ export class Graph implements Model<State, readonly Step[]> {
     switch (step.action) {
       // Not tried, since it leaves the same rows as a crash just before the transaction.
       case "crash-before-commit":
-      // `addTransaction` chooses among these.
+      // `addTransaction` adds these, only where they can make a difference.
       case "statement":
       case "lost-commit-reply":
         break;
@@ -126,7 +128,7 @@ export class Graph implements Model<State, readonly Step[]> {
     }
   }
 
-  /** An expiry whose first step leaves it unfinished, so that others can get in. */
+  /** Begins an expiry and leaves it unfinished, so that other steps can run in the middle of it. */
   private addSlowExpiry(edges: StepsEdge[], before: State, begin: Step): void {
     const state = stateAfter(this.machine, before, [begin]);
     const firstSteps: StepsEdge[] = [];

@@ -1,3 +1,6 @@
+// The explorer, a model checker: it visits every state that a protocol can reach within the bounds,
+// and gives a verdict. Start reading here. edges.ts says which steps are tried, search.ts visits
+// the states, and violations.ts judges them.
 import { UsageError } from "../../../common/errors.ts";
 import { deterministically, deterministicallyWithImports } from "../../language/determinism.ts";
 import { memoryWatch } from "../../language/loaded.ts";
@@ -23,8 +26,8 @@ const USES_MEMORY =
   "request. The search starts each with empty memory, so it cannot clear this. Keep that state in a table.";
 
 /**
- * Half of a small search goes into running generators and statements, and a matrix searches each
- * protocol many times. Only built-in ones are kept: a reader may change their own between searches.
+ * Machines kept for the next search, since half of a small search goes into filling their caches.
+ * Only those of built-in protocols are kept: a reader may change their own between searches.
  */
 const idleMachines = new Map<ProtocolChoice, Machine>();
 
@@ -88,8 +91,9 @@ export function* exploring(
 }
 
 /**
- * Visits every state. It starts again if the protocol does something that a reduction had ruled out,
- * and if it finds states in which the run has to wait. After each visit it yields the visits so far.
+ * Visits every state, and yields the visits so far after each. It starts again if the protocol
+ * shows a behaviour that makes a reduction invalid (behaviours.ts), or if some states can finish
+ * only by waiting (waiting.ts).
  */
 export function* visitAll(
   machine: Machine,
@@ -99,7 +103,8 @@ export function* visitAll(
 ): Generator<readonly StateVisit[], Searched> {
   const { behaviours } = machine;
   const waits = new Map<string, readonly Step[]>();
-  // Each fault may cost one wait. A run that still has to wait after a few more is stuck.
+  // Each round allows one more wait in a run. A broken protocol could wait for ever, so we allow
+  // one for each fault and each intent, and two more. A run that needs more counts as stuck.
   let roundsOfWaiting = bounds.budget + bounds.intents + 2;
   for (;;) {
     behaviours.mustRestart = false;
@@ -115,7 +120,7 @@ export function* visitAll(
       visits.push(next.value);
       yield visits;
     }
-    // The keys of states change with the reductions.
+    // The waits are stored by the keys of states, and those change when a reduction is dropped.
     if (!next.done || behaviours.mustRestart) waits.clear();
     else {
       const searched = { visits, stop: next.value };

@@ -1,6 +1,7 @@
-// For a protocol that is a plain object, whose variables we cannot reset. If it keeps its first id or
-// time in a variable, it does the same on every rerun, so reruns cannot reveal that. Its first runs
-// therefore get ids and times with a mark, which the search itself never gives out.
+// Finds an id or a time that a protocol keeps in memory that we cannot reset: a variable of a plain
+// object, or `globalThis`. Such a protocol does the same on every rerun, so reruns cannot reveal
+// it. Its first runs therefore get ids and times with a mark, which the search itself never gives
+// out. If the mark shows up later, the value was kept.
 import { UsageError } from "../../../common/errors.ts";
 import type { Machine } from "../machine/machine.ts";
 import type { Bounds } from "./bounds.ts";

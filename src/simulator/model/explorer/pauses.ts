@@ -1,5 +1,6 @@
-// How long a pause to try. The longest is not always the worst: a receiver may refuse a request
-// that is a year old, and take one that is just older than its receipts.
+// Chooses the lengths of the fault `pause`, since not every length can be tried. The longest is not
+// always the worst: a receiver may refuse a request that is a year old, and take one that is just
+// older than its receipts. So we look for the protocol's time limits, and pause just past each.
 import type { Protocol } from "../../language/protocol.ts";
 import { Machine } from "../machine/machine.ts";
 import type { State } from "../machine/state.ts";
@@ -10,8 +11,8 @@ const YEAR_SECONDS = 365 * 24 * 60 * 60;
 /** Each length makes the search larger. A protocol that counts the hours has a limit at every one. */
 const MOST_LIMITS = 8;
 /**
- * No power of 7 is a whole number of minutes, hours or days, so each probe ends at another time of
- * day.
+ * Each trial length, or probe, is 7 times the one before. No power of 7 is a whole number of
+ * minutes, hours or days, so the probes end at different times of day.
  */
 const PROBE_FACTOR = 7;
 
@@ -34,7 +35,8 @@ export function pauseLengths(protocol: Protocol, bounds: Bounds): number[] {
       futureShape(machine, later(state, seconds), bounds.faults);
     for (const limit of changesOf(shapeAfter, probes)) {
       limits.add(limit);
-      // Most samples have the same limits, which then need no second search.
+      // Most samples have the same limits. With a probe on each side, the next finds this one at
+      // once.
       probes.add(limit - 1).add(limit);
     }
   }
@@ -44,7 +46,7 @@ export function pauseLengths(protocol: Protocol, bounds: Bounds): number[] {
 
 /** The shortest wait, of up to a year, after which the run does something else. */
 export function secondsUntilChange(machine: Machine, state: State): number | undefined {
-  // A lease that ends by a transaction may do so only once it is old enough.
+  // The lease expiry is tried too, since it may free only leases that are old enough.
   const shapeAfter = (seconds: number): string =>
     futureShape(machine, later(state, seconds), ["lease-expiry"]);
   return changesOf(shapeAfter, probesUpTo(YEAR_SECONDS))[0];
@@ -60,7 +62,10 @@ function probesUpTo(longest: number): Set<number> {
   return probes;
 }
 
-/** The shortest lengths at which the shape changes. It is looked for where two probes differ. */
+/**
+ * The lengths at which the shape of the run (see `futureShape`) changes. Where two neighbouring
+ * probes give different shapes, it searches between them.
+ */
 function changesOf(shapeAfter: (seconds: number) => string, probes: Set<number>): number[] {
   const changes: number[] = [];
   let [low, shape] = [0, shapeAfter(0)];

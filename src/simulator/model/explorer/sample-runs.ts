@@ -1,4 +1,5 @@
-// A few typical runs of a protocol, in which to look for its time limits or for a kept id.
+// A few typical runs of a protocol. They are much cheaper than a search, and are enough to find its
+// time limits (pauses.ts) and the values that it keeps in memory (kept-values.ts).
 import type { Machine } from "../machine/machine.ts";
 import { possibleSteps } from "../machine/possible-steps.ts";
 import type { State } from "../machine/state.ts";
@@ -26,7 +27,7 @@ export function sampleStates(
       statesFrom(stateAfter(machine, state, [step]), STEPS_AFTER_A_FAULT),
     ),
   );
-  // A worker may wait for a lease only if it is another's.
+  // Some time limits show only when a second worker finds the lease of the first.
   const joined = bounds.workers > 1 ? plain.map((state) => withNewWorker(machine, state)) : [];
   const all = [...plain, ...faulty, ...joined];
   return [...new Map(all.map((state) => [keyOf(machine, state), state])).values()];
@@ -39,8 +40,8 @@ function withNewWorker(machine: Machine, state: State): State {
 }
 
 /**
- * What happens from here on, with no fault and after each expiry. It leaves out the values, which
- * hold the time and so differ after every pause.
+ * The shape of a run: which steps happen from here on, with no fault and after each expiry. It
+ * leaves out the values, which may hold the time and so would differ after every pause.
  */
 export function futureShape(machine: Machine, state: State, faults: Bounds["faults"]): string {
   const expiries = faultsIn(machine, state, faults).filter(isExpiry);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cutOff, search, wayTo } from "./search.ts";
+import { cutOffFromGoal, search, wayTo } from "./search.ts";
 
 const NO_LIMIT = { budget: 0, maxStates: Number.POSITIVE_INFINITY };
 
@@ -57,7 +57,7 @@ test.each([
   expect(visitsOf(twoPhaseCommit(managers), 0)).toHaveLength(states);
 });
 
-const firstCutOff = (...given) => cutOff(...given)[0];
+const firstCutOff = (...given) => cutOffFromGoal(...given)[0];
 
 test("a longer way with fewer faults wins", () => {
   expect(bestWay(visitsOf(graph("a$z", "a>b", "b>c", "c>z"), 2), "z")).toEqual([
@@ -85,10 +85,10 @@ test("nothing beyond the budget is visited", () => {
 });
 
 test("a cycle is cut off from the goal only if no free edge leaves it", () => {
-  const cutOff = (...edges) =>
+  const cutOffFromGoal = (...edges) =>
     firstCutOff(visitsOf(graph(...edges), 2), (state) => state === "z")?.state;
-  expect(cutOff("a>z", "a$b", "b>c", "c>b", "c$z")).toBe("b");
-  expect(cutOff("a>z", "a$b", "b>c", "c>b", "c>z")).toBeUndefined();
+  expect(cutOffFromGoal("a>z", "a$b", "b>c", "c>b", "c$z")).toBe("b");
+  expect(cutOffFromGoal("a>z", "a$b", "b>c", "c>b", "c>z")).toBeUndefined();
 });
 
 test("an unusual edge loses to a longer way, and wins against a fault", () => {

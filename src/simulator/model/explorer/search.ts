@@ -1,10 +1,14 @@
-// A search over any state graph whose edges are free or cost 1. It knows nothing of protocols.
+// A search over any graph of states, cheapest path first. Each edge is free or costs 1. It knows
+// nothing of protocols: for the explorer, the edges that cost are the faults.
 
 export interface Edge<State, Action> {
   readonly action: Action;
   readonly state: State;
   readonly costly: boolean;
-  /** Of two ways that cost the same, the one with fewer such edges wins, even if it is longer. */
+  /**
+   * Between paths of equal cost, the one with fewer unusual edges wins, even if it is longer. That
+   * keeps counterexamples easy to read.
+   */
   readonly unusual?: boolean;
 }
 
@@ -12,7 +16,7 @@ export interface Model<State, Action> {
   readonly initial: readonly State[];
   /** Equal for states that have the same future. */
   keyOf(state: State): string;
-  /** With `hasBudget` false, only the free edges. */
+  /** If `hasBudget` is false, the budget is used up, so give only the free edges. */
   edgesFrom(state: State, hasBudget: boolean): readonly Edge<State, Action>[];
 }
 
@@ -37,7 +41,10 @@ export interface Limits {
   readonly maxSteps?: number;
 }
 
-/** Why a search ended early, and the states that it had reached without following their edges. */
+/**
+ * Why a search ended early, and its frontier: the states that it had reached, but whose edges it
+ * had not yet followed.
+ */
 export interface Stop<State, Action> {
   readonly reason: string;
   readonly limit: "steps" | "states";
@@ -54,7 +61,7 @@ export function* search<State, Action>(
 ): Generator<Visit<State, Action>, Stop<State, Action> | undefined> {
   type Node = Visit<State, Action>;
   const known = new Map<string, Node>();
-  /** By cost, then by unusual edges, then by steps. It grows while it is read. */
+  /** Indexed by cost, then by unusual edges, then by steps. It grows while it is read. */
   const queue: Node[][][][] = [];
 
   const reach = (edge: Edge<State, Action | undefined>, from?: Node): void => {
@@ -114,17 +121,18 @@ export function wayTo<State, Action>(
 }
 
 /**
- * The visits from which no free edges lead to a goal. Dead ends and cycles both count. After
- * a search that was cut short, any state that it did not expand may still lead to one.
+ * The visits from which no path of free edges leads to a goal: dead ends, and cycles with no exit.
+ * If the search ended early, any state of its frontier may still lead to a goal, so it counts as
+ * one.
  */
-export function cutOff<State, Action>(
+export function cutOffFromGoal<State, Action>(
   visits: readonly Visit<State, Action>[],
   isGoal: (state: State) => boolean,
   frontier: readonly Visit<State, Action>[] = [],
 ): Visit<State, Action>[] {
-  const hopeful = new Set([...frontier, ...visits.filter(({ state }) => isGoal(state))]);
-  for (const visit of hopeful) {
-    for (const earlier of visit.freeFrom) hopeful.add(earlier);
+  const canReachGoal = new Set([...frontier, ...visits.filter(({ state }) => isGoal(state))]);
+  for (const visit of canReachGoal) {
+    for (const earlier of visit.freeFrom) canReachGoal.add(earlier);
   }
-  return visits.filter((visit) => !hopeful.has(visit));
+  return visits.filter((visit) => !canReachGoal.has(visit));
 }

@@ -1,4 +1,6 @@
-// Where in a transaction the explorer has to stop, and where a failure would make a difference.
+// Looks ahead through one transaction, to find the few places where the explorer must stop: where
+// another transaction could change the result (see exposure.ts), and where a failure would lead to
+// something new. To stop after every statement would multiply the states.
 import { NOTHING_UNCOMMITTED } from "../database/uncommitted.ts";
 import type { Point } from "../machine/history.ts";
 import type { Machine } from "../machine/machine.ts";
@@ -8,16 +10,17 @@ import type { Actor } from "../machine/steps.ts";
 import { sideOf, threadOf, uncommittedBeside } from "../machine/threads.ts";
 import { firstPointOf } from "../machine/transaction-moves.ts";
 
-/** Each number counts the `statement` steps that lead to a place. */
+/** A place is given as the number of `statement` steps that lead to it. */
 export interface Stops {
   /** Whether the rest of the transaction can run now, without a wait. */
   readonly canCommit: boolean;
-  /** The first place at which another transaction can get in. */
+  /** The first place at which another transaction must get a chance to run. */
   readonly opening: number | undefined;
-  /** The place just after the commit, if the clock is read next. */
+  /** The place just after the commit, if the clock is read next. A pause can happen there. */
   readonly beforeClock: number | undefined;
   /**
-   * The places before the opening at which a failure has another result than one statement earlier.
+   * The places before the opening at which to try a failure. A place is left out if the protocol
+   * would go on exactly as after a failure one statement earlier.
    */
   readonly failures: readonly number[];
 }
@@ -49,7 +52,7 @@ export function stopsOf(
     ({ version, uncommitted } = done);
     taken++;
     if (!uncommitted.wait) point = point.next(done.result);
-    // Nobody can tell when a transaction that has only read commits.
+    // A transaction that has only read need not stop before its commit, which changes nothing.
     const isOver = point.pending.kind === "commit" && uncommitted === NOTHING_UNCOMMITTED;
     if (opening === undefined) {
       const isExposed =

@@ -1,3 +1,5 @@
+// The result of a search, and the sentences that say what it assumed. "No violation" is true only
+// under those assumptions, so every verdict carries them.
 import { count } from "../../../common/wording.ts";
 import { isLoaded } from "../../language/loaded.ts";
 import type { Protocol } from "../../language/protocol.ts";
@@ -22,7 +24,7 @@ export interface Counterexample {
 export interface Verdict {
   readonly protocol: string;
   readonly bounds: Bounds;
-  /** The expiries within the bounds that the protocol does not declare, and so cannot suffer. */
+  /** The expiries that could not be tried, because the protocol has no `on` function for them. */
   readonly undeclared: readonly Fault[];
   /** What the verdict takes for granted, in sentences. */
   readonly assumptions: readonly string[];

@@ -1,4 +1,6 @@
-// From the states that a search visited to the violations of its verdict.
+// Checks the properties in every state that a search visited. Most depend only on the rows, so one
+// state can break them. `stuck` depends on the graph: no path without a fault leads to rest. States
+// come best first, so the first that breaks a property gives the best counterexample.
 import { UsageError } from "../../../common/errors.ts";
 import { doneOf, statusesOf } from "../../language/observer.ts";
 import { propertyNamesOf, reachedIn, violationsIn } from "../../language/properties.ts";
@@ -7,7 +9,7 @@ import { scheduleOf } from "../machine/schedule.ts";
 import { onceRound } from "../machine/schedule-with.ts";
 import { isAtRest, rowsOf, type State } from "../machine/state.ts";
 import type { Step } from "../machine/steps.ts";
-import { cutOff, type Stop, type Visit, wayTo } from "./search.ts";
+import { cutOffFromGoal, type Stop, type Visit, wayTo } from "./search.ts";
 import type { Counterexample, Verdict } from "./verdict.ts";
 
 export class SearchLimitError extends Error {
@@ -49,7 +51,7 @@ export function findViolations(
       if (!found.has(name)) found.set(name, counterexampleOf(visit));
     }
   }
-  const [stuck] = checked.includes("stuck") ? cutOff(visits, isAtRest, stop?.frontier) : [];
+  const [stuck] = checked.includes("stuck") ? cutOffFromGoal(visits, isAtRest, stop?.frontier) : [];
   if (stuck) found.set("stuck", counterexampleOf(stuck, onceRound(machine, stuck.state)));
   for (const name of stop ? [] : unreached) {
     found.set(name, { faults: 0, schedule: scheduleOf([]), unreached: true });

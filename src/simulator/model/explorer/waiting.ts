@@ -8,7 +8,7 @@ import { isAtRest, type State } from "../machine/state.ts";
 import { keyOf } from "../machine/state-key.ts";
 import type { Step } from "../machine/steps.ts";
 import { secondsUntilChange } from "./pauses.ts";
-import { cutOff } from "./search.ts";
+import { cutOffFromGoal } from "./search.ts";
 import type { Searched } from "./violations.ts";
 
 /** Adds the ways to wait in the states that cannot finish. Returns whether it has added any. */
@@ -18,7 +18,7 @@ export function addWaits(
   waits: Map<string, readonly Step[]>,
 ): boolean {
   let hasAdded = false;
-  for (const { state } of cutOff(visits, isAtRest, stop?.frontier)) {
+  for (const { state } of cutOffFromGoal(visits, isAtRest, stop?.frontier)) {
     if (!isBetweenPasses(state) || waits.has(keyOf(machine, state))) continue;
     const steps = waysToWait(machine, state);
     waits.set(keyOf(machine, state), steps);
@@ -27,7 +27,7 @@ export function addWaits(
   return hasAdded;
 }
 
-/** To wait while a request or a pass is under way would delay it, which is a fault. */
+/** A run may wait only between passes. To hold up a request or a running pass is a fault. */
 function isBetweenPasses({ workers, flights, chores }: State): boolean {
   return flights.length + chores.length === 0 && workers.every((each) => typeof each === "string");
 }

@@ -1,4 +1,5 @@
-// The callers of a sender that has `record`. Each asks again until its intent is recorded.
+// The steps of a caller: the client that submits one intent by running the sender's `record`. After
+// a crash or an error it asks again, unless its intent has been recorded.
 import type { Intent } from "../../language/messages.ts";
 import { isRecorded } from "../../language/observer.ts";
 import type { Move } from "./move.ts";

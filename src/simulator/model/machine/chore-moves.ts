@@ -1,4 +1,6 @@
-// A protocol's `on` functions. One that meets no lock is over within the step that began it.
+// The steps of a chore (see `Chore` in state.ts). A chore normally runs to its end within the step
+// that starts it. It stays in the state only if it has to wait for a lock, or if a `-begins` step
+// has started it.
 import { UsageError } from "../../../common/errors.ts";
 import { misplaced } from "../../language/rules.ts";
 import type { Steps } from "../../language/steps.ts";
@@ -26,7 +28,7 @@ export function expire(move: Move, step: ExpiryStep): void {
   (step.action.endsWith("begins") ? beginChore : runChore)(move, cause, cause, start);
 }
 
-/** Equal names must mean equal generators. */
+/** Runs a chore until it ends or waits. Runs are cached by `name`, so it must identify `start`. */
 export function runChore(move: Move, cause: Cause, name: string, start: Start): void {
   const chore = beginChore(move, cause, name, start);
   let thread = move.advance(choreNumbered(move.state, chore));

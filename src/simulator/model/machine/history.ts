@@ -1,5 +1,7 @@
-// A generator cannot be copied, but a deterministic one is fixed by the results it has been given.
-// So each such history gets a number, and a state of the whole system becomes plain data.
+// A search must go back to earlier states, but a running generator cannot be copied. However, a
+// deterministic one is fully described by its history: the results that it has been given so far.
+// So each history becomes a numbered `Point` in a tree, and a state holds only points. To take a
+// second branch from a point, we run the generator again from its start.
 import { cached } from "../../../common/cached.ts";
 import { deterministically } from "../../language/determinism.ts";
 import { endlessPass, MAX_NEEDS_PER_PASS, misplaced } from "../../language/rules.ts";
@@ -8,7 +10,7 @@ import { FAILURE, type Given, givenFor, type Program, Run } from "./rerun.ts";
 
 export type Pending = Need | { readonly kind: "return"; readonly value: unknown };
 
-/** The point before another, and the result that it was given. */
+/** How a point was reached: the point before it, and the result that was given there. */
 export interface Past {
   readonly point: Point;
   readonly result: unknown;
@@ -16,7 +18,10 @@ export interface Past {
 }
 
 interface Tree extends Program {
-  /** The points at which it has returned, one for each value: their histories no longer matter. */
+  /**
+   * One point for each value that it has returned. After a return the history no longer matters, so
+   * merging those points saves states.
+   */
   readonly ends: Map<string, Point>;
 }
 
@@ -31,7 +36,7 @@ export class Point {
     private readonly histories: Histories,
     readonly tree: Tree,
     readonly id: number,
-    /** The live generator at this point. The first point that follows takes it over. */
+    /** The running generator, if it stands here. The first point that follows takes it over. */
     public run: Run | undefined,
     readonly past?: Past,
   ) {
@@ -46,7 +51,7 @@ export class Point {
 
   private find(result: unknown): Point {
     const given = givenFor(result);
-    // No string that a protocol is given starts with this character.
+    // The map also has raw results as keys. The prefix keeps their JSON apart from them.
     const key = typeof given === "string" ? `\0${given}` : given;
     const point = cached(this.following, key, () =>
       this.histories.after({ point: this, result, given }),
@@ -57,7 +62,7 @@ export class Point {
 }
 
 export class Histories {
-  /** Sees what each new point needs, as JSON, and may refuse it. */
+  /** Is called with each new point's next step, as JSON. It throws to refuse the protocol. */
   checkText?: (text: string) => void;
   private readonly roots = new Map<unknown, Point>();
   private count = 0;
@@ -66,7 +71,7 @@ export class Histories {
 
   constructor(private readonly onNeed: (pending: Pending) => void) {}
 
-  /** The start of a generator. Equal names must mean equal arguments. */
+  /** The first point of a generator. It is cached by `name`, which must identify its arguments. */
   root(name: unknown, start: Program["start"], uncaught?: unknown): Point {
     return cached(this.roots, name, () => {
       const tree = { start, uncaught, ends: new Map() };
@@ -77,7 +82,7 @@ export class Histories {
     });
   }
 
-  /** Equal requests to the driver share one object, so that an engine can cache its result. */
+  /** Equal steps share one object, so that an engine can use it as the key of its cache. */
   pendingOf(text: string): Pending {
     return cached(this.pendings, text, () => JSON.parse(text));
   }
@@ -95,10 +100,10 @@ export class Histories {
     return this.add(point.tree, run, past);
   }
 
-  /** Runs every new history once more, to catch a protocol whose own runs have changed it. */
+  /** Runs every new history once more, to catch a protocol that is not deterministic. */
   checkAll(): void {
     deterministically(() => {
-      // Every other point is rerun on the way to one of these.
+      // Only the leaves still have a generator. The other points are rerun on the way to them.
       for (const point of this.unchecked) if (point.run) runTo(point);
     });
     this.unchecked = [];
@@ -122,8 +127,8 @@ function runTo({ tree, past, text }: Point): Run {
 }
 
 /**
- * Refuses a step in the wrong place, so that the kind of a point shows whether it is in a
- * transaction.
+ * Refuses a statement outside a transaction, and any other step inside one. Other code can then
+ * tell from a point's next step whether it is in a transaction.
  */
 function checkPlace({ pending, past }: Point): void {
   const before = past?.result === FAILURE ? undefined : past?.point.pending.kind;

@@ -1,4 +1,6 @@
-// A protocol, with all that has been worked out about it so far. It needs nothing of Node.
+// The machine runs a protocol one step at a time, and can go on from any earlier state. This class
+// holds the protocol and the caches that all its states share. state.ts says what a state is, and
+// transition.ts what each step does. All of it also runs in the browser.
 import { cached } from "../../../common/cached.ts";
 import { copyOf, ERROR, type Intent, type Request } from "../../language/messages.ts";
 import { intentsOf, isRecorded, tablesOf } from "../../language/observer.ts";
@@ -26,9 +28,14 @@ export class Machine {
     if (kind === "now") this.behaviours.note(READS_CLOCK);
     if (kind === "fresh-id") this.behaviours.note(DRAWS_IDS);
   });
-  /** Whether all workers run one history, which is sound until a pass reads `job.worker`. */
+  /**
+   * A symmetry reduction: states that differ only in which worker is which count as one. That is
+   * valid only while no pass reads `job.worker`.
+   */
   workersAreAlike = false;
-  /** Whether `crash-before-commit` uses up the ids that it draws, as it does on PostgreSQL alone. */
+  /**
+   * Whether `crash-before-commit` uses up the log ids that it draws. PostgreSQL does, SQLite not.
+   */
   leavesGaps = false;
   private readonly handlers = new Map<Request, Point>();
   private readonly betweenPassesAt = new Map<Version, "asked" | "idle">();
@@ -44,7 +51,8 @@ export class Machine {
   startAfresh(): void {
     const { sender } = this.protocol;
     this.behaviours.forgetStatements();
-    // We cannot see whether a reader's code compares two names such as "R-1" and "R-2".
+    // A reader's code may compare two names of effects, such as "R-1" and "R-2". We cannot see
+    // that, so we assume it.
     if (!isBuiltIn(this.protocol)) this.behaviours.note(READS_EFFECTS);
     if (sender.on?.crash || sender.on?.timeout) this.behaviours.note(READS_WORKER);
   }
@@ -67,7 +75,10 @@ export class Machine {
     };
   }
 
-  /** The caller of a lone intent hands it over only while the orchestrator has no record of it. */
+  /**
+   * How a worker starts its next pass. With a single intent and no `record`, it is handed the
+   * intent ("asked") only while the orchestrator has no record of it.
+   */
   betweenPasses(orchestrator: Version): "asked" | "idle" {
     const { sender } = this.protocol;
     return cached(this.betweenPassesAt, orchestrator, () =>

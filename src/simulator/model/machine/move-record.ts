@@ -1,3 +1,5 @@
+// Collects what happens during one step: the events for the trace, and the database calls that
+// `replay` repeats on a real store.
 import type { Protocol, Side } from "../../language/protocol.ts";
 import type { OperationResult, RowOperation, Rows } from "../../language/rows.ts";
 import { observe } from "../../trace/observe.ts";
@@ -24,7 +26,7 @@ export class MoveRecord {
 
   constructor(
     private readonly protocol: Protocol,
-    /** Those of the state before the step, and those that begin during it. */
+    /** The chores of the state before the step, and those that begin during it. */
     private chores: readonly Chore[],
   ) {}
 

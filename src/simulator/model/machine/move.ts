@@ -1,4 +1,5 @@
-// A step while it is being taken: the next state so far and, optionally, a record of what happened.
+// A move is a step while it is being taken. It holds a copy of the state, which the functions in
+// the `-moves.ts` files change, and optionally a record of what happened.
 import type { Machine } from "./machine.ts";
 import type { MoveRecord } from "./move-record.ts";
 import { copyOfState, lookAhead, type State, type Thread } from "./state.ts";

@@ -1,3 +1,5 @@
+// Which steps can come next in a state. The explorer tries them, the playground offers them as
+// buttons, and `replay` checks a schedule against them.
 import { misplaced } from "../../language/rules.ts";
 import type { Pending } from "./history.ts";
 import type { Machine } from "./machine.ts";
@@ -16,8 +18,8 @@ import { type Actor, type Step, stepBy } from "./steps.ts";
 import { isBlocked, isDeadlocked, sideOf, threadOf } from "./threads.ts";
 
 /**
- * Every step that can come next. Those of `isUnlisted` are left out. Requests come
- * first: of equally short schedules, the search then keeps the one that is easiest to follow.
+ * Every step that can come next, except those of `isUnlisted`. Requests come first: of equally
+ * short schedules, the search then keeps the one that is easiest to follow.
  */
 export function possibleSteps(machine: Machine, state: State, withFaults = true): Step[] {
   const list = new StepList(machine, state, withFaults);
@@ -29,7 +31,10 @@ export function possibleSteps(machine: Machine, state: State, withFaults = true)
   return list.steps;
 }
 
-/** Steps that can be taken, but that matter only to some protocols, so the explorer adds them itself. */
+/**
+ * Whether a step is allowed although `possibleSteps` does not list it. These steps matter only to
+ * some protocols, so the explorer adds them itself where they do.
+ */
 export function isUnlisted(machine: Machine, state: State, step: Step): boolean {
   if (step.action === "falling-ids") return state.freshIds === 0;
   if (step.action === "lease-ends") return Boolean(machine.protocol.sender.on?.["lease-expiry"]);
@@ -114,7 +119,7 @@ class StepList {
     else if (pending) throw misplaced(pending);
   }
 
-  /** Adds the steps of a transaction, or else gives what the thread needs instead. */
+  /** If the thread is at a transaction, adds its steps. Otherwise returns what it does next. */
   private addThread(actor: Actor, thread: Thread): Pending | undefined {
     const { machine, state, steps } = this;
     const { point } = lookAhead(thread.point, state);

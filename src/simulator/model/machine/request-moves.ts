@@ -1,3 +1,5 @@
+// The steps of a request: its arrival, its handler's progress, its reply, and the faults of the
+// network. A handler goes on even if its sender has stopped waiting.
 import { ERROR, type Reply } from "../../language/messages.ts";
 import { asReply } from "../../language/rules.ts";
 import { runChore } from "./chore-moves.ts";
@@ -10,7 +12,7 @@ import { dispatch, endCall, timeOut } from "./worker-moves.ts";
 
 type NetworkAction = Exclude<StepWith<"request">["action"], ThreadAction | "handle">;
 
-/** What can happen to a request that a worker waits for. Only a handler's crash needs no worker. */
+/** What can happen to a request. All but `receiver-crash` need a worker that waits for it. */
 export const NETWORK_MOVES: Readonly<
   Record<NetworkAction, (move: Move, flight: Flight, worker: number) => void>
 > = {
@@ -106,7 +108,10 @@ function leaveRunning(move: Move, flight: Flight): void {
   replace(move, flight, { point, uncommitted, number, body, arrived, waiter: undefined });
 }
 
-/** With nobody waiting, a handler's replies go nowhere, and it is over with its last transaction. */
+/**
+ * Goes on with a handler that nobody waits for. Its replies are dropped, and it ends with its last
+ * transaction.
+ */
 function goOnAlone(move: Move, flight: Flight, from: Thread, reads?: number): void {
   let thread = from;
   while (lookAhead(thread.point, move.state, reads).point.pending.kind === "answer") {

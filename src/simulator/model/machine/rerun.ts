@@ -1,10 +1,10 @@
-// The only place at which the machine runs a protocol's own code.
+// The only place where the machine runs a protocol's own code. history.ts decides when.
 import { UsageError } from "../../../common/errors.ts";
 import { isMistake, resumeChecked } from "../../language/mistakes.ts";
 import { checkIsGenerator } from "../../language/rules.ts";
 import { type Need, type Steps, TransactionFailed } from "../../language/steps.ts";
 
-/** The result that stands for an error from the database, whether or not it has committed. */
+/** Given in place of a result, this makes `transaction()` throw. It may still have committed. */
 export const FAILURE: unique symbol = Symbol("failure");
 
 /** A result as JSON. Each run parses its own copy, so that editing a row cannot edit the database. */

@@ -1,3 +1,5 @@
+// Writes a whole schedule from the few steps that matter, so that a chapter need not list the
+// ordinary ones.
 import { checkOptionNames } from "../../../common/check-input.ts";
 import { UsageError } from "../../../common/errors.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
@@ -44,7 +46,7 @@ export function scheduleWith(
   return scheduleOf(steps, workers);
 }
 
-/** Ordinary steps from a state that is stuck, until they come back to where they have been. */
+/** Ordinary steps from a stuck state until a state repeats. They show the reader the cycle. */
 export function onceRound(machine: Machine, start: State): Step[] {
   const steps: Step[] = [];
   const seen = new Set<string>();
@@ -58,7 +60,10 @@ export function onceRound(machine: Machine, start: State): Step[] {
   return steps;
 }
 
-/** The first one. If the run has been here before, another actor gets its turn. */
+/**
+ * The first possible step that is no fault. If the run has been in this state before, it takes the
+ * next one, so that a worker that only retries cannot starve the others.
+ */
 function ordinaryStep(
   machine: Machine,
   state: State,

@@ -1,3 +1,5 @@
+// A schedule is the list of steps of one run, as JSON. Users store schedules and share them in
+// links, so the format must stay readable.
 import { checkChoice, checkWholeNumber } from "../../../common/check-input.ts";
 import { messageOf, UsageError } from "../../../common/errors.ts";
 import { ACTIONS_BY_FIELD, BARE_ACTIONS, type Field, type Step } from "./steps.ts";

@@ -1,5 +1,6 @@
-// A search makes a key for every edge. So this file builds no array for each actor, and loops by
-// index: V8 takes several times as long to compile `for … of`, and a small search is over by then.
+// The key by which the search recognises a state that it has seen before. It makes one for every
+// edge, so this file is written for speed. It builds no array for each actor, and loops by index,
+// because V8 takes several times as long to compile `for … of`.
 import { READS_CLOCK } from "../database/behaviours.ts";
 import type { Machine } from "./machine.ts";
 import {
@@ -16,8 +17,9 @@ const POINTS = 2 ** 22;
 const DIGIT = 2 ** 15;
 
 /**
- * Equal for states with the same future. It leaves out the numbers of requests, so that retries
- * cycle; the clock, until somebody reads it; and which worker is which, while they are alike.
+ * Equal for states with the same future. It leaves out the numbers of requests, or a retry would
+ * never return to a known state. It also leaves out the clock until the protocol reads it, and
+ * which worker is which while `workersAreAlike`.
  */
 export function keyOf(machine: Machine, state: State): string {
   const { workers, callers, chores, flights, orchestrator, warehouse, freshIds } = state;
@@ -52,7 +54,7 @@ export function keyOf(machine: Machine, state: State): string {
   return asText(codes);
 }
 
-/** A thread's code is even, and larger than that of a worker at rest. */
+/** A thread's code is even, so callers can add a flag, and larger than the `RESTING` codes. */
 function codeOf(actor: Thread | keyof typeof RESTING): number {
   if (typeof actor === "string") return RESTING[actor];
   return 2 * (actor.uncommitted.id * POINTS + actor.point.id + 1);
@@ -80,7 +82,10 @@ function insertPair(codes: number[], from: number, first: number, second: number
   codes[at + 1] = second;
 }
 
-/** All characters of a number but its last have their top bit set, so none needs a separator. */
+/**
+ * Writes each number in base 2^15. Every digit but the last has its top bit set, so the numbers
+ * need no separator.
+ */
 function asText(numbers: readonly number[]): string {
   const digits: number[] = [];
   for (let at = 0; at < numbers.length; at++) {

@@ -1,3 +1,5 @@
+// The state of the whole system between two steps: both databases, the clock, and where each
+// worker, request, caller and chore stands. A state is never changed, so a search can keep it.
 import type { Request } from "../../language/messages.ts";
 import type { AllRows, Side } from "../../language/protocol.ts";
 import type { Cause } from "../../trace/trace.ts";
@@ -21,7 +23,10 @@ export interface Flight extends Thread {
 }
 
 export interface RunningPass extends Thread {
-  /** It began while a caller was at work, so it may miss a row, and cannot be the relay's last. */
+  /**
+   * The pass began before all callers had finished. It may have missed their rows, so the worker
+   * must run another, even if this one says "finished".
+   */
   readonly isEarly: boolean;
 }
 
@@ -31,7 +36,10 @@ export interface RunningPass extends Thread {
  */
 export type WorkerState = "asked" | "idle" | RunningPass | "finished";
 
-/** One of a protocol's `on` functions, which has begun and not ended. */
+/**
+ * A chore is one run of a protocol's `on` function, such as a lease expiry, that has begun and not
+ * ended. Stored schedules use this word.
+ */
 export interface Chore extends Thread {
   readonly number: number;
   readonly side: Side;
@@ -50,15 +58,18 @@ export interface State {
   readonly orchestrator: Version;
   readonly warehouse: Version;
   readonly clock: number;
-  /** Counts up with each id. An id is its size, so from below zero the ids come in falling order. */
+  /**
+   * A counter that goes up with each fresh id. The id is its absolute value, so a counter that
+   * starts below zero gives falling ids.
+   */
   readonly freshIds: number;
   readonly requestsSent: number;
   readonly choresBegun: number;
 }
 
 /**
- * Field by field, because V8 gives a spread copy another hidden class. It then compiles every
- * function that reads a state again and again.
+ * Copies field by field, for speed. V8 gives a spread copy another hidden class, and then compiles
+ * every function that reads a state again and again.
  */
 export function copyOfState(state: State): State {
   return {
@@ -122,7 +133,8 @@ function addOpenTransaction(found: Thread[], actors: readonly (Thread | string)[
 }
 
 /**
- * Skips boundaries, fresh ids and at most `reads` readings of the clock, since these are not steps.
+ * Finds a generator's next real step. On the way it answers boundaries, fresh ids and at most
+ * `reads` readings of the clock, which are not steps of a schedule.
  */
 export function lookAhead(
   start: Point,

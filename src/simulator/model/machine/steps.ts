@@ -16,7 +16,7 @@ export const faultNames = [
 ] as const;
 export type Fault = (typeof faultNames)[number];
 
-/** What any generator can do, whoever runs it. */
+/** The actions that workers, requests, callers and chores all have. */
 const THREAD_ACTIONS = [
   "statement",
   "read-clock",
@@ -99,7 +99,7 @@ export function isFault(step: Step): boolean {
   return faultOf(step) !== undefined;
 }
 
-const TAKEN_ON_REQUEST: readonly Step["action"][] = [
+const ONLY_WHEN_CHOSEN: readonly Step["action"][] = [
   "statement",
   "read-clock",
   "start-late",
@@ -107,9 +107,12 @@ const TAKEN_ON_REQUEST: readonly Step["action"][] = [
   "falling-ids",
 ];
 
-/** Whether a run takes this step by itself. It takes no fault and no single statement, for example. */
+/**
+ * Whether this is an ordinary step, which a run takes when nobody chooses another. Faults are not,
+ * and neither are parts of a step, such as a single statement.
+ */
 export function isWholeStep(step: Step): boolean {
-  return !isFault(step) && !TAKEN_ON_REQUEST.includes(step.action);
+  return !isFault(step) && !ONLY_WHEN_CHOSEN.includes(step.action);
 }
 
 export function hasActor(step: Step): step is ActorStep {

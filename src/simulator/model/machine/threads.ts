@@ -1,4 +1,5 @@
-// What a worker, a handler, a caller and a chore have in common: a generator, and a database.
+// A thread is a running generator with its open transaction. Workers, requests, callers and chores
+// each have one. This file finds an actor's thread, and says whether it waits for a lock.
 import type { Side } from "../../language/protocol.ts";
 import type { RowOperation } from "../../language/rows.ts";
 import type { Execution } from "../database/engine.ts";
@@ -38,12 +39,15 @@ export function sideOf(state: State, actor: Actor): Side {
   return "request" in actor ? "warehouse" : "orchestrator";
 }
 
-/** No two transactions hold one lock, so a uncommitted with a lock belongs to one thread alone. */
+/**
+ * The open transactions of the other threads on this side. Comparing by identity is safe: equal
+ * contents share one object, but no two transactions can hold the same lock.
+ */
 export function uncommittedBeside(state: State, side: Side, own: Uncommitted): Uncommitted[] {
-  const allUncommitted: Uncommitted[] = [];
+  const others: Uncommitted[] = [];
   for (const { uncommitted } of threadsInTransaction(state, side))
-    if (uncommitted !== own) allUncommitted.push(uncommitted);
-  return allUncommitted;
+    if (uncommitted !== own) others.push(uncommitted);
+  return others;
 }
 
 /** Whether its statement waits for a lock that is still held. */

@@ -1,4 +1,5 @@
-// A thread's steps inside a transaction. Each gives the thread as it stands afterwards.
+// The steps inside a transaction, for any actor. Each returns the thread as it stands afterwards,
+// and transition.ts stores that in the state.
 import type { Side } from "../../language/protocol.ts";
 import type { Failure } from "../../trace/trace.ts";
 import { NOTHING_UNCOMMITTED, type Uncommitted } from "../database/uncommitted.ts";
@@ -54,7 +55,10 @@ export function fail(move: Move, actor: Actor, { point }: Thread, how: Failure):
   return threadAt(point.next(FAILURE));
 }
 
-/** For a thread that dies. Its locks go when its caller takes it out of the state. */
+/**
+ * Records the rollback of a thread that dies. Locks are part of a thread, so they are released when
+ * it is taken out of the state.
+ */
 export function rollBack(move: Move, actor: Actor, { point }: Thread): void {
   if (!move.record || !isInTransaction(point)) return;
   const side = sideOf(move.state, actor);
@@ -84,6 +88,7 @@ function runStatements(move: Move, side: Side, actor: Actor, from: Thread, most:
   return { point, uncommitted };
 }
 
+/** After a commit, statements that wait for a lock must forget the rows that it has deleted. */
 function tellWaiters({ state, machine }: Move, side: Side, committed: Uncommitted): void {
   const engine = machine.engines[side];
   const others = uncommittedBeside(state, side, committed);

@@ -1,4 +1,5 @@
-// What each step of a schedule means. The explorer, replay and the playground all come through here.
+// The transition function: from a state and a step to the next state. The explorer, `replay` and
+// the playground all use it, so a schedule means the same in each.
 import { UsageError } from "../../../common/errors.ts";
 import { carryOnCaller, crashCaller } from "./caller-moves.ts";
 import { carryOnChore, expire } from "./chore-moves.ts";
@@ -117,8 +118,8 @@ function enter(move: Move, actor: Actor): Thread {
 }
 
 /**
- * Stores the thread in the state. If only `reads` readings of the clock or fewer remain, it ends
- * now.
+ * Stores the thread in the state, or ends it if it has no step left. `reads` limits how many
+ * readings of the clock it may pass on the way to its end.
  */
 function carryOn(move: Move, actor: Actor, thread: Thread, reads?: number): void {
   if ("worker" in actor) carryOnPass(move, actor.worker, thread, reads);

@@ -1,3 +1,5 @@
+// The steps of a worker, which is one process of the sender. It runs one pass after another until a
+// pass returns "finished", and starts again after a crash.
 import { type Reply, type Request, UNKNOWN } from "../../language/messages.ts";
 import { asOutcome, workerName } from "../../language/rules.ts";
 import { NOTHING_UNCOMMITTED } from "../database/uncommitted.ts";
@@ -22,7 +24,7 @@ export function enterPass(move: Move, worker: number): Thread {
   return threadOf(move.machine, move.state, { worker }) as Thread;
 }
 
-/** The intent has been recorded since, so this worker will find it in the tables alone. */
+/** The worker starts after another has recorded the intent, so it is not handed the intent. */
 export function startLate(move: Move, worker: number): void {
   setWorker(move, worker, "idle");
 }
@@ -73,7 +75,10 @@ export function endCall(move: Move, worker: number, reply: Reply): void {
   carryOnPass(move, worker, threadAt(point.next(reply)));
 }
 
-/** A pass with no step left ends at once. Otherwise the clock is read when the step is taken. */
+/**
+ * Stores the pass in the state, or ends it if it has no step left. A pass that goes on reads the
+ * clock only when it takes its next step, so that time can pass before then.
+ */
 export function carryOnPass(move: Move, worker: number, thread: Thread, reads?: number): void {
   const { pending } = lookAhead(thread.point, move.state, reads).point;
   if (pending.kind !== "return") {
