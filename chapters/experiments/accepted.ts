@@ -28,6 +28,7 @@ const jobs = defineTable(
 function* acceptThenWork(request: Request): Handler {
   const id = idOf(request);
   const accepted = { ...id, state: "accepted" };
+  // The state of an earlier job, or nothing if this request does the work.
   const known = yield* transaction("accept job", function* () {
     if (yield* jobs.insert(accepted)) return undefined;
     const failed = { ...id, state: "failed" };
@@ -53,12 +54,14 @@ function* acceptThenWork(request: Request): Handler {
 }
 // #endregion
 
+// #region markFailed
 function markFailed(request: Request): Steps<number> {
   const accepted = { ...idOf(request), state: "accepted" };
   return transaction("mark job failed", () =>
     jobs.update(accepted, { state: "failed" }),
   );
 }
+// #endregion
 
 // #region failJobAfterError
 export function* failJobAfterError(request: Request): Handler {
