@@ -50,7 +50,10 @@ test("the README's steps rerun chapter 4, keep its files, and show what one edit
     cpSync(join(root, name), join(copy, name), { recursive: true });
   }
   const readme = readFileSync(join(root, "README.md"), "utf8");
-  const words = ["verify", .../^npm run verify -- (--only.*?) *(#|$)/m.exec(readme)[1].split(" ")];
+  const words = [
+    "verify",
+    .../^npm run verify -- (--only.* --runs.*)$/m.exec(readme)[1].split(" "),
+  ];
   expect(await runCommand(words, copy)).toMatchObject({
     code: 0,
     stdout: expect.stringContaining("  published: [1, 0, 1, 1, 1]\n  rerun:     [1, 0, 1, 1, 1]"),

@@ -37,15 +37,8 @@ function node(
 
 const baseline: Work = node([tsx, beside("baseline.ts")]);
 const build = (chapters: string[]): Work => node([bin, "build"], chapters);
-const fullReport: Work = node([
-  bin,
-  "build",
-  beside("../../chapters"),
-  "--out",
-  "build",
-  "--runs",
-  "runs",
-]);
+const [ourChapters, ourResults] = [beside("../../chapters"), beside("../../build/results.json")];
+const fullReport: Work = node([bin, "build", ourChapters, "--out", "build", "--runs", "runs"]);
 const search = (words: string): Work => node([bin, "explore", ...words.split(" ")], [], 1);
 const matrix: Work = async () => ({
   seconds: Number((await node([tsx, beside("matrix.ts")])()).stdout),
@@ -60,14 +53,20 @@ export const comparisons: readonly Comparison[] = [
     name: "One chapter: fifteen cases, table, chart",
     work: build([fifteenCases]),
     against: baseline,
-    times: 1.6,
+    times: 1.35,
   },
   { name: "The full report", work: fullReport, against: baseline, times: 30, megabytes: 1000 },
   {
     name: "100 one-line chapters",
     work: build(oneLineChapters(100)),
     against: baseline,
-    times: 6,
+    times: 3.5,
+  },
+  {
+    name: "verify --only 4",
+    work: node([bin, "verify", ourResults, "--chapters", ourChapters, "--only", "4"]),
+    against: baseline,
+    times: 2.5,
   },
   {
     name: "watch: from an edit of code to the new page",

@@ -13,6 +13,9 @@ if (!/^[1-9]\d*$/.test(flags.pairs) || chosen.length === 0) {
   process.exit(2);
 }
 
+// With it, every start of Node reads all root certificates, and figures would not hold elsewhere.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 type Pair = readonly [work: Sample, against: Sample];
 
 /** Back to back and in alternating order, so that a busy moment falls on both alike. */
