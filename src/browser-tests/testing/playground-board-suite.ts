@@ -62,7 +62,7 @@ export function playgroundBoardSuite(open, report) {
   test("a found schedule survives Back, a reload and its copied link", async () => {
     const permissions = ["clipboard-read", "clipboard-write"];
     const { page, playground } = await openAt("outbox-dedup:1:", { permissions });
-    await playground.press("Find a failure for me", "Step through “duplicate”", "Forward");
+    await playground.press("Find a failure for me", "Step through: duplicate", "Forward");
     const schedule = await playground.group("The schedule").innerHTML();
     expect(schedule).toContain("pg-ahead");
     await playground.press("Copy link");

@@ -78,7 +78,7 @@ export function playgroundSuite(open, report) {
   test("finds a failure, and steps through it", async () => {
     const { page, playground } = await openAt("mark-first:1:");
     await playground.protocol.selectOption("outbox-dedup");
-    await playground.press("Find a failure for me", "Step through “duplicate” (1 fault");
+    await playground.press("Find a failure for me", "Step through: duplicate (1 fault");
     expect(await playground.group("The explorer").textContent()).toContain("up to 2 faults");
     expect(await playground.verdict()).toBe("N = 0 so far");
     const steps = await playground.group("The schedule").getByRole("listitem").count();

@@ -9,6 +9,7 @@ import {
 import { meaningOf } from "../../simulator/language/properties.ts";
 import { describeSearch } from "../../simulator/model/explorer/verdict.ts";
 import { SearchLimitError } from "../../simulator/model/explorer/violations.ts";
+import { describeViolation } from "../../simulator/trace/outcomes.ts";
 import { printJson, printStory } from "./print.ts";
 import { protocolNamed } from "./protocol-argument.ts";
 
@@ -30,16 +31,18 @@ export async function exploreCommand(
 }
 
 async function printVerdict(protocol: Protocol, verdict: Verdict): Promise<void> {
-  const found = Object.keys(verdict.violations).join(", ");
+  const found = Object.keys(verdict.violations).map(describeViolation).join(", ");
   console.log(`${protocol.name}: ${found || "no violation within these bounds"}`);
   for (const line of describeSearch(verdict)) console.log(line);
   for (const [name, counterexample] of Object.entries(verdict.violations)) {
     if (!counterexample || counterexample.unreached) {
-      console.log(`\n${name}: ${meaningOf(protocol, name)}`);
+      console.log(`\n${describeViolation(name)}: ${meaningOf(protocol, name)}`);
       continue;
     }
     const { faults, schedule } = counterexample;
-    console.log(`\n${name}, with ${count(faults, "fault")}: ${meaningOf(protocol, name)}`);
+    console.log(
+      `\n${describeViolation(name)}, with ${count(faults, "fault")}: ${meaningOf(protocol, name)}`,
+    );
     printStory((await replay(protocol, schedule, { store: "memory" })).trace);
   }
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { messageOf, UsageError } from "../../common/errors.ts";
 import { replay, type Schedule, type Verdict } from "../../simulator/index.ts";
+import { describeViolation } from "../../simulator/trace/outcomes.ts";
 import { describeCounts } from "../../simulator/trace/phrases.ts";
 import { type CaseFlags, withCaseHost } from "./case-host.ts";
 import { printCase, printJson } from "./print.ts";
@@ -18,7 +19,7 @@ export async function replayCommand(
     const isChosen = flags.store !== undefined || flags.postgresUrl !== undefined;
     const result = await replay(protocol, schedule, isChosen ? { store } : {});
     const violations =
-      result.violations.join(", ") ||
+      result.violations.map(describeViolation).join(", ") ||
       (result.atRest ? "no violation" : "not at rest, and no violation so far");
     if (flags.json) printJson(result);
     else printCase(`${protocol.name}: ${describeCounts(result.intents)} (${violations})`, result);

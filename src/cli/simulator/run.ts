@@ -7,6 +7,7 @@ import {
   type RunOptions,
   run,
 } from "../../simulator/index.ts";
+import { describeViolation } from "../../simulator/trace/outcomes.ts";
 import { describeCounts } from "../../simulator/trace/phrases.ts";
 import { type CaseFlags, withCaseHost } from "./case-host.ts";
 import { printCase, printJson } from "./print.ts";
@@ -58,7 +59,8 @@ function printOne(result: Case): void {
   const { trace, intents, violations } = result;
   const stops = eventsOf(trace, "crash").map(({ boundary }) => boundary);
   const where = `${trace.protocol}, interrupted at boundary ${stops.join(", then ")}`;
-  printCase(`${where}: ${describeCounts(intents)} (${violations.join(", ") || "right"})`, result);
+  const verdict = violations.map(describeViolation).join(", ") || "right";
+  printCase(`${where}: ${describeCounts(intents)} (${verdict})`, result);
 }
 
 function printAll(cases: Case[]): void {

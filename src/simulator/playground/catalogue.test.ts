@@ -41,7 +41,9 @@ test("senders with equal intents are one sender, so their listed pairs are found
 });
 
 test("a pair keeps the sender's properties if their tables are there", async () => {
-  expect((await search("strict+outbox-effect-first")).summary).toMatch(/can fail: noReceipt\.$/);
+  expect((await search("strict+outbox-effect-first")).summary).toMatch(
+    /can fail\. Found: not true: “noReceipt”\.$/,
+  );
 });
 
 test.each(["strict+mark-first", "outbox-dedup+strict"])(

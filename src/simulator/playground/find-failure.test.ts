@@ -9,7 +9,7 @@ const patient = { signal: new AbortController().signal, onProgress() {} };
 test("it gives the explorer's verdict", async () => {
   const { verdict, summary } = await findFailure(protocol, {}, patient);
   expect(verdict).toEqual(await explore(protocol));
-  expect(summary).toContain("can fail: duplicate");
+  expect(summary).toContain("can fail. Found: duplicate");
 });
 
 test("a protocol holds only within stated bounds", async () => {

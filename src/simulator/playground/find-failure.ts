@@ -3,6 +3,7 @@ import type { ExploreOptions } from "../model/explorer/bounds.ts";
 import { exploring } from "../model/explorer/explore.ts";
 import { describeSearch, type Verdict } from "../model/explorer/verdict.ts";
 import { RAISE_THE_LIMIT, SearchLimitError } from "../model/explorer/violations.ts";
+import { describeViolation } from "../trace/outcomes.ts";
 import { describeUnchecked } from "./catalogue.ts";
 
 /** Less than one frame, so that the page stays responsive. */
@@ -52,12 +53,12 @@ function runSlice(steps: Generator<number, Verdict>): IteratorResult<number, Ver
 
 function findingOf(verdict: Verdict, unchecked: string | undefined): Finding {
   const names = Object.entries(verdict.violations).map(([name, found]) =>
-    found?.unreached ? `no schedule reaches “${name}”` : name,
+    found?.unreached ? `no schedule reaches “${name}”` : describeViolation(name),
   );
   const cleared = unchecked
     ? "is only partly checked, and that part has no violation within these bounds"
     : "holds within these bounds";
-  const result = names.length > 0 ? `can fail: ${names.join(", ")}` : cleared;
+  const result = names.length > 0 ? `can fail. Found: ${names.join("; ")}` : cleared;
   const summary = `${verdict.protocol} ${result}.${unchecked ? ` ${unchecked}` : ""}`;
   return { summary, conditions: describeSearch(verdict), verdict };
 }

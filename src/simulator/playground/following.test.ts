@@ -4,8 +4,9 @@ import { defineTable, transaction } from "../language/index.ts";
 import { rowsAlong, tablesIn } from "../model/rows-along.ts";
 import { protocolNames, resolveProtocol } from "../protocols/catalog.ts";
 import { drawingOf } from "../trace/diagram/diagram.ts";
+import { story } from "../trace/story.ts";
 import { playAt, playFollowing } from "./following.ts";
-import { frameEnds, standingAt } from "./frames.ts";
+import { cut, frameEnds, standingAt } from "./frames.ts";
 import { playOf } from "./testing/steps.ts";
 
 const rowsOf = ({ state }) => ({
@@ -66,4 +67,36 @@ test("N = 1 is not called right before the trace ends", () => {
   expect(standingAt(trace, length - 2, {})).toMatchObject({ counts: "N = 1", word: "so far" });
   expect(standingAt(trace, length, {}).word).toBe("right");
   expect(standingAt(trace, length, { ending: false }).word).toBe("so far");
+});
+
+test.each([
+  ["outbox-dedup", "t1s1h1c1t1s1h2"],
+  ["outbox-lease", "t1s1h1x1t1s1d2h2"],
+  ["send-first", "t1s1h1n1h2"],
+])("taking over %s after part of a step skips nothing in %s", (name, steps) => {
+  const play = playOf(name, steps);
+  const { trace } = play;
+  const told = (part) => story(part).filter((line) => !/try again|is finished/.test(line));
+  for (const end of frameEnds(trace, drawingOf(trace, {}).bottoms)) {
+    const taken = playAt(play, trace, end);
+    const seen = told(cut(trace, 0, end)).length;
+    expect(told(taken.trace).length, `event ${end}`).toBeLessThanOrEqual(seen);
+    if (taken.nextTurn)
+      expect(told(taken.at(taken.position + 1).trace).length).toBeGreaterThan(seen);
+  }
+});
+
+test("a trace that ends in a broken property says that it is not true", () => {
+  const { trace } = playOf("outbox-dedup", "t1s1h1");
+  const options = { ending: "the part is free" };
+  expect(standingAt(trace, trace.events.length, options).word).toBe("not true: “the part is free”");
+  expect(drawingOf(trace, options).svg).toContain(">Not true: “the part is free”<");
+  expect(drawingOf(trace, { ending: "isFree" }).svg).toContain(">Not true: “isFree”<");
+});
+
+test("a lost reply to a commit is drawn for an expiry too, and counts as the last fault", () => {
+  const expiry = playOf("outbox-dedup", "jyO1").trace;
+  expect(drawingOf(expiry, {}).svg).toContain("commit’s reply is lost");
+  const { trace } = playOf("outbox-dedup", "t1s1yR1r1");
+  expect(drawingOf(trace, { ending: "stuck" }).svg).toContain("Shaded: the last fault");
 });

@@ -31,16 +31,18 @@ export function playFollowing(protocol: Protocol, trace: Trace): Play | undefine
   return from(Play.of(protocol, scheduleOf([], trace.workers)), 0);
 }
 
-/** The play at the moment when the trace has had this many events. */
+/** The play after the last step that the first `length` events show in full. */
 export function playAt(play: Play, trace: Trace, length: number): Play {
   if (length === trace.events.length) return play.at(play.turns.length);
-  // Real processes add events and reorder some, so each turn looks for its own among the rest.
-  const unmatched = landmarksOf(trace.events.slice(0, length));
+  // Real processes add, omit and reorder events, so each turn looks for its own among the rest.
+  const seen = landmarksOf(trace.events.slice(0, length));
+  const unseen = landmarksOf(trace.events.slice(length));
   let position = 0;
   for (const [index, { events }] of play.turns.entries()) {
     const landmarks = landmarksOf(events);
-    const found = landmarks.filter((landmark) => remove(unmatched, landmark));
-    if (found.length > 0) position = index + 1;
+    const missing = landmarks.filter((landmark) => !remove(seen, landmark));
+    if (missing.some((landmark) => unseen.includes(landmark))) break;
+    if (missing.length < landmarks.length) position = index + 1;
     else if (landmarks.length > 0) break;
   }
   return play.at(position);

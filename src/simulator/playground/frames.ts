@@ -1,5 +1,6 @@
 // A finished trace, cut into the steps that a reader goes through.
 import { type DiagramOptions, outcomeOf, toneFor } from "../trace/diagram/diagram.ts";
+import { describeViolation } from "../trace/outcomes.ts";
 import { describeCounts } from "../trace/phrases.ts";
 import { story } from "../trace/story.ts";
 import { effectsAtEnd, eventsOf, type Trace, type TraceEvent } from "../trace/trace.ts";
@@ -37,6 +38,7 @@ export function standingAt(trace: Trace, length: number, { ending }: DiagramOpti
   const isOver = length === trace.events.length && ending !== false;
   const early = intents.some(({ effects }) => effects > 1) ? "duplicate" : undefined;
   const outcome = (isOver ? outcomeOf(trace, ending) : undefined) ?? early;
-  const word = outcome ?? (isOver ? "at the end" : "so far");
+  const verdict = isOver && ending ? describeViolation(ending) : outcome;
+  const word = verdict ?? (isOver ? "at the end" : "so far");
   return { counts: describeCounts(intents), word, tone: toneFor(outcome), meaning: "" };
 }

@@ -43,6 +43,6 @@ test("a property that must always hold stays violated after a later step mends i
     properties: { always: { nothingPending } },
   };
   const play = playOf(protocol, "t1s1h1r1t1");
-  expect(standingOf(play).word).toBe("nothingPending");
+  expect(standingOf(play).word).toBe("not true: “nothingPending”");
   expect(standingOf(play.at(0)).word).toBe("so far");
 });

@@ -3,7 +3,7 @@ import type { AllRows } from "../language/protocol.ts";
 import { boundsFrom } from "../model/explorer/bounds.ts";
 import { visitAll } from "../model/explorer/explore.ts";
 import { isAtRest, rowsOf } from "../model/machine/state.ts";
-import { type Grade, toneOf } from "../trace/outcomes.ts";
+import { describeViolation, type Grade, toneOf } from "../trace/outcomes.ts";
 import { describeCounts } from "../trace/phrases.ts";
 import { describeUnchecked } from "./catalogue.ts";
 import type { Play } from "./play.ts";
@@ -16,7 +16,8 @@ const MAX_FLIGHTS = 16;
 export interface Standing {
   /** Such as "N = 1". */
   readonly counts: string;
-  /** The name of a violation, "right", "partly checked" or "so far". */
+  readonly violation?: string;
+  /** A violation in words, "right", "partly checked" or "so far". */
   readonly word: string;
   readonly tone: Grade["tone"] | "orange" | "muted";
   readonly meaning: string;
@@ -30,8 +31,11 @@ export function standingOf(play: Play): Standing {
   const earlierRows = (): AllRows[] =>
     play.turns.slice(0, play.position).map(({ before }) => rowsOf(before));
   const [first] = violationsOfRun(protocol, earlierRows, rowsOf(state), atRest);
-  const word = first ?? (!atRest && isKnownToBeStuck(play) ? "stuck" : undefined);
-  if (word) return { counts, word, tone: toneOf(word), meaning: meaningOf(protocol, word) };
+  const name = first ?? (!atRest && isKnownToBeStuck(play) ? "stuck" : undefined);
+  if (name) {
+    const meaning = meaningOf(protocol, name);
+    return { counts, violation: name, word: describeViolation(name), tone: toneOf(name), meaning };
+  }
   if (!atRest) return { counts, word: "so far", tone: "muted", meaning: "" };
   const unchecked = describeUnchecked(protocol);
   if (unchecked) return { counts, word: "partly checked", tone: "muted", meaning: unchecked };

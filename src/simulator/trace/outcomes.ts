@@ -1,3 +1,5 @@
+import { violationNames } from "../language/properties.ts";
+
 export interface Grade {
   readonly word: "lost" | "right" | "duplicate";
   /** An Okabe–Ito colour, by the name of the page's CSS variable. */
@@ -14,4 +16,12 @@ export function gradeOf(effects: number): Grade {
 /** Lost and duplicate keep their colours. Every other violation shares one. */
 export function toneOf(violation: string): Grade["tone"] | "orange" {
   return [gradeOf(0), gradeOf(2)].find(({ word }) => word === violation)?.tone ?? "orange";
+}
+
+/**
+ * A default violation is named after what went wrong. A protocol's own property is named after what
+ * should be true, so its name alone would say the opposite of what happened.
+ */
+export function describeViolation(name: string): string {
+  return violationNames.some((each) => each === name) ? name : `not true: “${name}”`;
 }

@@ -8,6 +8,7 @@ import {
 import type { Verdict } from "../../model/explorer/verdict.ts";
 import type { Schedule } from "../../model/machine/schedule.ts";
 import { faultNames } from "../../model/machine/steps.ts";
+import { describeViolation } from "../../trace/outcomes.ts";
 import { type Finding, findFailure } from "../find-failure.ts";
 import { Play } from "../play.ts";
 import { button, type Controls, create, group, type Panel } from "./dom.ts";
@@ -81,7 +82,9 @@ function failureButtons(verdict: Verdict, stepThrough: (schedule: Schedule) => v
     if (!found || found.unreached) return [];
     const { faults, schedule } = found;
     const size = `${count(faults, "fault")}, ${count(schedule.steps.length, "step")}`;
-    return button(`Step through “${name}” (${size})`, () => stepThrough(schedule));
+    return button(`Step through: ${describeViolation(name)} (${size})`, () =>
+      stepThrough(schedule),
+    );
   });
 }
 

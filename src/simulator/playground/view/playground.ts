@@ -94,9 +94,8 @@ export class Playground {
       trace,
       intents: machine.intents,
     });
-    const { word, tone } = standing;
     // "so far" and "partly checked" are not verdicts, so the diagram gets no last line.
-    const ending = word === "right" ? undefined : tone !== "muted" && word;
+    const ending = standing.word === "right" ? undefined : (standing.violation ?? false);
     this.sequence.show(diagram(trace, { ending }));
   }
 

@@ -56,13 +56,17 @@ function candidates(trace: Trace, outcome: string): [TraceEvent | undefined, str
     }
     case "stuck":
     case "unresolved": {
-      const fault = trace.events.findLast(
-        (event) => FAULTS.includes(event.kind) || isExpiry(event),
-      );
+      const fault = trace.events.findLast(isFault);
       const refusal = outcome === "stuck" ? eventsOf(trace, "reply").at(-1) : undefined;
       return [[fault, "the last fault"], [refusal, "the last reply"], lastChange];
     }
     default:
       return [lastChange];
   }
+}
+
+function isFault(event: TraceEvent): boolean {
+  const failure = event.kind === "transaction" ? event.failure : undefined;
+  if (failure === "failed-transaction" || failure === "lost-commit-reply") return true;
+  return FAULTS.includes(event.kind) || isExpiry(event);
 }

@@ -51,6 +51,9 @@ export function drawingOf(trace: Trace, { boundaries, ending }: DiagramOptions):
     } else if (index >= 0 && !isImplied(event, events[index - 1])) {
       draw(event, events[index + 1], actors, messages);
     }
+    if (event.kind === "transaction" && event.failure === "lost-commit-reply") {
+      actors.lostCommitReply(event, messages.warehouseLabelX());
+    }
     const bottom = lanes.y + HALF_ROW;
     // A request that is lost at once was drawn with its sending.
     const height = bottom - top || ARROW_ROW_HEIGHT;
@@ -106,8 +109,6 @@ function draw(
     case "transaction":
       if (event.side === "orchestrator") actors.senderTransaction(event);
       else actors.warehouseTransaction(event, messages.warehouseLabelX());
-      if (event.failure === "lost-commit-reply")
-        actors.lostCommitReply(event, messages.warehouseLabelX());
       break;
     case "falling-ids":
       actors.aside("ids come in falling order");

@@ -1,5 +1,5 @@
 // What the diagram says of the intents: their records and their N. Of several, it says what changed.
-import { gradeOf, toneOf } from "../outcomes.ts";
+import { describeViolation, gradeOf, toneOf } from "../outcomes.ts";
 import { describeCounts } from "../phrases.ts";
 import { changedRows, type TransactionEvent } from "../trace.ts";
 import { type Canvas, type Colour, labelWidth } from "./canvas.ts";
@@ -60,11 +60,10 @@ export class IntentNotes {
     const intents = Object.entries(this.counts).map(([id, effects]) => ({ id, effects }));
     const counts = describeCounts(intents);
     if (violation) {
-      const isWord = !violation.includes(" ");
-      return {
-        text: isWord ? `${counts}: ${violation}` : `Violated: ${violation}`,
-        tone: toneOf(violation),
-      };
+      const words = describeViolation(violation);
+      // A property's sentence leaves no room for the counts.
+      const text = words === violation ? `${counts}: ${words}` : words.replace("not", "Not");
+      return { text, tone: toneOf(violation) };
     }
     if (this.areSeveral) return { text: counts, tone: "muted" };
     const { word, tone } = gradeOf(intents[0]?.effects ?? 0);
