@@ -4,8 +4,9 @@ import { type PlaygroundProps, playgroundWith, type TraceProps } from "lost-repl
 import { scorecardProtocols } from "lost-reply/simulator";
 import { experiments } from "./experiments/index.ts";
 import { mountDemo } from "./support/demo/mount.ts";
+import { descriptions } from "./support/descriptions.ts";
 
-const playground = playgroundWith([...scorecardProtocols, ...experiments]);
+const playground = playgroundWith([...scorecardProtocols, ...experiments], descriptions);
 
 const mount: WidgetMount<PlaygroundProps | TraceProps | { demo: true }> = (
   element,

@@ -53,12 +53,14 @@ function* acceptThenWork(request: Request): Handler {
 }
 // #endregion
 
+// #region markFailed
 function markFailed(request: Request): Steps<number> {
   const accepted = { ...idOf(request), state: "accepted" };
   return transaction("mark job failed", () =>
     jobs.update(accepted, { state: "failed" }),
   );
 }
+// #endregion
 
 // #region failJobAfterError
 export function* failJobAfterError(request: Request): Handler {

@@ -24,11 +24,11 @@ describeInChromium("the manual's own playground", (open) => {
     const { page, errors } = await open(report.url);
     const playground = playgroundIn(page);
     await playground.press("Sender: run", "Sender: send");
-    const line = playground.group("The warehouse’s code").locator("[aria-current]");
+    const line = playground.code.locator("[aria-current]");
     expect(await playground.protocol.inputValue()).toBe("mine");
     expect(await line.textContent()).toContain('transaction("effect"');
     expect(await line.locator(".s").textContent()).toContain("effect");
-    expect(await playground.group("The sender’s code").count()).toBe(0);
+    expect(await playground.button("The sender’s code").count()).toBe(0);
     expect(errors).toEqual([]);
   });
 });

@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import { isInWindow, isUncut, LAPTOP, PHONE, playgroundIn } from "./playground-page.ts";
+import {
+  isInWindow,
+  isUncut,
+  LAPTOP,
+  PHONE,
+  playgroundIn,
+  SMALL_PHONE,
+} from "./playground-page.ts";
 
 export function playgroundBoardSuite(open, report) {
   const openAt = async (run, options) => {
@@ -27,9 +34,57 @@ export function playgroundBoardSuite(open, report) {
     },
   );
 
+  test.for(["queue-cancel:1:tC1tC2t1s1d1s1h2h1r2t1", "outbox-dedup:2:t1s1h1p1t2s2eh2"])(
+    "nothing covers the step buttons of %s on a small phone",
+    async (run) => {
+      const { playground } = await openAt(run, { viewport: SMALL_PHONE });
+      const step = playground.group("Ordinary steps").getByRole("button").first();
+      await expect.poll(() => isInWindow(step)).toBe(true);
+      const isOnTop = (element) => {
+        const { left, top } = element.getBoundingClientRect();
+        return element.contains(document.elementFromPoint(left + 20, top + 2));
+      };
+      expect(await playground.group("Ordinary steps").evaluate(isOnTop)).toBe(true);
+      const topOf = async (name) => (await playground.button(name).boundingBox()).y;
+      expect(await topOf("Remove a worker")).toBe(await topOf("Undo"));
+    },
+  );
+
+  test("a laptop shows the code with the board, and follows a lost reply to a commit", async () => {
+    const { playground } = await openAt("commit-retried:1:t1s1h1", { viewport: LAPTOP });
+    await playground.root.getByText("More faults and smaller steps").click();
+    await playground.press("Commit “reserve” for request 1, and lose the database’s reply");
+    const line = playground.code.locator("[aria-current]");
+    expect(await line.textContent()).toContain('transaction("reserve"');
+    const drawn = playground.group("Sequence diagram").getByText("commit’s reply is lost");
+    for (const part of [playground.protocol, playground.button("Warehouse: run"), drawn, line]) {
+      expect(await isInWindow(part)).toBe(true);
+    }
+  });
+
+  test("the code is marked where a handler goes after a lost reply to a commit", async () => {
+    const { playground } = await openAt("notices-failed-jobs:1:t1s1yR1");
+    const line = playground.code.locator("[aria-current]");
+    expect(await line.textContent()).toContain('transaction("mark job failed"');
+  });
+
+  test("the arrow keys pass through every receiver that is offered", async () => {
+    const { playground } = await openAt("reconcile-dedup:1:");
+    const menu = playground.root.getByRole("combobox", { name: "Receiver" });
+    const offered = await menu
+      .locator("option:enabled")
+      .evaluateAll((all) => all.map((it) => it.value));
+    expect(offered).not.toContain("mark-first");
+    await menu.selectOption(offered[0]);
+    for (const name of offered) {
+      expect([await menu.inputValue(), await playground.problem()]).toEqual([name, ""]);
+      await menu.press("ArrowDown");
+    }
+  });
+
   test("keeps the marked line in a listing that has colours and does not wrap", async () => {
     const { playground } = await openAt("reconcile-dedup:1:", { viewport: PHONE });
-    const code = playground.group("The sender’s code");
+    const code = playground.code;
     for (let step = 0; step < 8; step++) {
       expect(await isUncut(code.locator("[aria-current]")), `step ${step}`).toBe(true);
       await playground.group("Ordinary steps").getByRole("button").first().click();
@@ -43,20 +98,18 @@ export function playgroundBoardSuite(open, report) {
     );
   });
 
-  test("combines any sender with any receiver, and links to the pair", async () => {
+  test("combines a sender with another receiver, and links to the pair", async () => {
     const { page, playground } = await openAt("outbox-lease:1:");
     const menu = (name) => playground.root.getByRole("combobox", { name });
     await menu("Receiver").selectOption({ label: "receipt with effect" });
     await playground.press("Sender: run");
     await page.reload();
     expect(await playground.link()).toMatch(/:outbox-lease%2Boutbox-dedup:1:t1$/);
-    expect(await playground.group("The warehouse’s code").textContent()).toContain("applyOnce");
-    expect(await playground.group("The sender’s code").textContent()).toContain("lease");
+    expect(await playground.code.textContent()).toContain("lease");
+    await playground.press("The warehouse’s code");
+    expect(await playground.code.textContent()).toContain("applyOnce");
     await menu("Sender").selectOption({ label: "outbox, asks first" });
     expect(await playground.protocol.inputValue()).toBe("reconcile-dedup");
-    await menu("Receiver").selectOption({ label: "no receipts" });
-    expect(await playground.problem()).toContain("no handler for a lookup request");
-    expect(await menu("Receiver").inputValue()).toBe("outbox-dedup");
   });
 
   test("a found schedule survives Back, a reload and its copied link", async () => {

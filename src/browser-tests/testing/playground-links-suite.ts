@@ -44,6 +44,25 @@ export function playgroundLinksSuite(open, report) {
     }
   });
 
+  test("a run survives a reload after a click in the contents", async () => {
+    const { page } = await open(`${report.url}#fig-playground:1:outbox-dedup:1:t1s1`);
+    const playground = playgroundIn(page);
+    await playground.press("Warehouse: run");
+    const link = await playground.link();
+    await page.locator("nav .sidebar").getByRole("link", { name: "Glossary" }).click();
+    const address = page.url();
+    await page.reload();
+    expect(await playground.link()).toBe(link);
+    expect([page.url(), await playground.hasFocus()]).toEqual([address, false]);
+  });
+
+  test("each challenge has a link that sets it up", async () => {
+    const { page } = await open(report.url);
+    expect(await page.getByRole("link", { name: "Set up challenge" }).count()).toBe(4);
+    await page.getByRole("link", { name: "Set up challenge 2" }).click();
+    await expect.poll(playgroundIn(page).link).toMatch(/:outbox-dedup:2:$/);
+  });
+
   test("a bad link is explained as text, and leaves the run as it was", async () => {
     const good = `${report.url}#fig-playground:1:outbox-dedup:1:t1`;
     const { page, errors } = await open(good);

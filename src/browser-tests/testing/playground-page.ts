@@ -1,5 +1,6 @@
-export const LAPTOP = { width: 1366, height: 768 };
+export const LAPTOP = { width: 1366, height: 650 };
 export const PHONE = { width: 390, height: 664 };
+export const SMALL_PHONE = { width: 375, height: 553 };
 
 /** Whether no scrolling box cuts off its top or its foot. */
 export function isUncut(locator) {
@@ -25,6 +26,7 @@ export function playgroundIn(page, id = "fig-playground") {
     group,
     button,
     protocol: root.getByRole("combobox", { name: "Protocol" }),
+    code: group("Code, line by line"),
     verdict: () => root.locator(".pg-verdict").textContent(),
     news: () => root.locator(".pg-news").textContent(),
     problem: () => root.locator(".pg-problem").textContent(),

@@ -42,7 +42,7 @@ export function playgroundSuite(open, report) {
   test("rows, listing and diagram follow a move, and the controls stay put", async () => {
     const { playground } = await openAt("outbox-dedup:1:t1s1h1r1");
     const rows = playground.group("The sender’s database");
-    const line = playground.group("The sender’s code").locator("[aria-current]");
+    const line = playground.code.locator("[aria-current]");
     const trace = playground.group("Sequence diagram");
     const places = async () => {
       const boxes = await Promise.all(
@@ -97,6 +97,23 @@ export function playgroundSuite(open, report) {
     expect(await explorer.textContent()).not.toContain("holds");
   });
 
+  test("searches with one worker, and with every kind of fault", async () => {
+    const { playground } = await openAt("commit-retried:1:");
+    const explorer = playground.group("The explorer");
+    await explorer.getByText("Bounds of the search").click();
+    await explorer.getByLabel("Most workers").selectOption("1");
+    await playground.press("Find a failure for me");
+    await explorer.getByText(/1 intent, 1 worker, .*lost-commit-reply/).waitFor();
+  });
+
+  test("says that a broken property is not true", async () => {
+    const { playground } = await openAt("queue-cancel:1:tC1tC2t1s1d1s1h2h1r2t1");
+    const words = "not true: “a cancelled part is free”";
+    expect(await playground.verdict()).toContain(words);
+    await playground.group("Sequence diagram").getByText(words).waitFor();
+    await playground.press("Find a failure for me", `Step through: ${words}`);
+  });
+
   test("stays usable during a long search, which can be cancelled", async () => {
     const { playground } = await openAt("reconcile-dedup:8:");
     const explorer = playground.group("The explorer");
@@ -107,13 +124,15 @@ export function playgroundSuite(open, report) {
     expect(await playground.link()).toMatch(/:8:t1$/);
   });
 
-  test("starts every protocol that it offers at a line of its code", async () => {
+  test("describes every protocol that it offers, and starts it at a line of its code", async () => {
     const { playground } = await openAt("mark-first:1:");
-    const names = await playground.protocol.getByRole("option").allTextContents();
+    const options = playground.protocol.locator("optgroup > option");
+    for (const text of await options.allTextContents()) expect(text).toMatch(/: \w+ /);
+    const names = await options.evaluateAll((all) => all.map(({ value }) => value));
     expect(names).toEqual(expect.arrayContaining(["ledger-reconcile", "claim-forever"]));
     for (const name of names) {
       await playground.protocol.selectOption(name);
-      const marked = playground.group("The sender’s code").locator("[aria-current]");
+      const marked = playground.code.locator("[aria-current]");
       expect(await marked.first().textContent(), name).toContain("transaction(");
     }
   });

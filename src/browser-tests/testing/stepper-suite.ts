@@ -1,6 +1,13 @@
 import { expect, test } from "vitest";
 import { axeViolations, openDisclosures, sidewaysScroll } from "./checks.ts";
-import { focusedText, isInWindow, LAPTOP, PHONE, playgroundIn } from "./playground-page.ts";
+import {
+  focusedText,
+  goToHash,
+  isInWindow,
+  LAPTOP,
+  PHONE,
+  playgroundIn,
+} from "./playground-page.ts";
 
 /** In the page: goes through one figure to its end, takes it over there, and tells what it saw. */
 function walk(slot) {
@@ -99,14 +106,19 @@ export function stepperSuite(open, report) {
     await button("Next").click();
     await button("Choose the next step").click();
     const playground = playgroundIn(page, id);
-    expect(await isInWindow(figure.locator(".pg-board"))).toBe(true);
+    expect(await isInWindow(figure.locator(".pg-bench"))).toBe(true);
     expect(await playground.verdict()).toBe("N = 1 so far");
     await playground.press("Deliver the reply", "Sender: run “record outcome”");
     expect(await playground.verdict()).toBe("N = 1 right");
     await page.reload();
     expect(await playground.verdict()).toBe("N = 1 right");
-    await figure.getByText("Code, explorer and link").click();
-    expect(await playground.group("The sender’s code").isVisible()).toBe(true);
+    await goToHash(page, "#fig-playground");
+    await page.reload();
+    expect(await playground.verdict()).toBe("N = 1 right");
+    expect(await playground.code.isVisible()).toBe(true);
+    await button("Close").click();
+    await page.reload();
+    expect(await button("Step through").count()).toBe(1);
   });
 
   test.for(["light", "dark"])("passes axe at 360 px in %s", async (colorScheme) => {

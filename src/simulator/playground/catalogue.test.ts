@@ -24,6 +24,14 @@ test("any other pair has a name by which it is found again", () => {
   expect(() => catalogue.get("outbox-lease+nothing")).toThrow("There is no protocol");
 });
 
+test("a half is offered only if the receiver has the handlers that the sender needs", () => {
+  const asking = catalogue.get("reconcile-dedup");
+  expect(catalogue.alternatives(asking, "receiver")).not.toContain("mark-first");
+  expect(catalogue.alternatives(dedup, "receiver")).toEqual(catalogue.namesOf("receiver"));
+  const plain = catalogue.get("outbox-no-dedup");
+  expect(catalogue.alternatives(plain, "sender")).not.toContain("reconcile-no-dedup");
+});
+
 const noReceipt = ({ warehouse }) => !warehouse.receipts?.length;
 const strict = { ...dedup, name: "strict", properties: { always: { noReceipt } } };
 const withStrict = new Catalogue([...protocolNames.map(resolveProtocol), strict]);

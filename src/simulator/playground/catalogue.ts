@@ -1,8 +1,9 @@
-// The protocols that a playground offers, and any sender of theirs with any receiver.
+// The protocols that a playground offers, and the pairs that their halves can form.
 import { checkChoice } from "../../common/check-input.ts";
 import { tablesOf } from "../language/observer.ts";
 import { ownPropertiesOf, propertyNamesOf } from "../language/properties.ts";
 import type { Protocol } from "../language/protocol.ts";
+import { handlersOf } from "../language/rules.ts";
 
 /** Each half is named after a protocol that has it. */
 interface Halves {
@@ -65,6 +66,23 @@ export class Catalogue {
 
   nameOf(half: Half, protocol: Protocol): string {
     return this.names.find((name) => share(half, this.get(name), protocol)) as string;
+  }
+
+  /** The senders or receivers that fit the other half of this protocol, and its own. */
+  alternatives(protocol: Protocol, half: Half): string[] {
+    return this.namesOf(half).filter((name) => {
+      const other = this.get(name);
+      const fits = half === "sender" ? this.fits(other, protocol) : this.fits(protocol, other);
+      return fits || share(half, other, protocol);
+    });
+  }
+
+  /** A sender may need each handler that all of its listed receivers have. */
+  private fits(withSender: Protocol, { receiver }: Protocol): boolean {
+    const listed = [...this.byName.values()].filter((each) => share("sender", each, withSender));
+    const kinds = listed.map((each) => Object.keys(handlersOf(each.receiver)));
+    const needed = kinds.flat().filter((kind) => kinds.every((each) => each.includes(kind)));
+    return needed.every((kind) => Object.hasOwn(handlersOf(receiver), kind));
   }
 
   /** The intents go with the sender. So do its properties, if the tables that they read are there. */

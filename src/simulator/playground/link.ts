@@ -42,7 +42,7 @@ const LETTERS: Readonly<Record<Step["action"], string>> = {
 const CAPITALS: Readonly<Record<string, string>> = { request: "R", caller: "C", chore: "O" };
 const ACTIONS = new Map(Object.entries(LETTERS).map(([action, letter]) => [letter, action]));
 
-interface Linked {
+export interface Linked {
   readonly protocolName: string;
   readonly schedule: Schedule;
   /** How many steps have been taken, if not all. */

@@ -49,7 +49,7 @@ function withCallees(root: string, texts: ReadonlyMap<string, string>): string[]
   const names = new Set([root]);
   for (const name of names) {
     for (const [, callee = ""] of texts.get(name)?.matchAll(/(?<![.\w])(\w+)\(/g) ?? []) {
-      if (texts.get(callee)?.includes("yield*")) names.add(callee);
+      if (/yield\*|\btransaction\(/.test(texts.get(callee) ?? "")) names.add(callee);
     }
   }
   const takesSteps = (name: string): boolean =>

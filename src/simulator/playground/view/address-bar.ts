@@ -1,10 +1,17 @@
 // The playground and the page's address, in both directions.
-import { writeLink } from "../link.ts";
-import type { Play } from "../play.ts";
+import type { Catalogue } from "../catalogue.ts";
+import { type Linked, readLink, writeLink } from "../link.ts";
+import { Play } from "../play.ts";
 import { button, create, type Panel } from "./dom.ts";
 
 export function hashOf({ protocol, wholeSchedule, position }: Play, id: string): string {
   return writeLink({ protocolName: protocol.name, schedule: wholeSchedule, position }, id);
+}
+
+/** `hash` names the figure labelled `id`. Throws if it is damaged, or does not fit its protocol. */
+export function playAtLink(catalogue: Catalogue, hash: string, id: string): Play {
+  const { protocolName, schedule, position = Infinity } = readLink(hash, id) as Linked;
+  return Play.of(catalogue.get(protocolName), schedule).at(position);
 }
 
 export function shareLink(id: string): Panel {

@@ -6,7 +6,7 @@ import {
   isolationLevels,
 } from "../../model/explorer/bounds.ts";
 import type { Verdict } from "../../model/explorer/verdict.ts";
-import type { Schedule } from "../../model/machine/schedule.ts";
+import { MAX_WORKERS, type Schedule } from "../../model/machine/schedule.ts";
 import { faultNames } from "../../model/machine/steps.ts";
 import { describeViolation } from "../../trace/outcomes.ts";
 import { type Finding, findFailure } from "../find-failure.ts";
@@ -15,7 +15,8 @@ import { button, type Controls, create, group, type Panel } from "./dom.ts";
 
 /** Lower than the explorer's own limit: a phone has to hold them all. */
 const MAX_STATES = 200_000;
-const BUDGETS = ["0", "1", "2", "3"];
+const BUDGETS = [0, 1, 2, 3];
+const WORKERS = Array.from({ length: MAX_WORKERS }, (_, index) => index + 1);
 const FIND = "Find a failure for me";
 
 export function finder(controls: Controls, stepThrough: (found: Play) => void): Panel {
@@ -39,20 +40,19 @@ export function finder(controls: Controls, stepThrough: (found: Play) => void): 
   };
 
   const search = async (): Promise<void> => {
-    const play = controls.current();
     present({ summary: "Searching." });
     const own = new AbortController();
     running = own;
     start.replaceChildren("Cancel the search");
     const finding = await findFailure(
-      play.protocol,
-      { ...bounds.read(), workers: workersFor(play), maxStates: MAX_STATES },
+      controls.current().protocol,
+      { ...bounds.read(), maxStates: MAX_STATES },
       { signal: own.signal, onProgress: (count) => progress.replaceChildren(`${count} states`) },
     ).catch((error: unknown): Finding => ({ summary: messageOf(error) }));
     if (running === own) present(finding);
   };
 
-  // A finding is about one protocol, one number of workers and one set of bounds.
+  // A finding is about one protocol and one set of bounds.
   const forget = (): void => {
     running?.abort();
     present({ summary: "" });
@@ -65,16 +65,14 @@ export function finder(controls: Controls, stepThrough: (found: Play) => void): 
   return {
     element: group("finder", "The explorer", row, failures, summary, bounds.element),
     show(play) {
-      const next = `${workersFor(play)} ${play.protocol.name}`;
+      const workers = Math.max(play.workers, DEFAULT_BOUNDS.workers);
+      const next = `${workers} ${play.protocol.name}`;
       if (subject === next) return;
       subject = next;
+      bounds.workers.value = String(workers);
       forget();
     },
   };
-}
-
-function workersFor(play: Play): number {
-  return Math.max(play.workers, DEFAULT_BOUNDS.workers);
 }
 
 function failureButtons(verdict: Verdict, stepThrough: (schedule: Schedule) => void): Node[] {
@@ -88,36 +86,38 @@ function failureButtons(verdict: Verdict, stepThrough: (schedule: Schedule) => v
   });
 }
 
-function boundsForm(): { element: HTMLElement; read(): ExploreOptions } {
-  const budget = create("select", {}, ...BUDGETS.map((count) => create("option", {}, count)));
+interface BoundsForm {
+  readonly element: HTMLElement;
+  readonly workers: HTMLSelectElement;
+  read(): ExploreOptions;
+}
+
+function boundsForm(): BoundsForm {
+  const [workers, budget, isolation] = [menu(WORKERS), menu(BUDGETS), menu(isolationLevels)];
   budget.value = String(DEFAULT_BOUNDS.budget);
   const boxes = faultNames.map((value) =>
     create("input", { type: "checkbox", value, checked: "" }),
   );
-  const labels = boxes.map((box) => create("label", {}, box, ` ${box.value}`));
-  const most = create("label", {}, "Most faults in one schedule ", budget);
-  const isolation = create(
-    "select",
-    {},
-    ...isolationLevels.map((name) => create("option", {}, name)),
+  const fields = create(
+    "div",
+    { class: "pg-row" },
+    create("label", {}, "Most workers ", workers),
+    create("label", {}, "Most faults in one schedule ", budget),
+    create("label", {}, "Isolation ", isolation),
+    ...boxes.map((box) => create("label", {}, box, ` ${box.value}`)),
   );
   return {
-    element: create(
-      "details",
-      {},
-      create("summary", {}, "Bounds of the search"),
-      create(
-        "div",
-        { class: "pg-row" },
-        most,
-        create("label", {}, "Isolation ", isolation),
-        ...labels,
-      ),
-    ),
+    element: create("details", {}, create("summary", {}, "Bounds of the search"), fields),
+    workers,
     read: () => ({
+      workers: Number(workers.value),
       budget: Number(budget.value),
       isolation: isolation.value,
       faults: boxes.filter((box) => box.checked).map((box) => box.value),
     }),
   };
+}
+
+function menu(values: readonly (string | number)[]): HTMLSelectElement {
+  return create("select", {}, ...values.map((value) => create("option", {}, String(value))));
 }

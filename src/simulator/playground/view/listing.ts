@@ -1,38 +1,59 @@
-import type { CodeLocation, MarkedListing } from "../code-locations.ts";
+import { type CodeLocation, senderListing, warehouseListing } from "../code-locations.ts";
+import type { Listings } from "../listings.ts";
 import type { Play } from "../play.ts";
-import { create, group, type Panel, reveal, scroller } from "./dom.ts";
+import { button, create, type Panel, reveal, scroller } from "./dom.ts";
 
 /** So that a marked line is seen with its neighbours. */
 const MARGIN = 40;
 
-/** Source code, with a mark on each line at which somebody stands. */
-export function listing(title: string, markedIn: (play: Play) => MarkedListing): Panel {
-  const notes = create("div", { class: "pg-notes" });
-  const box = scroller(`${title}, line by line`);
+const SIDES = [
+  { title: "The sender’s code", markedIn: senderListing },
+  { title: "The warehouse’s code", markedIn: warehouseListing },
+] as const;
+type Side = (typeof SIDES)[number];
+
+/** The code of one side, with a mark on each line at which somebody stands. */
+export function listing(library: { readonly listings: Listings }): Panel {
+  const tabs = create("div", { class: "pg-row" });
+  const notes = create("span", { class: "pg-notes" });
+  const box = scroller("Code, line by line");
   const code = box.appendChild(create("pre"));
-  const element = group("listing", title, box, notes);
+  const element = create("div", { class: "pg-listing" }, tabs, box);
   let earlier: readonly CodeLocation[] = [];
   const hasMoved = ({ who, line }: CodeLocation): boolean =>
     !earlier.some((place) => place.who === who && place.line === line);
+
+  function showSide(play: Play, side: Side): void {
+    const { text, html, places } = side.markedIn(play, library.listings);
+    const coloured = html?.split("\n");
+    const lines = text.split("\n").map((line, index) => {
+      const shown = create("span", {}, line);
+      // The build made this HTML, and escaped the source.
+      if (coloured) shown.innerHTML = coloured[index] ?? "";
+      return mark(shown, index, places);
+    });
+    for (const tab of tabs.querySelectorAll("button")) {
+      tab.setAttribute("aria-pressed", String(tab.textContent === side.title));
+    }
+    const told = places.map(({ who, doing }) => `${who} ${doing}`).join("; ");
+    notes.replaceChildren(told || "no request is in flight");
+    code.replaceChildren(...lines);
+    for (const { line = -1 } of [...places, ...places.filter(hasMoved)]) {
+      reveal(box, lines[line], MARGIN);
+    }
+    earlier = places;
+  }
+
   return {
     element,
     show(play) {
-      const { text, html, places } = markedIn(play);
-      const coloured = html?.split("\n");
-      const lines = text.split("\n").map((line, index) => {
-        const shown = create("span", {}, line);
-        // The build made this HTML, and escaped the source.
-        if (coloured) shown.innerHTML = coloured[index] ?? "";
-        return mark(shown, index, places);
-      });
-      const told = places.map(({ who, doing }) => `${who} ${doing}`).join("; ");
-      element.hidden = text === "";
-      notes.replaceChildren(told || "no request is in flight");
-      code.replaceChildren(...lines);
-      for (const { line = -1 } of [...places, ...places.filter(hasMoved)]) {
-        reveal(box, lines[line], MARGIN);
-      }
-      earlier = places;
+      const sides = SIDES.filter(({ markedIn }) => markedIn(play, library.listings).text);
+      const { places } = warehouseListing(play, library.listings);
+      const side = places.some(({ line }) => line !== undefined) ? SIDES[1] : sides[0];
+      const buttons = sides.map((each) => button(each.title, () => showSide(play, each)));
+      tabs.replaceChildren(...buttons, notes);
+      element.hidden = !side;
+      if (side) showSide(play, side);
     },
   };
 }

@@ -1,71 +1,62 @@
 import type { Protocol } from "../../language/protocol.ts";
 import { scheduleOf } from "../../model/machine/schedule.ts";
-import { type ProtocolName, resolveProtocol } from "../../protocols/catalog.ts";
+import { isBuiltIn, type ProtocolName } from "../../protocols/catalog.ts";
 import type { Catalogue, Half } from "../catalogue.ts";
+import { type Descriptions, groupsOf, HALVES } from "../descriptions.ts";
 import { Play } from "../play.ts";
 import { type Controls, create, type Panel } from "./dom.ts";
 
-/** What the built-in halves do, by the first protocol that has each. */
-const WORDS: Readonly<Record<Half, Partial<Record<ProtocolName, string>>>> = {
-  sender: {
-    "mark-first": "mark, then send",
-    "send-first": "send, then mark",
-    "outbox-no-dedup": "outbox",
-    "outbox-fresh-key": "outbox, new key each time",
-    "outbox-lease": "outbox with a lease",
-    "reconcile-no-dedup": "outbox, asks first",
-  },
-  receiver: {
-    "mark-first": "no receipts",
-    "outbox-dedup": "receipt with effect",
-    "outbox-receipt-first": "receipt, then effect",
-    "outbox-effect-first": "effect, then receipt",
-    "outbox-check-then-act": "check, then act",
-    "reconcile-no-dedup": "receipts for lookups only",
-    "outbox-epoch": "receipts with an epoch",
-  },
-};
-
-/** Three menus: a whole protocol, or its sender and its receiver one by one. */
-export function picker(catalogue: Catalogue, controls: Controls): Panel {
-  const menu = (options: Node[], choose: (name: string, now: Protocol) => Protocol) => {
-    const select = create("select", {}, ...options);
-    select.addEventListener("change", () =>
-      controls.restart(({ protocol, workers }) =>
-        Play.of(choose(select.value, protocol), scheduleOf([], workers)),
-      ),
-    );
-    return select;
-  };
-  const halfMenu = (half: Half): HTMLSelectElement =>
-    menu(
-      catalogue.namesOf(half).map((name) => option(name, wordsFor(half, catalogue.get(name)))),
-      (name, now) => catalogue.exchange(now, half, name),
-    );
-  const ownPair = create("option", { value: "", disabled: "", hidden: "" }, "your own pair");
-  const protocols = menu([ownPair, ...catalogue.names.map((name) => option(name, name))], (name) =>
-    catalogue.get(name),
+export function protocolMenu(
+  catalogue: Catalogue,
+  descriptions: Descriptions,
+  controls: Controls,
+): Panel {
+  const groups = [...groupsOf(catalogue, descriptions)].map(([label, entries]) =>
+    create("optgroup", { label }, ...entries.map(([name, text]) => option(name, text))),
   );
-  const [senders, receivers] = [halfMenu("sender"), halfMenu("receiver")];
-  const menus = { Protocol: protocols, Sender: senders, Receiver: receivers };
-  const labels = Object.entries(menus).map(([name, select]) => create("label", {}, name, select));
+  const ownPair = create("option", { value: "", disabled: "", hidden: "" }, "your own pair");
+  const select = menu(controls, [ownPair, ...groups], (name) => catalogue.get(name));
   return {
-    element: create("div", { class: "pg-picker" }, ...labels),
+    element: create("label", { class: "pg-menu" }, "Protocol", select),
     show({ protocol }) {
-      protocols.value = catalogue.names.includes(protocol.name) ? protocol.name : "";
-      senders.value = catalogue.nameOf("sender", protocol);
-      receivers.value = catalogue.nameOf("receiver", protocol);
+      select.value = catalogue.names.includes(protocol.name) ? protocol.name : "";
     },
   };
 }
 
-function option(value: string, text: string): HTMLElement {
-  return create("option", { value }, text);
+/** Exchanges the sender or the receiver. It lists only those that fit the other half. */
+export function halfMenu(half: Half, catalogue: Catalogue, controls: Controls): Panel {
+  const options = catalogue.namesOf(half).map((name) => {
+    const words = isBuiltIn(catalogue.get(name)) && HALVES[half][name as ProtocolName];
+    return option(name, words || `as in ${name}`);
+  });
+  const select = menu(controls, options, (name, now) => catalogue.exchange(now, half, name));
+  const title = half === "sender" ? "Sender" : "Receiver";
+  return {
+    element: create("label", { class: "pg-menu" }, title, select),
+    show({ protocol }) {
+      const offered = catalogue.alternatives(protocol, half);
+      // Safari shows hidden options, so they are also disabled.
+      for (const each of options) each.hidden = each.disabled = !offered.includes(each.value);
+      select.value = catalogue.nameOf(half, protocol);
+    },
+  };
 }
 
-function wordsFor(half: Half, protocol: Protocol): string {
-  const words = WORDS[half][protocol.name as ProtocolName];
-  // An author's protocol may replace a built-in one of the same name.
-  const isBuiltIn = words && resolveProtocol(protocol.name)[half] === protocol[half];
-  return isBuiltIn ? words : protocol.name;
+function menu(
+  controls: Controls,
+  options: readonly Node[],
+  choose: (name: string, now: Protocol) => Protocol,
+): HTMLSelectElement {
+  const select = create("select", {}, ...options);
+  select.addEventListener("change", () =>
+    controls.restart(({ protocol, workers }) =>
+      Play.of(choose(select.value, protocol), scheduleOf([], workers)),
+    ),
+  );
+  return select;
+}
+
+function option(value: string, text: string): HTMLOptionElement {
+  return create("option", { value }, text);
 }

@@ -5,19 +5,19 @@ import { tablesIn } from "../../model/rows-along.ts";
 import { diagram } from "../../trace/diagram/diagram.ts";
 import { story } from "../../trace/story.ts";
 import type { Catalogue } from "../catalogue.ts";
-import { senderListing, warehouseListing } from "../code-locations.ts";
-import { readLink } from "../link.ts";
+import type { Descriptions } from "../descriptions.ts";
 import type { Listings } from "../listings.ts";
-import { Play } from "../play.ts";
+import type { Play } from "../play.ts";
 import { standingOf } from "../standing.ts";
-import { hashOf, shareLink, writeAddress } from "./address-bar.ts";
+import { hashOf, playAtLink, shareLink, writeAddress } from "./address-bar.ts";
 import { Databases } from "./databases.ts";
 import { type Controls, create, type Panel } from "./dom.ts";
 import { finder } from "./finder.ts";
 import { listing } from "./listing.ts";
 import { moves } from "./moves.ts";
 import { path } from "./path.ts";
-import { picker } from "./picker.ts";
+import { halfMenu, protocolMenu } from "./picker.ts";
+import { remember } from "./remembered.ts";
 import { Sequence } from "./sequence.ts";
 import { session } from "./session.ts";
 import { Status } from "./status.ts";
@@ -26,6 +26,7 @@ import { type Toolbar, toolbar } from "./toolbar.ts";
 /** What the playgrounds of one page share. */
 export interface Library {
   readonly catalogue: Catalogue;
+  readonly descriptions: Descriptions;
   listings: Listings;
 }
 
@@ -34,8 +35,6 @@ const MAX_MESSAGE_LENGTH = 600;
 
 export class Playground {
   readonly element: HTMLElement;
-  /** The code, the schedule, the explorer and the link: all that lies below the board. */
-  readonly extras: HTMLElement;
   readonly controls: Controls;
   private readonly status = new Status();
   private readonly sequence = new Sequence();
@@ -43,38 +42,50 @@ export class Playground {
   private readonly tools: Toolbar;
   private readonly panels: readonly Panel[];
 
-  /** `id` is the label of its figure. Without one, no link can lead to it. */
+  /**
+   * `id` is the label of its figure. Without one, no link can lead to it. One that stands in the
+   * middle of a chapter has a `close` button, and folds away what lies below the board.
+   */
   constructor(
     private readonly library: Library,
     first: Play,
     private readonly id: string,
+    close?: HTMLElement,
   ) {
     const controls = session(first, {
       show: (play, news) => {
         this.show(play, news);
-        if (id) writeAddress(hashOf(play, id));
+        if (!id) return;
+        writeAddress(hashOf(play, id));
+        remember(id, hashOf(play, id));
       },
       complain: (problem) => this.status.complain(problem),
     });
     this.controls = controls;
     this.tools = toolbar(controls);
-    const [menus, next] = [picker(library.catalogue, controls), moves(controls)];
-    const sources = [
-      listing("The sender’s code", (play) => senderListing(play, library.listings)),
-      listing("The warehouse’s code", (play) => warehouseListing(play, library.listings)),
+    const { catalogue, descriptions } = library;
+    const menu = protocolMenu(catalogue, descriptions, controls);
+    const [next, code] = [moves(controls), listing(library)];
+    const runs = [
+      halfMenu("sender", catalogue, controls),
+      halfMenu("receiver", catalogue, controls),
+      path(controls),
     ];
     const helps = [
       finder(controls, (found) => this.stepThrough(found)),
-      path(controls),
       ...(id ? [shareLink(id)] : []),
     ];
-    this.panels = [menus, this.tools, next, ...sources, ...helps];
-    this.extras = create("div", { class: "pg-extras" }, box("", sources), box("", helps));
+    this.panels = [menu, this.tools, next, code, ...runs, ...helps];
+    const top = create("div", { class: "pg-top" }, menu.element, close ?? "", this.tools.element);
+    const board = box("pg-board", [this.status, next, this.sequence, this.databases]);
+    board.prepend(top);
+    const extras = create("div", { class: "pg-extras" }, box("", runs), box("", helps));
+    const summary = create("summary", {}, "Other pairs, the explorer and the link");
     this.element = create(
       "div",
       { class: "pg", role: "group", "aria-label": "Playground", tabindex: "-1" },
-      box("pg-board", [menus, this.tools, this.status, next, this.sequence, this.databases]),
-      this.extras,
+      create("div", { class: "pg-bench" }, board, code.element),
+      close ? create("details", {}, summary, extras) : extras,
     );
   }
 
@@ -102,11 +113,9 @@ export class Playground {
   /** Follows an address that names this playground. */
   open(hash: string): void {
     try {
-      const linked = readLink(hash, this.id);
-      if (linked && hash !== hashOf(this.controls.current(), this.id)) {
-        const { protocolName, schedule, position = schedule.steps.length } = linked;
-        const play = Play.of(this.library.catalogue.get(protocolName), schedule).at(position);
-        const size = count(schedule.steps.length, "step");
+      if (hash !== hashOf(this.controls.current(), this.id)) {
+        const play = playAtLink(this.library.catalogue, hash, this.id);
+        const size = count(play.turns.length, "step");
         const ahead = play.nextTurn ? " Press Forward to take the next." : "";
         this.controls.restart(() => play, `The link has restored ${size}.${ahead}`);
       }

@@ -1,6 +1,5 @@
 // A trace in the text. It is a still picture until the reader steps through it, or takes it over.
 import { messageOf } from "../../../common/errors.ts";
-import type { Protocol } from "../../language/protocol.ts";
 import type { DiagramOptions } from "../../trace/diagram/diagram.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { playAt, playFollowing } from "../following.ts";
@@ -9,6 +8,7 @@ import { Play } from "../play.ts";
 import { onAddress, writeAddress } from "./address-bar.ts";
 import { button, create } from "./dom.ts";
 import { type Library, Playground } from "./playground.ts";
+import { remember, rememberedPlay } from "./remembered.ts";
 import { type Stepper, stepper } from "./stepper.ts";
 
 export interface TraceProps extends DiagramOptions {
@@ -30,16 +30,12 @@ export function mountTrace(
   let playground: Playground | undefined;
   let invitationTop: number | undefined;
 
-  function present(view: HTMLElement): void {
-    element.replaceChildren(view);
-    view.scrollIntoView({ block: "nearest" });
-  }
-
   function stepThrough(): void {
     invitationTop = invitation.getBoundingClientRect().top;
     try {
       steps ??= stepper(trace, options, protocol, exits());
-      present(steps.element);
+      element.replaceChildren(steps.element);
+      steps.element.scrollIntoView({ block: "nearest" });
       steps.enter();
     } catch (error) {
       element.replaceChildren(
@@ -60,20 +56,23 @@ export function mountTrace(
     const news = play.nextTurn
       ? "The run is yours. Choose any step: the one marked “next” follows the figure."
       : "The run is yours. Undo goes back to where you can choose another step.";
-    const taken = enterPlayground(play.protocol);
+    const taken = enterPlayground(Play.of(play.protocol));
+    taken.element.scrollIntoView({ block: "nearest" });
     taken.controls.restart(() => play, news);
     taken.element.focus({ preventScroll: true });
   }
 
-  function enterPlayground(first: Protocol): Playground {
-    playground ??= foldedPlayground(library, Play.of(first), id, close);
-    present(playground.element);
+  function enterPlayground(first: Play): Playground {
+    playground ??= new Playground(library, first, id, button("Close", close));
+    element.replaceChildren(playground.element);
+    playground.show(playground.controls.current());
     return playground;
   }
 
   /** Puts the button back where it was in the window, so the reader goes on from the same place. */
   function close(): void {
     element.replaceChildren(invitation);
+    remember(id, "");
     if (id && location.hash.startsWith(`#${id}:`)) writeAddress(`#${id}`);
     scrollBy(0, invitation.getBoundingClientRect().top - (invitationTop ?? innerHeight / 2));
     start.focus({ preventScroll: true });
@@ -83,26 +82,8 @@ export function mountTrace(
   const invitation = create("div", { class: "pg-invite" }, start);
   element.replaceChildren(invitation);
   if (!protocol) return;
-  onAddress(id, (hash) => {
-    const taken = enterPlayground(protocol);
-    taken.show(taken.controls.current());
-    taken.open(hash);
-  });
-}
-
-/** In the middle of a chapter, only the board takes up room. */
-function foldedPlayground(
-  library: Library,
-  first: Play,
-  id: string,
-  close: () => void,
-): Playground {
-  const playground = new Playground(library, first, id);
-  const { element, extras, controls } = playground;
-  const summary = create("summary", {}, "Code, explorer and link");
-  const more = create("details", { class: "pg-folded" }, summary, extras);
-  // A listing that was hidden could not scroll to its marked line.
-  more.addEventListener("toggle", () => playground.show(controls.current()));
-  element.append(create("div", { class: "pg-foot" }, button("Close", close), more));
-  return playground;
+  const earlier = rememberedPlay(library.catalogue, id);
+  // Once all widgets are mounted: a later one may bring the listings.
+  if (earlier) queueMicrotask(() => enterPlayground(earlier));
+  onAddress(id, (hash) => enterPlayground(Play.of(protocol)).open(hash));
 }
