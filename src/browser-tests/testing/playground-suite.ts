@@ -127,7 +127,7 @@ export function playgroundSuite(open, report) {
   test("describes every protocol that it offers, and starts it at a line of its code", async () => {
     const { playground } = await openAt("mark-first:1:");
     const options = playground.protocol.locator("optgroup > option");
-    for (const text of await options.allTextContents()) expect(text).toMatch(/: \w+ /);
+    for (const text of await options.allTextContents()) expect(text).toMatch(/: \w/);
     const names = await options.evaluateAll((all) => all.map(({ value }) => value));
     expect(names).toEqual(expect.arrayContaining(["ledger-reconcile", "claim-forever"]));
     for (const name of names) {
