@@ -81,7 +81,7 @@ test("the manual's queue fails by its own property, replays in memory, and is re
   const { stdout } = await lostReply("explore stock.ts --budget 1 --json", dir);
   writeFileSync(join(dir, "verdict.json"), stdout);
   expect((await lostReply("replay stock.ts verdict.json", dir)).stdout).toMatch(
-    /^last-part: N = 1 for a, 1 for b \(one part is sold at most\).*Ran in memory/s,
+    /^last-part: N = 1 for a, 1 for b \(not true: “one part is sold at most”\).*Ran in memory/s,
   );
   expect((await lostReply("run stock.ts", dir)).stderr).toContain("never reaches a boundary");
   const read = 'stock.get({ part: "bearing" }';
