@@ -38,6 +38,7 @@ function suite(open) {
     ["\n\nconst n: number = ;", "Line 3: "],
     ["const a = 1;\nconst a = 2;", "declar"],
     ["function f() {\n  throw new Error('No.');\n}\nf();", "Line 2: No."],
+    ["if (1) {\nconsole.log(1);", "Line 2: "],
     ["\ntable(5);", "Line 2: table() takes an array"],
     ['import x from "left-pad";\nx();', 'Line 1: The page does not have the module "left-pad"'],
     ["for (;;) console.log('again');", "shows too much"],
@@ -47,6 +48,12 @@ function suite(open) {
     expect(await cell.run(code)).toContain(message);
     const line = /^Line (\d)/.exec(message)?.[1];
     if (line) expect((await cell.textOf(".failed")).trim()).toBe(code.split("\n")[line - 1].trim());
+  });
+
+  test("a claim that no longer runs is not said to hold", async () => {
+    const cell = await openCell();
+    await cell.run(`for (const n of []) claim("Two", n, 2);`);
+    expect(await cell.status()).toContain("This run made 0 claims, and the build made 1.");
   });
 
   test("a cell's own names come before its chapter's imports", async () => {

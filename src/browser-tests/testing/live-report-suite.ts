@@ -44,13 +44,26 @@ export function liveReportSuite(open, report) {
         ],
         "Keep it in a table",
       ],
-      [KEY, [["yield* freshId()", '"one key"']], "Two orders get two keys"],
+      [KEY, [["yield* freshId()", '"one key"']], "areDifferent: false"],
+      [
+        KEY,
+        [
+          [/^/, "const id = Math.random();"],
+          ["yield* freshId()", "row.key + id"],
+        ],
+        "areSaved: false",
+      ],
+      [
+        LEASE,
+        [["{ id: 1, until: 0 }, {", "{ id: 1, until: { below: time + 30 } }, {"]],
+        "Receipts are off",
+      ],
       [
         KEY,
         [["yield* freshId()", "row.key; freshId()"]],
         "Line 4: This step is made and never run",
       ],
-      [KEY, [["const row", 'return "finished"; $&']], '"unresolved"'],
+      [KEY, [["const row", 'return "finished"; $&']], "its row does not say done"],
       [
         RECEIPT,
         [
@@ -64,14 +77,20 @@ export function liveReportSuite(open, report) {
         [['yield* transaction("effect"', 'transaction("effect"']],
         "Write yield* before it",
       ],
-      [LEASE, [["isMine ?", "true ?"]], "This claim is false: Only one worker sends"],
+      [LEASE, [["isMine ?", "true ?"]], "Receipts are off"],
     ]) {
       const cell = liveCell(page, index);
       const start = await cell.textOf("pre code");
       const code = edits.reduce((text, [from, to]) => text.replace(from, to), start);
       expect(await cell.run(code)).toContain(message);
-      expect(await cell.status()).toContain("The run failed");
+      expect(await cell.status()).toMatch(/The run failed|claims? (is|are) false/);
     }
+  });
+
+  test("a receipt that ignores the key is no solution", async () => {
+    const cell = liveCell((await open(report.url)).page, RECEIPT + 1);
+    await cell.run((await cell.textOf("pre code")).replace("request.key", "request.tenant"));
+    expect(await cell.textOf(".claim.false p")).toContain("Two orders reserve two parts");
   });
 
   test("a solution passes in the cell of its exercise", async () => {

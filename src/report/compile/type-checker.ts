@@ -9,6 +9,8 @@ export interface CheckerOptions {
   chaptersDir: string;
   timeoutSeconds: number;
   signal?: AbortSignal;
+  /** Hears of each file of the author's that the chapters import, even if only for its types. */
+  onChecked?(path: string): void;
 }
 
 /** A part of the API that TypeScript does not publish. A test kills the process to guard it. */

@@ -25,10 +25,14 @@ const packageWithoutTypes = 7016;
 
 /** Checks the chapters and the author's files that they import. Installed code is trusted. */
 export function typecheck(modules: ChapterModule[], options: CheckerOptions): Promise<void> {
-  return withTypeChecker(options, (api) => check(api, modules, options.chaptersDir));
+  return withTypeChecker(options, (api) => check(api, modules, options));
 }
 
-async function check(api: API, modules: ChapterModule[], chaptersDir: string): Promise<void> {
+async function check(
+  api: API,
+  modules: ChapterModule[],
+  { chaptersDir, onChecked }: CheckerOptions,
+): Promise<void> {
   const snapshot = await api.createSnapshot({
     fileSystem: createFileSystemLayer(modules.map(({ path, code }) => [path, code])),
     createPrograms: [
@@ -44,6 +48,7 @@ async function check(api: API, modules: ChapterModule[], chaptersDir: string): P
       !/[\\/]lib\.[\w.]+\.d\.ts$/.test(path),
   );
   const byPath = new Map(modules.map((module) => [module.path, module]));
+  for (const path of files) if (!byPath.has(resolve(path))) onChecked?.(resolve(path));
   const syntax = await program.getSyntacticDiagnostics(files);
   const broken = byPath.get(resolve(syntax[0]?.fileName ?? ""));
   const inOneSnippet = broken && (await firstSyntaxProblem(broken));

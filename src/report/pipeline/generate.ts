@@ -83,9 +83,10 @@ export async function generate(
     onDone: progress(options, chosen.length),
   };
   const own = stages.ownSources();
+  const checked: string[] = [];
   const falseClaims: (ChapterError | undefined)[] = [];
   const [, assets, ...finished] = await sideBySide(options.signal, (signal) => [
-    stages.checkTypes(chosen, { ...options, chaptersDir }),
+    stages.checkTypes(chosen, { ...options, chaptersDir, onChecked: (path) => checked.push(path) }),
     stages.pageAssets(),
     ...chosen.map(async (module, index) => {
       const chapter = await stages.finish(module, { ...shared, signal });
@@ -112,7 +113,7 @@ export async function generate(
     packageFiles.get(path) ?? inputName(path, chaptersDir, pathNames);
   const inputs = new Map([
     ...own,
-    ...hashInputs([...packageFiles.keys()]),
+    ...hashInputs(archiver ? [...packageFiles.keys(), ...checked] : []),
     ...finished.flatMap((each) => [...each.inputs]),
     ...chosen.map(({ chapter }) => [chapter.path, sha256(chapter.source)] as const),
   ]);

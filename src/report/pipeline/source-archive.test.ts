@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync } from "node:fs";
+import { chmodSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { packageDir } from "../../common/sources.js";
-import { notebook, project } from "../testing/project.ts";
+import { cell, notebook, project } from "../testing/project.ts";
 
 const publishing = (body) => `---\npublish-source: true\n---\n# A\n\n${body}`;
 const zipIn = (html) => /base64,([^"]*)" download="source.zip"/.exec(html)?.[1];
@@ -39,9 +39,36 @@ test("a hidden input is never published", async () => {
   expect(await report.failure()).toContain('.env: "publish-source" does not publish a hidden');
 });
 
+test("nor is a file outside the project that a link leads to", async () => {
+  const [report, other] = [project(publishing(notebook('file("link.txt");'))), project()];
+  other.write("secret.txt", "1");
+  symlinkSync(other.path("secret.txt"), report.path("chapters/link.txt"));
+  expect(await report.failure()).toContain("or one from outside the project");
+});
+
+test("the steps install the author's packages with their types, but never a private one", async () => {
+  const report = project(publishing(cell('import { n } from "mine";\nconsole.log(n);')));
+  const install = (name, fields, file, code) => {
+    report.write(`node_modules/${name}/package.json`, JSON.stringify({ name, ...fields }));
+    report.write(`node_modules/${name}/${file}`, code);
+  };
+  install("mine", { version: "1.2.3" }, "index.js", "exports.n = 1;");
+  install("@types/mine", { version: "1.0.0" }, "index.d.ts", "export const n: number;");
+  expect((await report.build()).html).toContain("--prefix . mine@1.2.3 @types/mine@1.0.0\n");
+  install("mine", { version: "1.2.3", private: true }, "index.js", "exports.n = 1;");
+  expect(await report.failure()).toContain("cannot offer a private or linked package");
+});
+
 // .ci/run also does this with the real npm.
 test("the page's steps verify it, and notice an edit to it", async () => {
-  const report = project(publishing(notebook('claim("Two", 1 + 1, 2);')));
+  const code = `import type { Count } from "./types.ts";
+    const bytes: Count = file("données.txt", "bytes").length;
+    claim("Two", bytes, 2);`;
+  const report = project({
+    "1-a.md": publishing(notebook(code)),
+    "types.ts": "export type Count = number;",
+    "données.txt": "\r\n",
+  });
   const { html } = await report.build();
   report.write("bin/npm", `#!/bin/sh\nln -s "${packageDir}/node_modules" "$3/node_modules"\n`);
   chmodSync(report.path("bin/npm"), 0o755);

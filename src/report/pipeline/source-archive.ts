@@ -1,6 +1,7 @@
 // All that a reader needs to build a report again: its inputs, and the generator.
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, isAbsolute, join, relative } from "node:path";
 import { zipSync } from "fflate";
 import { packageDependencies, packageName } from "../../common/package-info.ts";
 import { compiledDir, packageDir } from "../../common/sources.js";
@@ -9,6 +10,9 @@ import { fail } from "../base/problem.ts";
 import type { SourceArchive } from "../render/page/rerun.ts";
 import { type Inputs, ownInputPrefix, requireUnchanged } from "../results/inputs.ts";
 import type { Versions } from "../results/results.ts";
+
+/** Without this, unzip takes the names for those of DOS, and spoils any that is not ASCII. */
+const asOnUnix = { os: 3, attrs: 0o100644 * 2 ** 16 };
 
 /** The names of the files beside src/ that the generator needs, by their paths. */
 export function packageFiles(): Map<string, string> {
@@ -34,29 +38,59 @@ export function sourceArchive(
   const files = [...inputs].flatMap(([path, hash]) => {
     const name = nameOf(path);
     if (hash === missingHash || name.startsWith("node_modules/")) return [];
-    if (/^outside\/|(^|\/)\./.test(name)) {
-      fail(
-        { path },
-        '"publish-source" does not publish a hidden file, or one from outside the project. Move or rename it.',
-      );
-    }
+    if (!name.startsWith(ownInputPrefix)) requirePublic(path, dirname(chaptersDir));
     const bytes = readFileSync(path);
-    // Text is stored as it is hashed, so that line ends do not change the page.
-    const content = Buffer.from(decodeText(bytes) ?? bytes);
+    // Git may change the line ends of code and prose, which must not change the page. Data stays as it is.
+    const isText = /\.(md|[cm]?[jt]s|json|css|sql)$/.test(name);
+    const content = isText ? Buffer.from(decodeText(bytes) ?? bytes) : bytes;
     const inArchive = isOwnReport ? name.replace(new RegExp(`^${ownInputPrefix}`), "") : name;
     return [[inArchive, content] as const];
   });
   requireUnchanged(inputs);
   files.sort(([a], [b]) => (a < b ? -1 : 1));
   // A zip file stores local time, so this gives the same bytes in every time zone.
-  const zip = zipSync(Object.fromEntries(files), { mtime: new Date(2000, 0, 1) });
-  const others = Object.entries(isOwnReport ? {} : packages)
-    .filter(([name]) => !packageDependencies.includes(name))
-    .map(([name, versions]) => `${name}@${versions.split(", ").at(-1)}`);
+  const mtime = new Date(2000, 0, 1);
+  const zip = zipSync(Object.fromEntries(files), { mtime, ...asOnUnix });
+  const others = isOwnReport ? [] : otherPackages(packages, chaptersDir);
   const commands = [
     isOwnReport ? "npm ci" : `npm ci --prefix ${packageName}`,
     ...(others.length > 0 ? [`npm install --prefix . ${others.join(" ")}`] : []),
     `node ${isOwnReport ? "" : ownInputPrefix}src/cli/bin.js verify ../index.html`,
   ];
   return { zip: Buffer.from(zip), commands };
+}
+
+function requirePublic(path: string, projectDir: string): void {
+  // A symbolic link may lead anywhere.
+  const names = [
+    relative(projectDir, path),
+    relative(realpathSync(projectDir), realpathSync(path)),
+  ];
+  if (!names.some((name) => isAbsolute(name) || /(^|[\\/])\./.test(name))) return;
+  fail(
+    { path },
+    '"publish-source" does not publish a hidden file, or one from outside the project. Move or rename it.',
+  );
+}
+
+/** The author's own packages, with their types, as "name@version". */
+function otherPackages(packages: Versions, chaptersDir: string): string[] {
+  const folders = createRequire(join(chaptersDir, "chapter")).resolve.paths("package") ?? [];
+  return Object.keys(packages)
+    .filter((name) => !packageDependencies.includes(name))
+    .flatMap((name) => {
+      const [dir, typesDir] = [name, `@types/${name.replace(/^@(.*)\//, "$1__")}`].map((each) =>
+        folders.map((folder) => join(folder, each)).find(existsSync),
+      );
+      const json = (path: string) => JSON.parse(readFileSync(join(path, "package.json"), "utf8"));
+      // The reader would get whatever the public registry has under that name.
+      if (dir && (json(dir).private || !realpathSync(dir).includes("node_modules"))) {
+        fail(
+          { path: dir },
+          '"publish-source" cannot offer a private or linked package. Import its files by their paths.',
+        );
+      }
+      const types = typesDir ? [`${json(typesDir).name}@${json(typesDir).version}`] : [];
+      return [`${name}@${packages[name]?.split(", ").at(-1)}`, ...types];
+    });
 }

@@ -37,6 +37,11 @@ test.each([
     ),
     /1-a.md:3:1: .*the only store is "memory"/,
   ],
+  [live("console.table([1]);"), /has no console.table/],
+  [
+    live('import { figure } from "lost-reply/notebook";\nfigure("<svg><style></style></svg>");'),
+    /cannot show a live cell's formulas, or a <style>/,
+  ],
   [cell("1;", "live hide"), /A live cell runs and is shown/],
 ])("a live cell that could not run in the page is refused: %#", async (chapter, message) => {
   expect(await project(chapter).failure()).toMatch(message);

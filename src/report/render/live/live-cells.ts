@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { cached } from "../../../common/cached.ts";
 import { messageOf } from "../../../common/errors.ts";
 import { sourceDir } from "../../../common/sources.js";
+import type { Output } from "../../../notebook/outputs.ts";
 import { fail, type Place } from "../../base/problem.ts";
 import { importsOf } from "../../compile/chapter-module.ts";
 import { bundledFiles, isBuildFailure, ownEntryPoints } from "../../compile/esbuild.ts";
@@ -17,7 +18,7 @@ import { tryScript } from "./trial.ts";
 const inRuntime = ["lost-reply/notebook", "lost-reply/simulator"];
 const libraries = ["sucrase", "prism-code-editor", "dompurify", "node-inspect-extracted"];
 const rule =
-  "A live cell can use its own variables and what its chapter imports, but nothing of Node.";
+  "A live cell can use its own variables and what its chapter imports, but nothing of Node, and so no file() or widget().";
 
 /** One for each build. The chapters of a build share their budget, so that is the key. */
 const runtimes = new WeakMap<object, ReturnType<typeof bundleRuntime>>();
@@ -36,7 +37,9 @@ export async function prepareLiveCell(
     )
     .join("\n");
   const cell: LiveCell = { imports, modules: {}, throws };
-  for (const [, name = ""] of toJavaScript(code, imports).matchAll(/\brequire\('([^']+)'\)/g)) {
+  for (const [, name = ""] of toJavaScript(code, imports).matchAll(
+    /\bvar _\w+ = require\('([^']+)'\)/g,
+  )) {
     if (!inRuntime.includes(name)) cell.modules[name] ??= await bundleModule(name, at, draft);
   }
   const { runtime, assets } = await cached(runtimes, draft.budget, bundleRuntime);
@@ -52,6 +55,9 @@ export async function prepareLiveCell(
     const place = start ? placeIn(draft.chapter, start) : at;
     fail(place, `This live cell would fail in the page: ${error.message}\n  ${rule}`);
   }
+  if (outputs.some(losesMeaning)) {
+    fail(at, "The page cannot show a live cell's formulas, or a <style> or <use> in its drawing.");
+  }
   const built = items.filter((item) => item.snippet === snippet);
   const index = [...built, undefined].findIndex(
     (item, index) => !isDeepStrictEqual(item?.output, outputs[index]),
@@ -59,8 +65,14 @@ export async function prepareLiveCell(
   if (index < 0) return cell;
   fail(
     built[index]?.at() ?? at,
-    "This live cell would give another result in the page, where databases are in memory.",
+    "This live cell would give another result in the page. Does it use a random value, the time, " +
+      "or a variable that two imported files share?",
   );
+}
+
+/** The page has no typesetter, and takes from a drawing whatever could act outside it. */
+function losesMeaning(output: Output): boolean {
+  return "math" in output || (output.kind === "figure" && /<(style|use)\b/i.test(output.svg));
 }
 
 async function bundleModule(name: string, at: Place, draft: Draft): Promise<string> {

@@ -56,6 +56,11 @@ setSession({
     refuted ??= error;
   },
 });
+for (const name of Object.keys(console)) {
+  Reflect.set(console, name, () => {
+    throw new Error(`A live cell has no console.${name}(). Use console.log() or table().`);
+  });
+}
 for (const name of ["log", "info", "debug", "warn", "error"] as const) {
   console[name] = (...values) => emit({ kind: "output", text: format(...values) });
 }

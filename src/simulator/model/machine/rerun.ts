@@ -40,9 +40,9 @@ export class Run {
   expect(text: string): void {
     if (text === this.text) return;
     throw new UsageError(
-      "The protocol did something else when it was given the same results again. It may not use " +
-        "a variable that outlives its pass, the real clock or a random value: use a table, now() " +
-        "or freshId(). To see what a restart does to such a variable, load it with loadProtocol().",
+      "Does the protocol keep something in a variable that outlives its pass? A crash would erase " +
+        "that, so keep it in a table. We noticed because the protocol did something else when it was " +
+        "given the same results again. The real clock or a random value can also cause this.",
     );
   }
 

@@ -12,6 +12,7 @@ function mount(element: HTMLElement): void {
   const cell: LiveCell = JSON.parse(element.dataset.live ?? "");
   const box = element.querySelector(".code") as HTMLElement;
   const original = box.querySelector("pre code")?.textContent ?? "";
+  const builtClaims = element.querySelectorAll(".claim").length;
   const status = create("p", "live-status", AS_BUILT);
   status.role = "status";
   const results = create("div", "live-results");
@@ -45,12 +46,14 @@ function mount(element: HTMLElement): void {
       import("./run-in-worker.ts"),
       import("./results.ts"),
     ]);
-    const outcome = await runInWorker(code, cell, signal);
+    // Only the author's code is expected to throw. A reader's false claim is shown as one.
+    const throws = code === original ? cell.throws : undefined;
+    const outcome = await runInWorker(code, { ...cell, throws }, signal);
     running = undefined;
     runButton.textContent = "Run";
     if (signal.reason === reset) return;
     element.classList.add("has-run");
-    const summary = showOutcome(outcome, results);
+    const summary = showOutcome(outcome, results, builtClaims);
     const isCurrent = code === (editor?.value() ?? original);
     status.textContent = isCurrent ? summary : `${summary} You have changed the code since.`;
     if (isCurrent) editor?.markLine(outcome.error?.line);

@@ -15,7 +15,11 @@ const allowed = {
 };
 
 /** Puts a run's outputs into `element`, and sums them up in a sentence or two. */
-export function showOutcome({ outputs, error }: Result, element: HTMLElement): string {
+export function showOutcome(
+  { outputs, error }: Result,
+  element: HTMLElement,
+  builtClaims: number,
+): string {
   const text = error && `${error.line ? `Line ${error.line}: ` : ""}${error.message}`;
   const all: Output[] = text === undefined ? outputs : [...outputs, { kind: "thrown", text }];
   element.innerHTML = purify.sanitize(all.map(renderOutput).join(""), allowed);
@@ -24,6 +28,9 @@ export function showOutcome({ outputs, error }: Result, element: HTMLElement): s
   const claims = outputs.filter((output) => output.kind === "claim");
   const wrong = claims.filter(({ failure }) => failure).length;
   if (wrong > 0) return `${own} ${count(wrong, "claim")} ${wrong > 1 ? "are" : "is"} false.`;
+  if (claims.length < builtClaims) {
+    return `${own} This run made ${count(claims.length, "claim")}, and the build made ${builtClaims}.`;
+  }
   return claims.length > 0 ? `${own} Every claim holds.` : own;
 }
 
@@ -38,6 +45,8 @@ function renderOutput(output: Output): string {
         figure("diagram", tag("div", { class: "drawing" }, output.svg), output) +
         renderSteps(output)
       );
+    case "listing":
+      return figure("listing", renderPrinted(output), output);
     // The chart of the build stays in its place.
     case "chart":
       return "";

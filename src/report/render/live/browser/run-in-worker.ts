@@ -32,7 +32,7 @@ export async function runInWorker(
         // Not every browser says why it cannot read a script.
         reject({
           message: event.message ?? "This code has a syntax error. Is a name declared twice?",
-          loc: { line: event.lineno },
+          loc: event.lineno && { line: event.lineno },
         });
       };
       signal.onabort = reject;
@@ -44,7 +44,15 @@ export async function runInWorker(
     if (signal.aborted) return { outputs: [], error: failure("You stopped this run.") };
     // A syntax error, from Sucrase or the browser. Its own line number counts the imports too.
     const { message = messageOf(error), loc } = Object(error);
-    return { outputs: [], error: failure(message.replace(/ \(\d+:\d+\)$/, ""), [loc?.line]) };
+    // A brace that is never closed is noticed only after the last line.
+    const lastLine = loc && `${cell.imports}\n${code}`.split("\n").length;
+    const hint = /reserved|yield/.test(message)
+      ? ". Is a yield* outside a function* () { … }?"
+      : "";
+    return {
+      outputs: [],
+      error: failure(message.replace(/ \(\d+:\d+\)$/, "") + hint, [loc?.line, lastLine]),
+    };
   } finally {
     worker?.terminate();
     URL.revokeObjectURL(url);
