@@ -3,7 +3,7 @@ import { startChild } from "../../src/common/processes/child.ts";
 import { probe } from "../../src/probe/index.ts";
 import {
   findings,
-  outcomes,
+  passed,
 } from "../../src/probe/testing/endpoints.ts";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
 import { install, patiently } from "./testing/install.ts";
@@ -47,12 +47,10 @@ async function probeSender(damage, only) {
 
 describeWithServer("the recipe under the probe", () => {
   test.each([
-    ["receiver", probeReceiver],
-    ["sender", probeSender],
-  ])("the %s passes every trial", async (_name, run) => {
-    expect(Object.values(outcomes(await run()))).toEqual(
-      Array(10).fill("no violation seen"),
-    );
+    ["receiver", probeReceiver, 10],
+    ["sender", probeSender, 14],
+  ])("the %s passes every trial", async (_name, run, trials) => {
+    expect(passed(await run())).toBe(trials);
   });
 
   const store =

@@ -4,7 +4,7 @@ import { startChild } from "../../src/common/processes/child.ts";
 import { probe } from "../../src/probe/index.ts";
 import { freePort, isListening } from "../../src/probe/loopback.ts";
 import { runCommand } from "../../src/probe/subjects/command.ts";
-import { outcomes } from "../../src/probe/testing/endpoints.ts";
+import { passed } from "../../src/probe/testing/endpoints.ts";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
 import { bearing, install, patiently } from "./testing/install.ts";
 import { describeWithPgBouncer } from "./testing/pgbouncer.ts";
@@ -94,9 +94,7 @@ describeWithServer("the recipe's programs", (server) => {
     const [, reply] = /--reply '(.*)'/.exec(
       readFileSync(chapter, "utf8"),
     );
-    expect(
-      Object.values(outcomes(await probe({ client, reply }))),
-    ).toEqual(Array(9).fill("no violation seen"));
+    expect(passed(await probe({ client, reply }))).toBe(13);
     expect(await column(pending)).toEqual([]);
   });
 

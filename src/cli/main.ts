@@ -4,7 +4,7 @@ import { addBuildCommand } from "./build-command.ts";
 import { reportFailure, withoutPasswords } from "./failure.ts";
 import { addInitCommand } from "./init-command.ts";
 import { failOnLostOutput } from "./output.ts";
-import { addProbeCommand } from "./probe-command.ts";
+import { defineProbeCommand } from "./probe-command.ts";
 import { addSimulatorCommands } from "./simulator/commands.ts";
 import { addVerifyCommand } from "./verify-command.ts";
 import { addWatchCommand } from "./watch-command.ts";
@@ -29,8 +29,8 @@ Examples:
   lost-reply probe --client ./pay    lose the replies of your own code
 
 Exit codes: 0 success; 1 a chapter failed, a result differs or a violation was
-found; 2 wrong usage; 3 no answer: a search stopped at its limit, or verify
-could not confirm the whole file.`,
+found; 2 wrong usage; 3 no answer: a search stopped at its limit, a probe is
+unresolved, or verify could not confirm the whole file.`,
   );
 
 addBuildCommand(program);
@@ -38,6 +38,6 @@ addVerifyCommand(program);
 addWatchCommand(program);
 addInitCommand(program);
 addSimulatorCommands(program);
-addProbeCommand(program);
+defineProbeCommand(program.command("probe"));
 failOnLostOutput();
 await program.parseAsync().catch(reportFailure);

@@ -1,18 +1,20 @@
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
+import { compiledDir } from "../common/sources.js";
 import { probe } from "../probe/index.ts";
-import { outcomes } from "../probe/testing/endpoints.ts";
+import { outcomes, passed } from "../probe/testing/endpoints.ts";
 import { withService } from "../simulator/real/service/serve.ts";
 import { scratchDir } from "../simulator/testing/host.ts";
 import { runCommand, startCommand } from "./testing/command.ts";
 
 const bin = fileURLToPath(new URL("./bin.js", import.meta.url));
-const curl = (key) => `curl -fsS -H "Idempotency-Key: ${key}" -d 5 "$LOST_REPLY_URL"`;
+const curl = (key) => `curl -fsS -m 2 -H "Idempotency-Key: ${key}" -d 5 "$LOST_REPLY_URL"`;
 
 function warehouse(file) {
   return {
@@ -34,7 +36,7 @@ test("serve passes every trial", async () => {
   const server = `'${process.execPath}' '${bin}' serve --port $PORT --db '${file}'`;
   const url = "http://localhost:{port}/reservations";
   const result = await probe({ url, server, ...warehouse(file) });
-  expect(Object.values(outcomes(result))).toEqual(Array(10).fill("no violation seen"));
+  expect(passed(result)).toBe(10);
 }, 300_000);
 
 test("serve --no-dedup is caught", async () => {
@@ -61,7 +63,7 @@ test("it exits 0 with progress, and 1 with a story, and its client uses no proxy
   const run = (...words) => runCommand(["probe", "--client", ...words], scratchDir(), env);
   const sound = await run(curl("$LOST_REPLY_INTENT"), "--json");
   expect([sound.code, JSON.parse(sound.stdout).verdict]).toEqual([0, "no violation seen"]);
-  expect(sound.stderr).toContain("[4/9] The reply is lost");
+  expect(sound.stderr).toContain("[4/15] The reply is lost");
 
   const broken = await run(curl("s3cret-$$"), "--only", "lost-reply");
   expect(broken.code).toBe(1);
@@ -70,6 +72,27 @@ test("it exits 0 with progress, and 1 with a story, and its client uses no proxy
   );
   expect(broken.stdout).toContain("Read the chapter");
   expect(broken.stdout).not.toContain("s3cret");
+});
+
+test("the single file needs nothing installed, and exits 3 when it is unresolved", async () => {
+  const dir = scratchDir();
+  copyFileSync(join(compiledDir, "lost-reply-probe.mjs"), join(dir, "probe.mjs"));
+  const client = `mkdir "$LOST_REPLY_INTENT" && ${curl("k$$")}`;
+  const words = ["probe.mjs", "--client", client, "--only", "lost-reply", "--timeout", "3"];
+  const { status, stdout } = spawnSync(process.execPath, words, { cwd: dir, encoding: "utf8" });
+  expect([status, stdout]).toEqual([3, expect.stringContaining("Not a pass")]);
+});
+
+test("the single file's client ends when the probe is killed", async () => {
+  const cwd = scratchDir();
+  const client = "echo $$ >next; mv next pid; exec sleep 600";
+  const file = join(compiledDir, "lost-reply-probe.mjs");
+  const child = spawn(process.execPath, [file, "--client", client], { cwd });
+  await expect.poll(() => existsSync(join(cwd, "pid")), { timeout: 60_000 }).toBe(true);
+  child.kill("SIGKILL");
+  const pid = readFileSync(join(cwd, "pid"), "utf8").trim();
+  const state = () => String(spawnSync("ps", ["-o", "stat=", "-p", pid]).stdout).trim();
+  await expect.poll(state, { timeout: 60_000 }).toMatch(/^(Z.*)?$/);
 });
 
 test.each([

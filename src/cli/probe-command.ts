@@ -9,24 +9,30 @@ const HELP = `
 The probe causes real effects: point it at a test database. {key} in --url, --data
 or --header stands for the idempotency key. Without it, the key is sent as the
 Idempotency-Key header. A client gets LOST_REPLY_URL and LOST_REPLY_INTENT, and
-claims success by exiting with 0.
+claims success by exiting with 0. Code that the probe starts must take its
+database's address from DATABASE_URL, or from {database} in its command.
 
 Examples:
   lost-reply probe --url http://127.0.0.1:3000/charges --data '{"amount":5}' \\
     --count 'psql -Atc "select count(*) from charges"'
   lost-reply probe --client 'node pay.js' --reply '201 {"outcome":"reserved"}'
 
-Exit codes: 0 no violation seen, or unresolved; 1 a violation; 2 wrong usage, or
-your code could not be measured (the message says why).`;
+Exit codes: 0 no violation seen; 1 a violation; 2 wrong usage, or your code could
+not be measured (the message says why); 3 unresolved, which is not a pass.`;
 
-export function addProbeCommand(program: Command): void {
+/** Makes `command` the probe. It is a subcommand of lost-reply, and also a program of its own. */
+export function defineProbeCommand(command: Command): void {
   const another = (line: string, earlier: string[] = []): string[] => [...earlier, line];
-  program
-    .command("probe")
+  command
     .description("lose replies on purpose, to test your own HTTP endpoint or client")
     .option("--url <url>", "the endpoint, on this machine")
     .option("--count <command>", "prints the number of effects so far")
     .option("--server <command>", "starts the endpoint on PORT, which is {port} in --url")
+    .option(
+      "--database <url>",
+      "stop your code at each answer of this database (default: a local DATABASE_URL)",
+    )
+    .option("--mcp <tool>", "call this MCP tool, with --data as its arguments")
     .option("-d, --data <body>", "the request's body, or @file; several are joined with &", another)
     .option("-H, --header <line>", 'a header, as "Name: value"; may be repeated', another)
     .option("-X, --method <name>", "the request's method (default: POST)")
@@ -65,7 +71,7 @@ async function probeCommand({ json, ...flags }: Flags): Promise<void> {
   endProgress();
   const columns = process.stdout.columns || undefined;
   console.log(json ? JSON.stringify(result, null, 2) : describeResult(result, { columns }));
-  process.exitCode = result.verdict === "violation" ? 1 : 0;
+  process.exitCode = { "no violation seen": 0, violation: 1, unresolved: 3 }[result.verdict];
 }
 
 function textOf(given: string, flag: string): string {

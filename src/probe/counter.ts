@@ -6,6 +6,8 @@ const LEAST_FINAL_QUIET_MS = 2000;
 
 /** Divides the count of effects among the rounds, so that every effect belongs to one of them. */
 export interface Counter {
+  /** How long the count must be still before a round is over. */
+  readonly quietMs: number;
   /** The effects of this round so far. */
   soFar(): Promise<number>;
   /** The same, once there are `least`, or the time is up. */
@@ -19,6 +21,7 @@ export function exactCounter(read: () => number): Counter {
   let base = read();
   const soFar = async (): Promise<number> => read() - base;
   return {
+    quietMs: 0,
     soFar,
     reach: soFar,
     async settle() {
@@ -37,6 +40,7 @@ export class WatchingCounter implements Counter {
   #base = 0;
   #latest = 0;
   #longestLagMs = 0;
+  #hasWaitedInVain = false;
 
   constructor(read: () => Promise<number>, limits: Limits) {
     this.#read = read;
@@ -76,29 +80,32 @@ export class WatchingCounter implements Counter {
 
   async reach(least: number): Promise<number> {
     const start = performance.now();
-    await poll(async () => {
+    // An effect that never came is already a violation, so the whole time is spent only once.
+    const timeoutMs = this.#hasWaitedInVain ? 4 * this.quietMs : this.#limits.timeoutMs;
+    const hasCome = async (): Promise<boolean> => {
       const lagMs = performance.now() - start;
       if ((await this.soFar()) < least) return false;
       this.#longestLagMs = Math.max(this.#longestLagMs, lagMs);
       return true;
-    }, this.#limits);
+    };
+    if (!(await poll(hasCome, { ...this.#limits, timeoutMs }))) this.#hasWaitedInVain = true;
     return this.#latest - this.#base;
   }
 
   async settle(least: number): Promise<number> {
     await this.reach(least);
-    return this.#waitUntilStill(this.#quietMs);
+    return this.#waitUntilStill(this.quietMs);
   }
 
   /** The effects that land after the last round, which no later round would notice. */
   lateEffects(): Promise<number> {
-    return this.#waitUntilStill(Math.max(LEAST_FINAL_QUIET_MS, 2 * this.#quietMs));
+    return this.#waitUntilStill(Math.max(LEAST_FINAL_QUIET_MS, 2 * this.quietMs));
   }
 
   /**
    * Nothing tells us that the last effect has landed. So wait twice as long as an effect has taken.
    */
-  get #quietMs(): number {
+  get quietMs(): number {
     return Math.max(LEAST_QUIET_MS, 2 * (this.usualRequestMs + this.#longestLagMs));
   }
 

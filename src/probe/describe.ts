@@ -19,8 +19,7 @@ export function describeResult(
   { subject, trials }: ProbeResult,
   { columns = COLUMNS } = {},
 ): string {
-  const explanations = trials.map((trial) => explain(trial, subject));
-  const blocks = [trials.map(lineOf), ...explanations, summarise(trials)];
+  const blocks = [...explainEachCause(trials, subject), trials.map(lineOf), ...summarise(trials)];
   return blocks
     .filter((lines) => lines.length > 0)
     .map((lines) =>
@@ -38,21 +37,29 @@ function lineOf(trial: TrialResult): string {
   const verdict = word.padEnd("no violation seen".length);
   if (trial.outcome === "not run") return `${verdict}         ${trial.name} (${trial.reason})`;
   const expected = trial.expected === 1 ? "" : ` (N should be ${trial.expected})`;
-  return `${verdict}  N = ${trial.effects}  ${trial.name}${expected}`;
+  const steps = trial.steps ? ` (${count(trial.steps, "step")})` : "";
+  return `${verdict}  N = ${trial.effects}  ${trial.name}${expected}${steps}`;
 }
 
-function explain(trial: TrialResult, subject: Subject): string[] {
-  if (trial.outcome === "not run" || !isViolation(trial.outcome)) return [];
-  const { outcome, name, title, story, effects, expected, cause, chapter } = trial;
-  const counted = `${count(effects, "effect")}, and ${expected} expected`;
-  const what = headlines[subject][outcome] ?? counted;
-  return [
-    `${outcome.toUpperCase()} in "${name}": ${what}`,
-    `  ${title}:`,
-    numbered(story),
-    `  Likely cause: ${cause}`,
-    `  Read the chapter "${chapter}".`,
-  ];
+/** One story for each cause. Several nearly equal ones would hide that it is one. */
+function explainEachCause(trials: readonly TrialResult[], subject: Subject): string[][] {
+  const found = trials.flatMap((trial) => ("cause" in trial ? trial : []));
+  return found.flatMap((trial) => {
+    const { outcome, name, title, story, effects, expected, cause, chapter } = trial;
+    const [first, ...others] = found.filter((other) => other.cause === cause);
+    if (first !== trial || !isViolation(outcome)) return [];
+    const counted = `${count(effects, "effect")}, and ${expected} expected`;
+    const names = others.map((other) => other.name).join(", ");
+    const lines = [
+      `${outcome.toUpperCase()} in "${name}": ${headlines[subject][outcome] ?? counted}`,
+      `  ${title}:`,
+      numbered(story),
+      `  Likely cause: ${cause}`,
+      ...(names ? [`  It also shows in: ${names}.`] : []),
+      `  Read the chapter "${chapter}".`,
+    ];
+    return [lines];
+  });
 }
 
 /** Breaks before a note in brackets, or else at the last space that fits. */
@@ -63,7 +70,8 @@ function wrap(line: string, columns: number): string {
   return `${line.slice(0, cut).trimEnd()}\n${wrap(INDENT + line.slice(cut + 1), columns)}`;
 }
 
-function summarise(trials: readonly TrialResult[]): string[] {
+/** What was not seen, and then the verdict. */
+function summarise(trials: readonly TrialResult[]): string[][] {
   const having = (test: (outcome: string) => boolean): number =>
     trials.filter(({ outcome }) => test(outcome)).length;
   const found = having(isViolation);
@@ -71,18 +79,13 @@ function summarise(trials: readonly TrialResult[]): string[] {
   const unresolved = having((outcome) => outcome === "unresolved");
   const run = count(trials.length - skipped, "trial");
   const verdict = found === 0 ? "No violation seen" : count(found, "violation");
-  return [
+  const notes = new Set(trials.flatMap((trial) => ("note" in trial && trial.note) || []));
+  if (trials.some(({ name, outcome }) => name === "db-kill" && outcome === "not run")) {
+    notes.add("A gap between two commits was not tested.");
+  }
+  const total =
     found === 0 && unresolved > 0
       ? `Not a pass: ${unresolved} of ${run} unresolved, with no violation seen.`
-      : `${verdict} in ${run}.`,
-    ...(found > 1 ? ["Start with the first, which may cause the others."] : []),
-    ...(unresolved
-      ? [
-          "Unresolved means that the client never claimed success.",
-          "If it retries later, raise --timeout: that retry was not tested.",
-          "If it never retries by design, lower --timeout to save time.",
-        ]
-      : []),
-    ...(skipped ? [`${skipped} could not be run.`] : []),
-  ];
+      : `${verdict} in ${run}.`;
+  return [[...notes], [skipped ? `${total} ${skipped} could not be run.` : total]];
 }

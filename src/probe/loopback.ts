@@ -9,9 +9,8 @@ import { demand } from "./options.ts";
 export function loopbackUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   demand(url?.protocol === "http:", "--url must be an address such as http://127.0.0.1:3000/pay.");
-  const { hostname } = url;
   demand(
-    ["localhost", "[::1]"].includes(hostname) || (isIPv4(hostname) && hostname.startsWith("127.")),
+    isLoopback(url.hostname),
     "--url must be on this machine (127.0.0.1, localhost or [::1]), because the probe causes real effects.",
   );
   demand(
@@ -19,6 +18,12 @@ export function loopbackUrl(text: string): URL {
     "In the name and password of --url, write % as %25.",
   );
   return url;
+}
+
+export function isLoopback(hostname: string): boolean {
+  return (
+    ["localhost", "[::1]"].includes(hostname) || (isIPv4(hostname) && hostname.startsWith("127."))
+  );
 }
 
 export function portOf(url: URL): number {
@@ -42,8 +47,11 @@ export function connectTo(url: URL): Socket {
   });
 }
 
-export async function isListening(url: URL): Promise<boolean> {
-  const socket = connectTo(url);
+export function isListening(url: URL): Promise<boolean> {
+  return canConnect(connectTo(url));
+}
+
+export function canConnect(socket: Socket): Promise<boolean> {
   return once(socket, "connect")
     .then(
       () => true,

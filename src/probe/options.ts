@@ -6,11 +6,15 @@ type Awaitable<T> = T | Promise<T>;
 /** Gives the number of effects so far. */
 export type CountFunction = (given: { port: number }) => Awaitable<number | bigint | string>;
 /** Starts the endpoint on the port, and gives a function that ends it as abruptly as it can. */
-export type ServerFunction = (given: { port: number }) => Awaitable<() => unknown>;
+export type ServerFunction = (given: {
+  port: number;
+  database?: string;
+}) => Awaitable<() => unknown>;
 /** Claims success by returning, and fails by throwing. It must end when `signal` aborts. */
 export type ClientFunction = (given: {
   url: string;
   intent: string;
+  database?: string;
   signal: AbortSignal;
 }) => Promise<unknown>;
 
@@ -23,6 +27,10 @@ export interface ProbeOptions {
   readonly count?: string | CountFunction;
   readonly server?: string | ServerFunction;
   readonly client?: string | ClientFunction;
+  /** The URL of the subject's database. The subject gets the address of a relay in its place. */
+  readonly database?: string;
+  /** The MCP tool to call, with `data` as its arguments. */
+  readonly mcp?: string;
   /** The status and JSON body with which the probe's own endpoint answers a client. */
   readonly reply?: string;
   readonly method?: string;
@@ -41,12 +49,22 @@ export interface ProbeOptions {
 }
 
 /** After a kill, an endpoint or a client may wait for a lease to end. 30 s is a common one. */
-export const DEFAULT_TIMEOUT_SECONDS = 60;
+export const DEFAULT_TIMEOUT_SECONDS = 40;
 const MAX_TIMEOUT_SECONDS = 3600;
 
 const commands = ["count", "server", "client"] as const;
-const texts = ["url", "reply", "method", "data", "otherData", "only", "log"] as const;
-const ofRequest = ["method", "data", "header", "otherData", "otherHeader"] as const;
+const texts = [
+  "url",
+  "database",
+  "mcp",
+  "reply",
+  "method",
+  "data",
+  "otherData",
+  "only",
+  "log",
+] as const;
+const ofRequest = ["mcp", "method", "data", "header", "otherData", "otherHeader"] as const;
 
 export function checkOptions(options: ProbeOptions): void {
   const others = ["timeout", "signal", "onProgress"];
@@ -72,6 +90,10 @@ export function checkOptions(options: ProbeOptions): void {
     demand(!has("client"), `${flagOf(name)} cannot go with --client, which makes the requests.`);
   }
   demand(!has("reply") || !has("url"), "--reply cannot go with --url, which gives the answers.");
+  demand(
+    !has("database") || has("server") || has("client"),
+    "--database needs --server or --client, because the probe must start your code with another address.",
+  );
   const timeout = timeoutOf(options);
   demand(
     typeof timeout === "number" && timeout > 0 && timeout <= MAX_TIMEOUT_SECONDS,

@@ -7,11 +7,16 @@ import { startGateway } from "./client/gateway.ts";
 import { Intents } from "./client/intents.ts";
 import type { Client } from "./client/round.ts";
 import { standIn } from "./client/stand-in.ts";
+import type { Deliver } from "./client/traffic.ts";
 import { clientTrials } from "./client/trials.ts";
+import { isWrite } from "./client/writes.ts";
 import { WatchingCounter } from "./counter.ts";
+import { openDatabase } from "./database/open.ts";
+import type { DatabaseSteps } from "./database/steps.ts";
+import { mcpSender } from "./endpoint/mcp.ts";
 import { requestMaker } from "./endpoint/requests.ts";
 import { endpointTrials } from "./endpoint/trials.ts";
-import { type Answer, type Request, send } from "./http.ts";
+import { type Request, send } from "./http.ts";
 import type { Limits } from "./limits.ts";
 import { freePort, loopbackUrl, portOf } from "./loopback.ts";
 import { checkOptions, demand, type ProbeOptions, timeoutOf } from "./options.ts";
@@ -34,12 +39,19 @@ export async function probe(options: ProbeOptions): Promise<ProbeResult> {
   const fail = (error: unknown): void => ending.abort(error);
   const url = loopbackUrl(address);
   const { count, client } = options;
-  const server = options.server ? new Server(options.server, url, limits, fail) : undefined;
-  const counter = count
-    ? new WatchingCounter(() => readCount(count, portOf(url), limits), limits)
-    : undefined;
-  const run: Run = { options, address, url, limits, fail, server, counter };
+  let server: Server | undefined;
   try {
+    const database = await openDatabase(options, signal);
+    // Only the subject goes through the relay. With --client, that is not the server.
+    const serverDatabase = client ? options.database : database?.relay.url;
+    server = options.server
+      ? new Server(options.server, url, limits, fail, serverDatabase)
+      : undefined;
+    const counter = count
+      ? new WatchingCounter(() => readCount(count, portOf(url), limits, options.database), limits)
+      : undefined;
+    const given = { ...options, database: database?.relay.url };
+    const run: Run = { options: given, address, url, limits, fail, server, counter, database };
     const trials = await (client ? probeClient(run, client) : probeEndpoint(run));
     return { subject: client ? "client" : "endpoint", verdict: verdictOf(trials), trials };
   } catch (error) {
@@ -59,6 +71,7 @@ interface Run {
   readonly fail: (error: unknown) => void;
   readonly server?: Server;
   readonly counter?: WatchingCounter;
+  readonly database?: DatabaseSteps;
 }
 
 async function addressOf({ url = `http://${LOOPBACK}`, server }: ProbeOptions): Promise<string> {
@@ -68,28 +81,36 @@ async function addressOf({ url = `http://${LOOPBACK}`, server }: ProbeOptions): 
 }
 
 async function probeEndpoint(run: Run): Promise<TrialResult[]> {
-  const { options, address, limits, server, counter } = run;
+  const { options, address, limits, server, counter, database } = run;
   assert(counter, "checkOptions lets no --url through without --count.");
   const makeRequest = requestMaker(address, options);
   const trials = chooseTrials(endpointTrials, options, counter);
   await server?.start();
   await counter.start();
-  return runTrials(trials, { makeRequest, counter, server, limits }, options);
+  const sender = options.mcp
+    ? mcpSender(options.mcp, limits)
+    : (request: Request) => send(request, limits);
+  return runTrials(
+    trials,
+    { makeRequest, send: sender, counter, server, database, limits },
+    options,
+  );
 }
 
 async function probeClient(
   run: Run,
   program: NonNullable<ProbeOptions["client"]>,
 ): Promise<TrialResult[]> {
-  const { options, url, limits, fail, server, counter } = run;
+  const { options, url, limits, fail, server, counter, database } = run;
   const trials = chooseTrials(clientTrials, options, counter);
   await server?.start();
   await counter?.start();
-  const deliver = async (request: Request): Promise<Answer | undefined> => {
+  const deliver: Deliver = (request, onPart) => {
     const start = performance.now();
-    const answer = await send(request, limits).answer;
-    counter?.noteRequest(performance.now() - start);
-    return answer;
+    const exchange = send(request, limits, onPart);
+    const note = (): void => counter?.noteRequest(performance.now() - start);
+    if (isWrite(request)) exchange.answer.then(note, () => {});
+    return exchange;
   };
   const endpoint = counter ? { deliver, counter } : standIn(options.reply);
   const gateway = await startGateway(url, fail);
@@ -104,9 +125,10 @@ async function probeClient(
     ...endpoint,
     limits,
     intents: new Intents(),
-    neverRetried: new Set(),
+    patience: limits,
+    database,
     showWait: (words) => onProgress(words, ...step),
-    usual: { writes: 0, ms: 0 },
+    usual: { writes: 0, successes: 0, ms: 0 },
   };
   return runTrials(trials, client, { ...options, onProgress }).finally(gateway.close);
 }

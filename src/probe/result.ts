@@ -14,12 +14,18 @@ export interface Finding extends Partial<Explanation> {
   readonly effects: number;
   readonly expected: number;
   readonly story: readonly string[];
+  /** What the trial was meant to show, and did not. */
+  readonly note?: string;
+  /** At how many answers of the database the subject was stopped, with no violation. */
+  readonly steps?: number;
 }
 
-export type TrialResult = { readonly name: string; readonly title: string } & (
-  | Finding
-  | { readonly outcome: "not run"; readonly reason: string }
-);
+export interface NotRun {
+  readonly outcome: "not run";
+  readonly reason: string;
+}
+
+export type TrialResult = { readonly name: string; readonly title: string } & (Finding | NotRun);
 
 export interface ProbeResult {
   readonly subject: "endpoint" | "client";

@@ -4,7 +4,7 @@ import { logAndExplain } from "./cannot-measure.ts";
 import { chapters } from "./chapters.ts";
 import type { WatchingCounter } from "./counter.ts";
 import { demand, flagOf, type ProbeOptions } from "./options.ts";
-import { type Finding, isViolation, type TrialResult } from "./result.ts";
+import { type Explanation, type Finding, isViolation, type TrialResult } from "./result.ts";
 import type { Trial } from "./trial.ts";
 
 /** The clean trial comes first and the watch for late effects last, whatever `--only` says. */
@@ -40,8 +40,9 @@ export async function runTrials<Subject>(
   options: ProbeOptions,
 ): Promise<TrialResult[]> {
   const results: TrialResult[] = [];
+  const knownCauses = new Map<string, Partial<Explanation>>();
   let whyStopped: string | undefined;
-  for (const { name, title, needs, mustPassFirst, run } of trials) {
+  for (const { name, title, needs, mustPassFirst, explainsLater, run } of trials) {
     const isLacking = needs && options[needs] === undefined;
     const reason = isLacking ? `needs ${flagOf(needs)}` : whyStopped;
     if (reason) {
@@ -51,7 +52,11 @@ export async function runTrials<Subject>(
     options.onProgress?.(title, results.length + 1, trials.length);
     try {
       const finding = await run(subject);
-      results.push({ name, title, ...finding });
+      const known = knownCauses.get(finding.outcome);
+      results.push({ name, title, ...finding, ...known });
+      if (explainsLater && !known && "cause" in finding) {
+        knownCauses.set(finding.outcome, { cause: finding.cause, chapter: finding.chapter });
+      }
       if (mustPassFirst && isViolation(finding.outcome)) whyStopped = `"${name}" must pass first`;
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;

@@ -1,5 +1,5 @@
 import type { ProbeOptions } from "./options.ts";
-import { type Finding, isViolation } from "./result.ts";
+import { type Finding, isViolation, type NotRun } from "./result.ts";
 
 export interface Trial<Subject> {
   readonly name: string;
@@ -8,7 +8,9 @@ export interface Trial<Subject> {
   readonly needs?: keyof ProbeOptions;
   /** Later trials rely on what this one tests, so a violation ends the run. */
   readonly mustPassFirst?: boolean;
-  run(subject: Subject): Promise<Finding>;
+  /** Its fault also shows in later trials, so the same violation there gets the same cause. */
+  readonly explainsLater?: boolean;
+  run(subject: Subject): Promise<Finding | NotRun>;
 }
 
 /** Runs a round for each case until one shows a violation, and gives the worst finding. */
@@ -20,7 +22,8 @@ export async function worstOf<Case>(
   for (const given of cases) {
     const finding = await round(given);
     if (isViolation(finding.outcome)) return finding;
-    if (!worst || finding.outcome === "unresolved") worst = finding;
+    const isWorse = finding.outcome === "unresolved" || (finding.note && !worst?.note);
+    if (!worst || isWorse) worst = finding;
   }
   if (!worst) throw new Error("A trial needs at least one round.");
   return worst;

@@ -17,6 +17,7 @@ import {
 import { portablePath } from "../../report/base/paths.ts";
 import { hashInput } from "../../report/results/inputs.ts";
 import { prebuiltVega } from "./prebuilt-vega.ts";
+import { standaloneProbe } from "./standalone-probe.ts";
 
 const entryPoints = {
   main: "src/cli/main.ts",
@@ -80,6 +81,7 @@ async function bundles(): Promise<[name: string, text: string][]> {
       format: "cjs",
       outExtension: { ".js": ".cjs" },
     }),
+    standaloneProbe(),
   ]);
   return results
     .flatMap(({ outputFiles }) => outputFiles)

@@ -5,7 +5,7 @@ import { mkdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Writable } from "node:stream";
-import { sourceDir } from "../sources.js";
+import { janitorArguments } from "./janitor-arguments.ts";
 
 /** What must still happen if this process dies. Paths are absolute. */
 export interface Duty {
@@ -30,10 +30,9 @@ export function entrust(duty: Duty): () => void {
 }
 
 function startJanitor(): Writable {
-  const program = join(sourceDir, "common/processes/janitor-process.js");
   // Detached, so that a signal for our process group spares it.
-  const child = spawn(process.execPath, [program], {
-    cwd: dirname(program),
+  const child = spawn(process.execPath, janitorArguments, {
+    cwd: dirname(process.execPath),
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
     windowsHide: true,

@@ -3,7 +3,8 @@ import type { Explanation } from "../result.ts";
 
 const { outbox, receipts, time } = chapters;
 
-export const EMPTY_OUTBOX = "Empty the client's outbox, and run the probe again.";
+export const OLD_ROWS =
+  "One may be from an old row in the client's outbox. Put LOST_REPLY_INTENT into each write, so that the probe can tell.";
 export const GIVE_URL = "Give your endpoint with --url and --count.";
 
 export const causes = {
@@ -16,6 +17,21 @@ export const causes = {
     cause:
       "The key changed between attempts. Derive it from the intent's id, or store it before the first attempt. A key that is only in memory dies with the process.",
     chapter: receipts,
+  },
+  changedRequest: {
+    cause:
+      "The request changed between attempts, and had no Idempotency-Key header. If the key is in the body, derive it from the intent's id, and not from a run or a tool call.",
+    chapter: receipts,
+  },
+  sentTwice: {
+    cause:
+      "The client sends its request twice with no fault at all. Perhaps a step runs again when a workflow resumes. Give both the same key. If the second write has no effect, test with --url.",
+    chapter: receipts,
+  },
+  endsNormally: {
+    cause:
+      "The client ends normally when its attempts run out, as an agent's loop does. Exit with 0 only if the endpoint answered with a success.",
+    chapter: outbox,
   },
   changedBody: {
     cause:
@@ -47,9 +63,3 @@ export const causes = {
     chapter: time,
   },
 } satisfies Record<string, Explanation>;
-
-/** `keys` are those of the attempts at one request. */
-export function causeOfDuplicate(keys: readonly (string | undefined)[]): Explanation {
-  if (keys.includes(undefined)) return causes.noKey;
-  return new Set(keys).size > 1 ? causes.changedKey : causes.endpointForgot;
-}

@@ -48,29 +48,22 @@ describe.concurrent.each([
     expect(result.trials[1].story.join()).toContain("key 1. The endpoint gave 20");
   });
 
-  test.each([
-    ["in-progress", named],
-    ["in-progress", random],
-    ["kill", named],
-    ["kill", random],
-  ])("is only unresolved when a round of %s leaves a row (%#)", async (only, keyOf) => {
-    const result = await run(outbox({ keyOf, waits: true }), only);
-    expect(findings(result)).toEqual({ [only]: "unresolved" });
-    expect(result.trials[1].story.join()).toContain("for an earlier intent");
-  });
-
-  test("cannot be measured when an old key says nothing of its intent", async () => {
-    const client = outbox({ keyOf: random, old: [random()], dueAt: 3 });
-    await expect(run(client, "lost-reply")).rejects.toThrow("Empty the client's outbox");
-  });
-
-  test.each([[[2, 3]], [[2, 4]], [[2, 3, 4, 5, 6]], [[3, 5]], [[3, 6, 9]]])(
-    "is not blamed for old random keys that come due in runs %j",
-    async (dueAt) => {
-      const client = outbox({ keyOf: random, old: dueAt.map(random), dueAt });
-      await expect(run(client, "lost-reply")).rejects.toThrow("Empty the client's outbox");
+  test.each(["in-progress", "kill"])(
+    "is only unresolved when a round of %s leaves a row",
+    async (only) => {
+      const result = await run(outbox({ waits: true }), only);
+      expect(findings(result)).toEqual({ [only]: "unresolved" });
+      expect(result.trials[1].story.join()).toContain("for an earlier intent");
     },
   );
+
+  test.each([
+    ["a round", { waits: true }],
+    ["an earlier run", { old: [random()] }],
+  ])("cannot be measured when %s leaves a row that holds no intent", async (_name, options) => {
+    const client = outbox({ keyOf: random, ...options });
+    await expect(run(client, "in-progress")).rejects.toThrow("Put LOST_REPLY_INTENT");
+  });
 
   test("is caught at once if two keys hold the intent, though that happens only once", async () => {
     let changes = 0;
@@ -114,14 +107,9 @@ describe.concurrent.each([
     expect(findings(await run({ old: ofEarlierRun(), dueAt: 2 }, "lost-reply"))).toEqual({});
   });
 
-  test.each([named, random])("is only unresolved when a round leaves a row (%#)", async (keyOf) => {
-    const result = await run({ keyOf, waits: true }, "in-progress");
+  test("is only unresolved when a round leaves a row", async () => {
+    const result = await run({ waits: true }, "in-progress");
     expect(findings(result)).toEqual({ "in-progress": "unresolved" });
-  });
-
-  test("cannot be measured with an old random key", async () => {
-    const options = { keyOf: random, old: [random()], dueAt: 2 };
-    await expect(run(options, "lost-reply")).rejects.toThrow("Empty the client's outbox");
   });
 
   test("is caught if its key changes", async () => {

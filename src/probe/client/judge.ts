@@ -1,14 +1,10 @@
 // From what a round showed to its finding, or to the reason why it proves nothing.
-import { meaningOf } from "../http.ts";
+import { isSuccess } from "../answer.ts";
+import type { Request } from "../http.ts";
 import type { Explanation, Finding, Violation } from "../result.ts";
-import { causeOfDuplicate, causes, EMPTY_OUTBOX, GIVE_URL } from "./causes.ts";
+import { causes, GIVE_URL, OLD_ROWS } from "./causes.ts";
 import type { Claim, Round } from "./round.ts";
-import { hasChangedBody, identityOf, intentsIn, isKeyedByPath, keyOf, routeOf } from "./writes.ts";
-
-export interface ClientFinding extends Finding {
-  /** A duplicate whose second effect may have come from an old row in the client's outbox. */
-  readonly mayBeOldRow?: boolean;
-}
+import { hasChangedBody, haveOneBody, isKeyedByPath, keyOf, routeOf } from "./writes.ts";
 
 /** Ends the round. `position` is that of the write which the trial was about. */
 export async function judge(
@@ -16,14 +12,14 @@ export async function judge(
   claims: Claim[],
   position: number,
   ifLost: Explanation = causes.claimedTooSoon,
-): Promise<ClientFinding> {
+): Promise<Finding> {
   const { traffic, client } = round;
   await traffic.allAnswered();
   const isClaimed = claims.includes("success");
-  const isAccepted = traffic.successes >= client.usual.writes;
-  const effects = await client.counter.settle(isClaimed || isAccepted ? 1 : 0);
-  if (!isClaimed) client.intents.leaveUnfinished(round.intent, effects);
+  const effects = await client.counter.settle(round.isEffectDue(isClaimed) ? 1 : 0);
+  if (effects > 0) client.intents.applied.add(round.intent);
   if (effects > 1) return duplicate(round, effects, position);
+  client.intents.hasUnfinished ||= !isClaimed;
   if (effects === 1 && round.hasPassedOldRow && traffic.delivered.length === 0) {
     // No write for this intent arrived, so the effect is the earlier intent's second one.
     return { ...violation(round, "duplicate", effects, causes.oldRowAppliedAgain), expected: 0 };
@@ -31,23 +27,26 @@ export async function judge(
   if (isClaimed && effects === 0) return violation(round, "lost", effects, ifLost);
   const isStuck = claims.includes("never ended");
   if (round.hasRefusedOldRow && (isStuck || traffic.writes.length === 0)) {
-    throw round.cannotMeasure(`The client may be waiting for an earlier intent. ${EMPTY_OUTBOX}`);
+    throw round.cannotMeasure("The client may be waiting for an earlier intent. Empty its outbox.");
   }
   // A real endpoint may ignore the part that changed. Then it accepts the retry, and all is well.
   // A client may also take the refusal for a success, so its claim does not settle this.
-  const isRefused = isClaimed
-    ? meaningOf(traffic.answers.at(-1)) !== "success"
-    : traffic.successes < traffic.answers.length;
+  const hasFailure = traffic.successes < traffic.answers.length;
+  const isRefused = isClaimed ? !isSuccess(traffic.answers.at(-1)) : hasFailure;
   if ((client.ownReply || isRefused) && hasChangedBody(traffic.delivered)) {
     return violation(round, "mismatch", effects, causes.changedBody);
   }
   if (isStuck) return violation(round, "stuck", effects, causes.neverEnds);
-  if (traffic.writes.length === 0) throw round.cannotMeasure("The client sent nothing.");
-  if (effects === 0 && traffic.answers.some((answer) => meaningOf(answer) !== "success")) {
+  if (effects === 0 && hasFailure) {
     throw round.cannotMeasure("The endpoint no longer applies the client's requests.");
   }
-  const outcome = isClaimed ? "no violation seen" : "unresolved";
-  return { outcome, effects, expected: 1, story: traffic.story };
+  const seen = { effects, expected: 1, story: traffic.story };
+  if (isClaimed || claims.includes("stopped")) {
+    return { outcome: "no violation seen", ...seen, ...(round.note && { note: round.note }) };
+  }
+  const note =
+    "The client never claimed success. If it retries later, raise --timeout, because that retry was not tested. If it never retries by design, lower --timeout to save time.";
+  return { outcome: "unresolved", ...seen, note };
 }
 
 /** It throws if the probe's own endpoint may have caused the violation. */
@@ -69,25 +68,35 @@ export function violation(
   return { outcome, effects, expected: 1, story, ...explanation };
 }
 
-function duplicate(round: Round, effects: number, position: number): ClientFinding {
-  const { traffic, client, intent } = round;
+function duplicate(round: Round, effects: number, position: number): Finding {
+  const { traffic, client } = round;
   const { writes } = traffic;
-  const routes = new Set(writes.map(routeOf));
-  if (client.ownReply && routes.size > 1 && !writes.every(isKeyedByPath)) {
+  if (client.ownReply && new Set(writes.map(routeOf)).size > 1 && !writes.every(isKeyedByPath)) {
     throw round.cannotMeasure(
       `The client wrote to several paths, and the probe's own endpoint cannot know which of them have an effect. ${GIVE_URL}`,
     );
   }
   const attempts = traffic.attemptsAt(position);
-  const hasExtraWrite = new Set(writes.map(identityOf)).size > client.usual.writes;
-  const mayBeOldRow = hasExtraWrite && !writes.every((write) => intentsIn(write).includes(intent));
-  const [first, ...later] = attempts.map(identityOf);
-  if (mayBeOldRow && later.some((id) => id === first) && later.some((id) => id !== first)) {
+  const isMarked = round.allHoldIntent(attempts);
+  if (client.ownReply && isMarked && !attempts.some(keyOf) && haveOneBody(attempts)) {
     throw round.cannotMeasure(
-      `The client retried with the same key, and also sent another key, which may be from an old row in its outbox. ${EMPTY_OUTBOX}`,
+      `The attempts were the same and held the intent, but had no Idempotency-Key header. Only your endpoint knows whether it takes the intent as a key. ${GIVE_URL}`,
     );
   }
+  if (!isMarked && client.intents.hasUnfinished) {
+    throw round.cannotMeasure(`There were ${effects} effects. ${OLD_ROWS}`);
+  }
   const isOfOldRow = round.hasPassedOldRow && attempts.length < 2;
-  const cause = isOfOldRow ? causes.oldRowAppliedAgain : causeOfDuplicate(attempts.map(keyOf));
-  return { ...violation(round, "duplicate", effects, cause), mayBeOldRow };
+  return violation(
+    round,
+    "duplicate",
+    effects,
+    isOfOldRow ? causes.oldRowAppliedAgain : causeOf(attempts),
+  );
+}
+
+function causeOf(attempts: readonly Request[]): Explanation {
+  const keys = new Set(attempts.map(keyOf));
+  if (keys.has(undefined)) return haveOneBody(attempts) ? causes.noKey : causes.changedRequest;
+  return keys.size > 1 ? causes.changedKey : causes.endpointForgot;
 }

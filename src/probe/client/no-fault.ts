@@ -1,7 +1,7 @@
-// The two trials of a client in which nothing goes wrong.
+// The trials of a client in which no request goes wrong.
 
 import type { Finding } from "../result.ts";
-import { causes, EMPTY_OUTBOX, GIVE_URL } from "./causes.ts";
+import { causes, GIVE_URL, OLD_ROWS } from "./causes.ts";
 import { judge } from "./judge.ts";
 import { type Client, Round } from "./round.ts";
 import { REPLY_EXAMPLE } from "./stand-in.ts";
@@ -13,10 +13,24 @@ const MAX_WRITES = 10;
 /** One run with no fault. It shows that the client can be measured, and what is usual for it. */
 export async function clean(client: Client): Promise<Finding> {
   const round = new Round(client);
+  const finding = await runCleanly(round);
+  if (finding.outcome !== "duplicate") return finding;
+  // Rows from before the probe started are gone in a second run. A fault of the client is not.
+  const isOwnFault =
+    round.allHoldIntent(round.traffic.writes) ||
+    (await runCleanly(new Round(client))).outcome === "duplicate";
+  if (isOwnFault) return { ...finding, ...causes.sentTwice };
+  throw round.cannotMeasure(`One run had ${finding.effects} effects. ${OLD_ROWS}`);
+}
+
+async function runCleanly(round: Round): Promise<Finding> {
+  const { client, traffic } = round;
   const start = performance.now();
   const claim = await round.runOnce();
-  const writes = round.traffic.writes.length;
-  client.usual = { writes, ms: performance.now() - start };
+  const ms = performance.now() - start;
+  await traffic.allAnswered();
+  const writes = traffic.writes.length;
+  client.usual = { writes, successes: traffic.successes, ms };
   if (claim !== "success") {
     throw round.cannotMeasure(
       `With no fault, the client must succeed. ${hintAfterFailure(round)}`.trim(),
@@ -28,10 +42,8 @@ export async function clean(client: Client): Promise<Finding> {
     );
   }
   const finding = await judge(round, [claim], 1);
-  if (finding.effects === 1) return finding;
-  throw round.cannotMeasure(
-    `One run must move the count by exactly 1, and moved it by ${finding.effects}. If the client also sent rows from an earlier run, empty its outbox. If it makes other writes, give --url and --count to say what an effect is.`,
-  );
+  if (finding.effects > 0) return finding;
+  throw round.cannotMeasure("One run must move the count by 1, and did not. Check --count.");
 }
 
 export async function secondIntent(client: Client): Promise<Finding> {
@@ -48,8 +60,18 @@ export async function secondIntent(client: Client): Promise<Finding> {
   return finding;
 }
 
+/** This equals a kill just before the client's exit, after which nobody knows of its success. */
+export async function runAgain(client: Client): Promise<Finding> {
+  const round = new Round(client);
+  const first = await supervise(round);
+  if (first !== "success") return judge(round, [first], 1);
+  round.tell("The client was run again with the same intent.");
+  return judge(round, [await supervise(round)], 1);
+}
+
 function hintAfterFailure({ client, traffic, hasRefusedOldRow }: Round): string {
-  if (hasRefusedOldRow) return `It may be waiting for an earlier intent. ${EMPTY_OUTBOX}`;
-  if (!client.ownReply || traffic.writes.length === 0) return "";
+  if (hasRefusedOldRow) return "It may be waiting for an earlier intent. Empty its outbox.";
+  if (!client.ownReply) return "";
+  if (traffic.writes.length === 0) return `If it speaks MCP, it needs a real server. ${GIVE_URL}`;
   return `The probe's own endpoint answers 200 {} by default. If the client needs another answer, give it as in ${REPLY_EXAMPLE}, or give your endpoint with --url and --count.`;
 }

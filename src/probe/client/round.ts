@@ -1,64 +1,93 @@
-import { sha256 } from "../../common/sha256.ts";
+import type { Answer } from "../answer.ts";
 import { cannotMeasure } from "../cannot-measure.ts";
 import type { Counter } from "../counter.ts";
-import type { Answer, Request } from "../http.ts";
+import type { DatabaseSteps } from "../database/steps.ts";
+import type { Request } from "../http.ts";
 import { endsWithin, type Limits, seconds } from "../limits.ts";
 import { type ClientFunction, demand } from "../options.ts";
 import { numbered } from "../story.ts";
 import { type Ending, runCommand, runFunction } from "../subjects/command.ts";
-import { type Gateway, type Handler, jsonAnswer } from "./gateway.ts";
+import { type Caller, errorAnswer, type Gateway, type Reply } from "./gateway.ts";
 import type { Intents } from "./intents.ts";
-import { type Fault, Traffic } from "./traffic.ts";
-import { isWrite } from "./writes.ts";
+import { type Deliver, type FaultFor, Traffic } from "./traffic.ts";
+import { intentsIn, isWrite } from "./writes.ts";
 
-const notNow = jsonAnswer(503, { error: { message: "The probe is testing another intent." } });
+/** 12 s by default, which is above the common timeout of 10 s. */
+const SHARE_TO_GIVE_UP = 0.3;
+
+const notNow = errorAnswer(503, "The probe is testing another intent.");
 
 export interface Client {
   readonly program: string | ClientFunction;
   readonly gateway: Gateway;
-  readonly deliver: Handler;
+  readonly deliver: Deliver;
   readonly counter: Counter;
   /** What the probe answers, if it plays the endpoint itself. */
   readonly ownReply?: Answer;
+  readonly database?: DatabaseSteps;
   readonly intents: Intents;
   readonly limits: Limits;
-  /** The failures, as `seenByClient`, after which it sent nothing for a whole timeout. */
-  readonly neverRetried: Set<string>;
+  /** How long to wait for the client to retry. `supervise` shortens it. */
+  patience: Limits;
   /** Tells the user why the trial takes long. */
   readonly showWait: (words: string) => void;
   /** What the clean run showed. */
-  usual: { writes: number; ms: number };
+  usual: { writes: number; successes: number; ms: number };
 }
 
-/** What the client said by the way it ended. "nothing" is a failure or a kill. */
-export type Claim = "success" | "nothing" | "never ended";
+/**
+ * What the client said by the way it ended. "nothing" is a failure or a kill. "stopped" means that
+ * the probe ended a client which was right to go on waiting.
+ */
+export type Claim = "success" | "nothing" | "stopped" | "never ended";
 
 /** One intent, carried out by a client that is run again when it fails. */
 export class Round {
   readonly client: Client;
   readonly traffic: Traffic;
   readonly intent: string;
-  /** A hash of every answer and kill so far. If two rounds share it, they look the same. */
-  seenByClient = "";
+  /** What the round was meant to show, and did not. */
+  note?: string;
+  /** The run that started last. */
+  running: Promise<unknown> = Promise.resolve();
   hasRefusedOldRow = false;
   hasPassedOldRow = false;
   #killer = new AbortController();
   #lastOutput = "";
+  #whyStopped: string | undefined;
 
-  constructor(client: Client, faultFor: (position: number) => Fault | undefined = () => undefined) {
+  constructor(client: Client, faultFor: FaultFor = () => undefined) {
     this.client = client;
     this.traffic = new Traffic(client.deliver, faultFor);
     this.intent = client.intents.next();
-    client.gateway.handler = async (request) => {
-      const answer = await this.#handle(request);
-      this.#noteSeen(answer ? `${answer.status} ${answer.body}` : "no answer");
-      return answer;
-    };
+    client.gateway.handler = (request, caller) => this.#handle(request, caller);
+  }
+
+  /** How long to wait for the client to give up by itself. */
+  get timeToGiveUp(): Limits {
+    const { patience } = this.client;
+    return { ...patience, timeoutMs: Math.round(patience.timeoutMs * SHARE_TO_GIVE_UP) };
+  }
+
+  /** Whether to wait for an effect. None can come from a write that never reached the endpoint. */
+  isEffectDue(isClaimed: boolean): boolean {
+    const { traffic, client } = this;
+    if (isClaimed) return traffic.delivered.length >= client.usual.writes;
+    return traffic.successes >= Math.max(1, client.usual.successes);
+  }
+
+  allHoldIntent(writes: readonly Request[]): boolean {
+    return writes.every((write) => intentsIn(write).includes(this.intent));
+  }
+
+  /** Ends a run that is right to go on waiting. `note` says what was therefore not seen. */
+  stop(note: string): void {
+    this.#whyStopped = note;
+    this.kill();
   }
 
   /** Kills the run that started last. */
   kill(): void {
-    this.#noteSeen("killed");
     this.traffic.isClientDead = true;
     this.#killer.abort();
   }
@@ -68,6 +97,11 @@ export class Round {
     if (!ending) {
       this.tell(`${who} was still running after ${seconds(this.client.limits)}.`);
       return "never ended";
+    }
+    if (this.#whyStopped && !ending.isSuccess) {
+      this.note = this.#whyStopped;
+      this.tell("The probe stopped the client.");
+      return "stopped";
     }
     const end = ending.isSuccess
       ? "which claims success"
@@ -85,23 +119,15 @@ export class Round {
     if (this.traffic.story.at(-1) !== step) this.traffic.story.push(step);
   }
 
-  #noteSeen(event: string): void {
-    this.seenByClient = sha256(this.seenByClient + event);
-  }
-
   /** A write for an earlier intent gets no fault, and is kept from moving the count. */
-  async #handle(request: Request): Promise<Answer | undefined> {
-    if (!isWrite(request)) return this.traffic.handle(request);
+  async #handle(request: Request, caller: Caller): Promise<Reply> {
     const { intents, ownReply, deliver } = this.client;
-    const oldRow = intents.oldRow(request, this.intent);
-    if (!oldRow) {
-      intents.noteSent(request, this.intent);
-      return this.traffic.handle(request);
-    }
-    if (oldRow.isApplied) {
+    const earlier = isWrite(request) && intents.earlierOne(request, this.intent);
+    if (!earlier) return this.traffic.handle(request, caller);
+    if (intents.applied.has(earlier)) {
       this.tell(`${request.method} for an earlier intent that had its effect. It was passed on.`);
       this.hasPassedOldRow = true;
-      return deliver(request);
+      return deliver(request).answer;
     }
     this.tell(`${request.method} for an earlier intent, which is not counted.`);
     this.hasRefusedOldRow ||= !ownReply;
@@ -111,14 +137,16 @@ export class Round {
   /** Undefined if it had to be stopped. */
   async #execute(): Promise<Ending | undefined> {
     const { program, gateway, limits } = this.client;
+    const database = this.client.database?.relay.url;
     const killer = new AbortController();
     this.#killer = killer;
     const signal = AbortSignal.any([killer.signal, limits.signal]);
     const [url, intent] = [gateway.url, this.intent];
     const running =
       typeof program === "string"
-        ? runCommand(program, { LOST_REPLY_URL: url, LOST_REPLY_INTENT: intent }, signal)
-        : runFunction(() => program({ url, intent, signal }));
+        ? runCommand(program, { LOST_REPLY_URL: url, LOST_REPLY_INTENT: intent }, signal, database)
+        : runFunction(() => program({ url, intent, database, signal }));
+    this.running = running;
     const isInTime = await endsWithin(running, limits);
     if (!isInTime) killer.abort();
     demand(await endsWithin(running, limits), "The client went on after its signal had aborted.");

@@ -2,9 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { describeResult, probe } from "../index.ts";
-import { commit, endpoint, findings, outcomes } from "../testing/endpoints.ts";
+import { commit, endpoint, findings, outcomes, passed } from "../testing/endpoints.ts";
 
-const passesAll = Array(9).fill("no violation seen");
 const isOk = (url, init) =>
   fetch(url, init).then(
     ({ ok }) => ok,
@@ -77,7 +76,7 @@ describe.concurrent.each(["PUT", "DELETE"])("a client that uses %s", (method) =>
     ["that and a random key", to(same, () => keyed(randomUUID()).headers)],
     ["one path and the intent as its key", to(constant, (intent) => keyed(intent).headers)],
   ])("passes with %s", async (_name, client) => {
-    expect(Object.values(outcomes(await probe({ client })))).toEqual(passesAll);
+    expect(passed(await probe({ client }))).toBe(12);
   });
 
   test("is caught if its path changes", async () => {
@@ -125,7 +124,7 @@ describe.concurrent("a body that differs between attempts", () => {
     ["a multipart boundary", () => multipart(5)],
     ["a JSON-RPC id", (attempt) => rpc(attempt, 5)],
   ])("passes if only %s differs", async (_name, bodyOf) => {
-    expect(Object.values(outcomes(await probe({ client: sending(bodyOf) })))).toEqual(passesAll);
+    expect(passed(await probe({ client: sending(bodyOf) }))).toBe(12);
   });
 
   test.each([

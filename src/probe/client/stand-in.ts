@@ -1,24 +1,25 @@
 import { tryParseJson } from "../../common/errors.ts";
+import type { Answer } from "../answer.ts";
 import { type Counter, exactCounter } from "../counter.ts";
-import type { Answer } from "../http.ts";
 import { demand } from "../options.ts";
-import { type Handler, jsonAnswer } from "./gateway.ts";
+import { jsonAnswer } from "./gateway.ts";
+import type { Deliver } from "./traffic.ts";
 import { isWrite, keyOf } from "./writes.ts";
 
 /**
  * The endpoint that a client gets when there is no --url. It applies each write once for each key.
  */
 export function standIn(reply = "200 {}"): {
-  deliver: Handler;
+  deliver: Deliver;
   counter: Counter;
   ownReply: Answer;
 } {
   const ownReply = readReply(reply);
   const applied = new Set<string | symbol>();
   return {
-    async deliver(request) {
+    deliver(request) {
       if (isWrite(request)) applied.add(keyOf(request) ?? Symbol("no key"));
-      return ownReply;
+      return { answer: Promise.resolve(ownReply), hangUp() {} };
     },
     counter: exactCounter(() => applied.size),
     ownReply,

@@ -2,16 +2,19 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { describeResult, probe } from "../index.ts";
-import { commit, endpoint, findings, outcomes, sound } from "../testing/endpoints.ts";
+import { commit, endpoint, findings, outcomes, passed, sound } from "../testing/endpoints.ts";
 
 /** The status, or 0 for no answer. */
-async function post(url, key, signal) {
+async function post(url, key, signal, timeoutMs = 1500) {
   const headers = key ? { "Idempotency-Key": key } : {};
-  const response = await fetch(url, { method: "POST", headers, body: "{}", signal }).catch(
-    () => {},
-  );
-  await response?.text();
-  return response?.status ?? 0;
+  const giveUp = new AbortController();
+  const timer = setTimeout(() => giveUp.abort(), timeoutMs);
+  signal?.addEventListener("abort", () => giveUp.abort());
+  const request = { method: "POST", headers, body: "{}", signal: giveUp.signal };
+  return fetch(url, request)
+    .then((response) => response.text().then(() => response.status))
+    .catch(() => 0)
+    .finally(() => clearTimeout(timer));
 }
 
 /** Tries three times. `keyOf` gets the intent, and an id that lasts for one run. */
@@ -48,7 +51,7 @@ function leasing(keyOf) {
 describe.concurrent("with the stand-in", () => {
   test("a client whose key is the intent passes every trial", async () => {
     const result = await probe({ client: retrying(byIntent) });
-    expect(Object.values(outcomes(result))).toEqual(Array(9).fill("no violation seen"));
+    expect(passed(result)).toBe(12);
   });
 
   test("a client that sends once and then claims nothing is unresolved, and no pass", async () => {
@@ -58,10 +61,9 @@ describe.concurrent("with the stand-in", () => {
     const result = await probe({ client: sendOnce(), timeout: 2.5, onProgress });
     expect(new Set(Object.values(findings(result)))).toEqual(new Set(["unresolved"]));
     expect(result.verdict).toBe("unresolved");
-    expect(describeResult(result)).toContain("Not a pass: 6 of 9 trials unresolved");
-    // One wait for each of: a cut connection, a 504, a 409, a kill, and two copies.
-    expect(progress).toEqual([3, 5, 7, 8, 9]);
-    expect(result.trials[3].story.at(-1)).toContain("did not wait again");
+    expect(describeResult(result)).toMatch(/Not a pass: \d+ of 13 trials unresolved/);
+    // Only the first failure is given the whole time.
+    expect(progress).toEqual([3]);
     expect(result.trials[2].story).toEqual([
       "POST with no Idempotency-Key. The request was lost.",
       "The client threw an error, at N = 0.",
@@ -84,8 +86,8 @@ describe.concurrent("with the stand-in", () => {
       if (retries(status, signal)) dueAt.set(intent, performance.now() + 300);
       throw new Error("failed");
     };
-    const seen = outcomes(await probe({ client, timeout: 2.5 }));
-    expect([seen["lost-reply"], seen[trial]]).toEqual(["unresolved", "duplicate"]);
+    const run = async (only) => outcomes(await probe({ client, only, timeout: 2.5 }))[only];
+    expect([await run("lost-reply"), await run(trial)]).toEqual(["unresolved", "duplicate"]);
   });
 
   test.each([[0, 8], [-8]])("a key may be one end of the intent (%#)", async (...range) => {
@@ -96,19 +98,34 @@ describe.concurrent("with the stand-in", () => {
   test.each(["kill", "lost-reply"])("%s waits for a client's lease to end", async (only) => {
     const run = async (keyOf) => outcomes(await probe({ client: leasing(keyOf), only }))[only];
     expect(await run(() => randomUUID())).toBe("duplicate");
-    expect(await run(byIntent)).toBe("no violation seen");
+    // A function's memory survives its kill, so that trial cannot pass.
+    expect(await run(byIntent)).toBe(only === "kill" ? "not run" : "no violation seen");
   });
 
-  const repeats = ["lost-reply", "504-after", "504-before", "in-progress", "kill", "two-copies"];
+  const reruns = ["kill", "run-again", "two-copies"];
+  const repeats = [
+    "lost-reply",
+    "timeout",
+    "cut-body",
+    "504-after",
+    "504-before",
+    "in-progress",
+    ...reruns,
+  ];
   const all = (names, outcome) => Object.fromEntries(names.map((name) => [name, outcome]));
   const takesForSuccess = (other) => retrying(byIntent, (status) => [200, other].includes(status));
 
   test.each([
     ["no key", retrying(() => undefined), all(repeats, "duplicate"), "without an Idempotency-Key"],
     ["a key for each attempt", retrying(() => randomUUID()), all(repeats, "duplicate"), "changed"],
-    ["a key in memory", retrying((_, run) => run), all(repeats.slice(4), "duplicate"), "changed"],
+    ["a key in memory", retrying((_, run) => run), all(reruns, "duplicate"), "changed"],
     ["a constant key", retrying(() => "k"), { "two-intents": "lost" }, "a constant"],
-    ["no answer as success", takesForSuccess(0), { "lost-request": "lost" }, "claims success"],
+    [
+      "no answer as success",
+      takesForSuccess(0),
+      { "lost-request": "lost", outage: "lost" },
+      "claims success",
+    ],
     ["a 409 as success", takesForSuccess(409), { "in-progress": "lost" }, "claims success"],
     ["a 504 as success", takesForSuccess(504), { "504-before": "lost" }, "claims success"],
   ])("%s is caught", async (_name, client, expected, cause) => {
@@ -128,6 +145,78 @@ describe.concurrent("with the stand-in", () => {
       });
     };
     expect(findings(await probe({ client }))).toEqual({ kill: "lost" });
+  });
+
+  test("a client that sends twice with no fault is a duplicate, and stops the run", async () => {
+    const result = await probe({ client: ({ url }) => post(url).then(() => post(url)) });
+    expect(findings(result)).toEqual({ clean: "duplicate" });
+    expect(outcomes(result)["lost-reply"]).toBe("not run");
+  });
+
+  /** Tries again after every error, and takes a new key after those that `isRefusal` picks. */
+  const rekeying =
+    (isRefusal) =>
+    async ({ url, intent }) => {
+      for (let key = 0; ; ) {
+        let response;
+        try {
+          const headers = { "Idempotency-Key": `${intent}:${key}` };
+          response = await fetch(url, {
+            method: "POST",
+            headers,
+            signal: AbortSignal.timeout(1500),
+          });
+          return await response.json();
+        } catch (error) {
+          if (isRefusal(error, response)) key++;
+        }
+      }
+    };
+
+  test.each([
+    ["timeout", (error) => error.name === "TimeoutError"],
+    ["cut-body", (_error, response) => response],
+  ])("a new key after one kind of error is caught only by %s", async (trial, isRefusal) => {
+    const run = async (client, only) => findings(await probe({ client, only }));
+    expect(await run(rekeying(isRefusal), trial)).toEqual({ [trial]: "duplicate" });
+    expect(await run(rekeying(isRefusal), "lost-reply")).toEqual({});
+    expect(
+      await run(
+        rekeying(() => false),
+        trial,
+      ),
+    ).toEqual({});
+  });
+
+  test("a key that is stored only until the reply is caught", async () => {
+    const pending = new Map();
+    const client = async (given) => {
+      if (!pending.has(given.intent)) pending.set(given.intent, randomUUID());
+      await retrying((intent) => pending.get(intent))(given);
+      pending.delete(given.intent);
+    };
+    expect(findings(await probe({ client, only: "run-again" }))).toEqual({
+      "run-again": "duplicate",
+    });
+  });
+
+  test("a client that ends normally after its last attempt is caught", async () => {
+    const client = (given) => retrying(byIntent)(given).catch(() => {});
+    expect(findings(await probe({ client, only: "outage" }))).toEqual({ outage: "lost" });
+  });
+
+  test.each([
+    ["timeout", "after a timeout was not seen"],
+    ["outage", "how it gives up was not seen"],
+  ])("a client that never gives up passes %s, with a note", async (only, words) => {
+    const client = async ({ url, intent, signal }) => {
+      while ((await post(url, intent, signal, 600_000)) !== 200) await sleep(50, 0, { signal });
+    };
+    const { verdict, trials } = await probe({ client, only, timeout: 4 });
+    expect([verdict, trials[1].note]).toEqual([
+      "no violation seen",
+      expect.stringContaining(words),
+    ]);
   });
 
   test("a client that never ends is stuck", async () => {
@@ -188,7 +277,11 @@ describe.concurrent("with the stand-in", () => {
   test.each([
     ["and sent 0", async () => {}],
     ["the client must succeed", () => Promise.reject(new Error("no"))],
-    ["moved it by 2", ({ url }) => post(url).then(() => post(url))],
+    [
+      "Only your endpoint knows",
+      async ({ url, intent }) =>
+        (await post(`${url}?key=${intent}`)) === 200 || Promise.reject(new Error("no")),
+    ],
   ])("a client that cannot be measured does not pass: %s", async (message, client) => {
     await expect(probe({ client })).rejects.toThrow(message);
   });
@@ -204,7 +297,7 @@ describe.concurrent("between a client and its endpoint", () => {
 
   test("a sound pair passes", async () => {
     const result = await probe(between(loginOr(sound), withLogin(retrying(byIntent))));
-    expect(Object.values(outcomes(result))).toEqual(Array(10).fill("no violation seen"));
+    expect(passed(result)).toBe(13);
   });
 
   test("a login before the real write does not hide a duplicate", async () => {
@@ -218,6 +311,18 @@ describe.concurrent("between a client and its endpoint", () => {
     const client = withLogin(leasing(() => randomUUID()));
     const result = await probe(between(loginOr(sound), client, "kill"));
     expect(findings(result)).toEqual({ kill: "duplicate" });
+  });
+
+  test.each([
+    [byIntent, {}],
+    [() => randomUUID(), { "504-after": "duplicate" }],
+  ])("a redirect does not lead round the probe (%#)", async (keyOf, expected) => {
+    const design = (call) => {
+      if (call.request.url === "/v2") return commit(call);
+      call.response.setHeader("location", `http://${call.request.headers.host}/v2`);
+      return 307;
+    };
+    expect(findings(await probe(between(design, retrying(keyOf), "504-after")))).toEqual(expected);
   });
 
   test("an endpoint that ignores the key gets the blame", async () => {

@@ -1,115 +1,107 @@
+import assert from "node:assert";
 import { deferred } from "../../common/deferred.ts";
-import { cannotMeasure } from "../cannot-measure.ts";
-import { endsWithin } from "../limits.ts";
-import { type Finding, isViolation } from "../result.ts";
-import { numbered } from "../story.ts";
+import { endsWithin, pause, seconds } from "../limits.ts";
+import type { Finding } from "../result.ts";
 import { type Trial, worstOf } from "../trial.ts";
-import { causes, EMPTY_OUTBOX } from "./causes.ts";
-import { jsonAnswer } from "./gateway.ts";
-import { type ClientFinding, judge, violation } from "./judge.ts";
-import { clean, secondIntent } from "./no-fault.ts";
+import { causes } from "./causes.ts";
+import * as faults from "./faults.ts";
+import { errorAnswer } from "./gateway.ts";
+import { judge, violation } from "./judge.ts";
+import { clean, runAgain, secondIntent } from "./no-fault.ts";
 import { type Client, Round } from "./round.ts";
 import { supervise } from "./supervise.ts";
 import type { Fault, Write } from "./traffic.ts";
 
 const LEAST_HOLD_MS = 500;
-const CONFIRMATIONS = 2;
+/** A client that has failed this often, with no pause to speak of, is taken to retry for ever. */
+const MAX_FAILURES = 100;
 
-const gatewayTimeout = jsonAnswer(504, { error: { message: "The gateway timed out." } });
-const inProgress = jsonAnswer(409, { error: { message: "This request is still in progress." } });
+type Run = Trial<Client>["run"];
 
-const trials: readonly Trial<Client>[] = [
-  { name: "clean", title: "A clean run", run: clean },
+export const clientTrials: readonly Trial<Client>[] = [
+  { name: "clean", title: "A clean run", mustPassFirst: true, run: clean },
   { name: "two-intents", title: "A second intent", mustPassFirst: true, run: secondIntent },
-  faultTrial("lost-request", "The request is lost", [
-    async ({ tell }) => void tell("The request was lost."),
-  ]),
-  faultTrial("lost-reply", "The reply is lost", [
-    async ({ deliver, tell }) => {
-      await deliver();
-      return void tell("The reply was lost.");
-    },
-  ]),
-  faultTrial("504-after", "A 504 after the effect", [
-    async ({ deliver, tell }) => {
-      await deliver();
-      tell("The client got a 504 instead.");
-      return gatewayTimeout;
-    },
-  ]),
+  { name: "lost-request", title: "The request is lost", run: each(faults.loseRequest) },
+  { name: "lost-reply", title: "The reply is lost", run: each(faults.loseReply) },
+  { name: "timeout", title: "The client times out", run: each(faults.holdReply) },
+  { name: "cut-body", title: "The reply's body is cut", run: each(faults.cutBody) },
+  { name: "504-after", title: "A 504 after the effect", run: each(faults.timeOutAfter) },
   { name: "504-before", title: "A 504 before a late delivery", run: eachWrite(lateDelivery) },
-  faultTrial("in-progress", 'A 409 "in progress"', [
-    async ({ tell }) => {
-      tell('The client got a 409 "in progress", and that work was then rolled back.');
-      return inProgress;
-    },
-    async ({ deliver, tell }) => {
-      tell('The client got a 409 "in progress", and that work went on.');
-      await deliver();
-      return inProgress;
-    },
-  ]),
-  faultTrial("kill", "Killed before the reply", [
-    async ({ deliver }, round) => {
-      await deliver();
-      return void round.kill();
-    },
-    async ({ tell }, round) => {
-      tell("The request was lost.");
-      return void round.kill();
-    },
-  ]),
+  {
+    name: "in-progress",
+    title: 'A 409 "in progress"',
+    run: each(faults.busyThenRolledBack, faults.busyThenDone),
+  },
+  {
+    name: "kill",
+    title: "Killed before the reply",
+    run: withRealKill(each(faults.killAfter, faults.killBefore)),
+  },
+  { name: "run-again", title: "Run again after a success", run: runAgain },
   { name: "two-copies", title: "Two copies with one intent", run: twoCopies },
+  {
+    name: "db-kill",
+    title: "Killed at each answer of the database",
+    needs: "database",
+    run: withRealKill(atEachStep("kill")),
+  },
+  {
+    name: "db-cut",
+    title: "The database connection is cut at each answer",
+    needs: "database",
+    run: atEachStep("cut"),
+  },
+  // It is last, because it may leave a row in the client's outbox.
+  { name: "outage", title: "Every request fails", run: eachWrite(outages) },
 ];
 
-export const clientTrials: readonly Trial<Client>[] = trials.map((trial) => ({
-  ...trial,
-  run: (client) => confirmed(client, trial.run),
-}));
-
-/**
- * An old outbox row with a random key looks like a retry whose key changed. But a changed key comes
- * with every fault and never without one, while old rows come at any time, and run out.
- */
-async function confirmed(
-  client: Client,
-  run: (client: Client) => Promise<ClientFinding>,
-): Promise<Finding> {
-  const { mayBeOldRow, ...finding } = await run(client);
-  if (!mayBeOldRow) return finding;
-  for (let repeat = 0; repeat < CONFIRMATIONS; repeat++) {
-    const withoutFault = await secondIntent(client);
-    if (isViolation(withoutFault.outcome) || !isViolation((await run(client)).outcome)) {
-      throw cannotMeasure(
-        `There were ${finding.effects} effects, but more runs did not confirm that the fault caused them. Either the client also sent an old row from its outbox, or its key changes only sometimes. ${EMPTY_OUTBOX}\n${numbered(finding.story)}`,
-      );
-    }
-  }
-  return finding;
-}
-
 /** A client may log in first, and we cannot tell which write has the effect. So each gets the fault in turn. */
-function eachWrite(
-  run: (client: Client, position: number) => Promise<Finding>,
-): Trial<Client>["run"] {
+function eachWrite(run: (client: Client, position: number) => Promise<Finding>): Run {
   return (client) => {
     const positions = Array.from({ length: client.usual.writes }, (_, index) => index + 1);
     return worstOf(positions, (position) => run(client, position));
   };
 }
 
-type RoundFault = (write: Write, round: Round) => ReturnType<Fault>;
-
-function faultTrial(name: string, title: string, faults: RoundFault[]): Trial<Client> {
-  const run = eachWrite((client, position) =>
-    worstOf(faults, async (fault) => {
+/** One round for each of these faults at each write. */
+function each(...given: faults.RoundFault[]): Run {
+  return eachWrite((client, position) =>
+    worstOf(given, async (fault) => {
       const round: Round = new Round(client, (at) =>
-        at === position ? (write) => fault(write, round) : undefined,
+        at === position ? (write) => fault(write, round, position) : undefined,
       );
       return judge(round, [await supervise(round)], position);
     }),
   );
-  return { name, title, run };
+}
+
+/** A key in a module's variable survives the "kill" of a function, and would not survive a real one. */
+function withRealKill(run: Run): Run {
+  return async (client) => {
+    const finding = await run(client);
+    if (typeof client.program === "string" || finding.outcome !== "no violation seen")
+      return finding;
+    return { outcome: "not run", reason: "a function keeps its memory; give a command" };
+  };
+}
+
+function atEachStep(fault: "kill" | "cut"): Run {
+  return (client) => {
+    assert(client.database, "The trial needs a database.");
+    return client.database.stopAtEach({
+      clean: () => secondIntent(client),
+      async round({ words, reached }) {
+        const round = new Round(client);
+        void reached.then((held) => {
+          const what = fault === "kill" ? "killed the client" : "cut the database connection";
+          round.tell(`The probe ${what} ${words}.`);
+          if (fault === "kill") round.kill();
+          held.cut();
+        });
+        return judge(round, [await supervise(round)], 1);
+      },
+    });
+  };
 }
 
 async function lateDelivery(client: Client, position: number): Promise<Finding> {
@@ -117,12 +109,12 @@ async function lateDelivery(client: Client, position: number): Promise<Finding> 
   const hold: Fault = async (write) => {
     held = write;
     write.tell("It was held up, and the client got a 504.");
-    return gatewayTimeout;
+    return faults.gatewayTimeout;
   };
   const round = new Round(client, (at) => (at === position ? hold : undefined));
   const claim = await supervise(round);
   // The late delivery must not hide that the client claimed success too early.
-  if (claim === "success" && (await client.counter.reach(1)) === 0) {
+  if (claim === "success" && !(await hasEffect(round))) {
     return violation(round, "lost", await client.counter.settle(0), causes.claimedTooSoon);
   }
   held?.tell("It was delivered after the last step.");
@@ -130,16 +122,58 @@ async function lateDelivery(client: Client, position: number): Promise<Finding> 
   return judge(round, [claim], position);
 }
 
+async function hasEffect(round: Round): Promise<boolean> {
+  const { counter, limits } = round.client;
+  await round.traffic.allAnswered();
+  if (round.isEffectDue(true)) return (await counter.reach(1)) > 0;
+  await pause(counter.quietMs, limits);
+  return (await counter.soFar()) > 0;
+}
+
 async function twoCopies(client: Client): Promise<Finding> {
   const secondWrite = deferred();
   // The first write waits for the other copy's, which never comes if the copies take turns.
   const timeoutMs = Math.min(client.limits.timeoutMs / 4, LEAST_HOLD_MS + 2 * client.usual.ms);
-  const round = new Round(client, (position) => async ({ deliver }) => {
+  const round = new Round(client, (position) => async ({ passThrough }) => {
     if (position > 1) secondWrite.resolve();
     await endsWithin(secondWrite.promise, { ...client.limits, timeoutMs });
-    return deliver();
+    return passThrough();
   });
   round.traffic.story.push("Two copies of the client were started at once, with one intent.");
   const copies = ["One copy", "The other copy"].map((who) => supervise(round, who));
   return judge(round, await Promise.all(copies), 1);
+}
+
+async function outages(client: Client, position: number): Promise<Finding> {
+  const finding = await outage(client, position, async ({ tell }) => {
+    tell("The client got a 503, with no effect.");
+    return errorAnswer(503, "The service is down.");
+  });
+  if (finding.outcome !== "no violation seen" || finding.note) return finding;
+  return outage(client, position, async ({ tell }) => void tell("The request was lost."));
+}
+
+/** Every write from `position` on fails, until the client ends. Then it is run with no fault. */
+async function outage(client: Client, position: number, fault: Fault): Promise<Finding> {
+  const firstFailure = deferred();
+  const tooMany = deferred();
+  let isDown = true;
+  const round = new Round(client, (at) => {
+    if (at === position) firstFailure.resolve();
+    if (at > MAX_FAILURES) tooMany.resolve();
+    return isDown && at >= position ? fault : undefined;
+  });
+  const limits = round.timeToGiveUp;
+  const first = round.runOnce();
+  await Promise.race([first, firstFailure.promise]);
+  const isInTime = await endsWithin(Promise.race([first, tooMany.promise]), limits);
+  if (!isInTime || round.traffic.writes.length > MAX_FAILURES) {
+    round.stop(
+      `The client was still trying after ${isInTime ? `${MAX_FAILURES} failures` : seconds(limits)}, so how it gives up was not seen.`,
+    );
+  }
+  const claim = await first;
+  isDown = false;
+  const last = claim === "nothing" ? await supervise(round, undefined, first) : claim;
+  return judge(round, [last], position, causes.endsNormally);
 }

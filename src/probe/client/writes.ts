@@ -1,6 +1,7 @@
 // What the probe can read from a client's request, without knowing the client's API.
 import { isDeepStrictEqual } from "node:util";
 import { tryParseJson } from "../../common/errors.ts";
+import { messageIn } from "../answer.ts";
 import type { Request } from "../http.ts";
 
 /**
@@ -10,8 +11,26 @@ import type { Request } from "../http.ts";
 export const INTENT_MARK = "-1057-41e9-8000-";
 const INTENT = new RegExp(`[0-9a-f]{8}${INTENT_MARK}[0-9a-f]{12}`, "g");
 
-export function isWrite({ method }: Request): boolean {
-  return !["GET", "HEAD", "OPTIONS"].includes(method);
+/** MCP's methods that only set up a session, or ask what the server has. */
+const MCP_HANDSHAKE =
+  /^(initialize|ping|server\/discover|logging\/setLevel|subscriptions\/listen|notifications\/.+|.+\/list)$/;
+
+export function isWrite(request: Request): boolean {
+  return !["GET", "HEAD", "OPTIONS"].includes(request.method) && !isHandshake(request);
+}
+
+/** MCP's traffic around a call, including the client's answer to a question. It has no effect. */
+export function isHandshake({ method, headers, body }: Request): boolean {
+  if (method !== "POST") return "mcp-session-id" in headers || "mcp-protocol-version" in headers;
+  const message = messageIn(body);
+  if (!message.jsonrpc) return false;
+  return message.method === undefined || MCP_HANDSHAKE.test(String(message.method));
+}
+
+/** For the story: the JSON-RPC method if there is one, and otherwise the HTTP method. */
+export function nameOf(request: Request): string {
+  const { jsonrpc, method } = messageIn(request.body);
+  return jsonrpc && /^[\w./-]{1,64}$/.test(String(method)) ? String(method) : request.method;
 }
 
 /** The intents that stand anywhere in the request: in its address, its headers or its body. */
@@ -33,11 +52,6 @@ export function keyOf(request: Request): string | undefined {
   return String(request.headers["idempotency-key"] ?? "") || undefined;
 }
 
-/** Equal for two attempts at one write. The whole request stands in for a key that we cannot find. */
-export function identityOf(request: Request): string {
-  return keyOf(request) ?? textOf(request);
-}
-
 export function routeOf({ method, url }: Request): string {
   return `${method} ${url.pathname}`;
 }
@@ -52,6 +66,11 @@ export function hasChangedBody(writes: readonly Request[]): boolean {
     if (!firstBodies.has(name)) firstBodies.set(name, body);
     return !isDeepStrictEqual(firstBodies.get(name), body);
   });
+}
+
+export function haveOneBody(writes: readonly Request[]): boolean {
+  const [first, ...later] = writes.map(parametersOf);
+  return later.every((body) => isDeepStrictEqual(first, body));
 }
 
 /** The body without what may differ between attempts, such as the order of its fields. */

@@ -53,6 +53,16 @@ export const causes = {
     cause: "The effect is committed before its receipt is on disk. Commit both in one transaction.",
     chapter: receipts,
   },
+  errorTakenForRollback: {
+    cause:
+      "A broken connection is taken for a rollback, but the database had committed. Commit the receipt with the effect, and look for it before you try again.",
+    chapter: receipts,
+  },
+  errorTakenForSuccess: {
+    cause:
+      "After an error of the database, a success is answered although the effect is not committed. Commit the receipt with the effect, and answer any error with a 500.",
+    chapter: receipts,
+  },
   receiptsInMemory: {
     cause: "Receipts do not survive a restart. Keep them in the database that holds the effects.",
     chapter: receipts,

@@ -1,5 +1,5 @@
 // Cutting a request short. From outside, a handler's steps cannot be seen, so we try many moments.
-import { type Answer, meaningOf } from "../http.ts";
+import { type Answer, isSuccess } from "../answer.ts";
 import { endsWithin, pause } from "../limits.ts";
 import type { Explanation, Finding } from "../result.ts";
 import { worstOf } from "../trial.ts";
@@ -35,7 +35,7 @@ async function countMoved(
 ): Promise<void> {
   let deadline = performance.now() + limits.timeoutMs;
   const stopUnlessSuccess = (given?: Answer): void => {
-    if (meaningOf(given) !== "success") deadline = 0;
+    if (!isSuccess(given)) deadline = 0;
   };
   answer.then(stopUnlessSuccess, () => stopUnlessSuccess());
   while (performance.now() < deadline && (await counter.soFar()) === 0) await pause(1, limits);
@@ -66,12 +66,7 @@ export function kills(endpoint: Endpoint): Promise<Finding> {
     await sent;
     await wait(endpoint, answer);
     await endpoint.server?.restart();
-    const wasAccepted = meaningOf(await answer) === "success";
-    round.story.push(
-      `Sent the request with a new key, and killed the server ${words}.`,
-      `Started the server again. The request ${wasAccepted ? "had been" : "was not"} answered with a success.`,
-    );
-    return afterKill(round, wasAccepted, causes.effectFirst);
+    return afterKill(round, words, await answer);
   });
 }
 
@@ -80,10 +75,20 @@ export async function restart(endpoint: Endpoint): Promise<Finding> {
   await round.begin();
   await endpoint.server?.restart();
   round.story.push("Killed the server, and started it again.");
-  return afterKill(round, true, causes.receiptsInMemory);
+  return judgeRetry(round, true, causes.receiptsInMemory);
 }
 
-async function afterKill(
+/** `words` say when the server was killed, and `answer` is what the request had got by then. */
+export function afterKill(round: Round, words: string, answer?: Answer): Promise<Finding> {
+  const wasAccepted = isSuccess(answer);
+  round.story.push(
+    `Sent the request with a new key, and killed the server ${words}.`,
+    `Started the server again. The request ${wasAccepted ? "had been" : "was not"} answered with a success.`,
+  );
+  return judgeRetry(round, wasAccepted, causes.effectFirst);
+}
+
+async function judgeRetry(
   round: Round,
   wasAccepted: boolean,
   duplicate: Explanation,

@@ -37,6 +37,16 @@ export function requestMaker(url: string, options: ProbeOptions): RequestMaker {
     data === "" || "content-type" in given || tryParseJson(data) !== undefined,
     "--data is not JSON. Check its quotes, or name its type: --header 'Content-Type: …'.",
   );
+  if (options.mcp !== undefined) {
+    demand(/^[\w./-]+$/.test(options.mcp), "--mcp must be the name of a tool.");
+    demand(method === "POST", "--method cannot go with --mcp.");
+    const isObject = (text = ""): boolean =>
+      text === "" || tryParseJson(text)?.constructor === Object;
+    demand(
+      [data, otherData].every((text) => isObject(text)),
+      "With --mcp, the data must be a JSON object.",
+    );
+  }
   if (otherData !== undefined) {
     demand(
       !isDeepStrictEqual(tryParseJson(data) ?? data, tryParseJson(otherData) ?? otherData),

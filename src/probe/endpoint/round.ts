@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { type Answer, describeAnswer, meaningOf } from "../answer.ts";
 import { cannotMeasure } from "../cannot-measure.ts";
 import type { WatchingCounter } from "../counter.ts";
-import { type Answer, describeAnswer, type Exchange, meaningOf, send } from "../http.ts";
+import type { DatabaseSteps } from "../database/steps.ts";
+import type { Exchange, Request } from "../http.ts";
 import { type Limits, poll, seconds } from "../limits.ts";
 import type { Explanation, Finding, Violation } from "../result.ts";
 import { numbered } from "../story.ts";
@@ -11,6 +13,8 @@ import type { RequestMaker, Variant } from "./requests.ts";
 
 export interface Endpoint {
   readonly makeRequest: RequestMaker;
+  readonly send: (request: Request) => Exchange;
+  readonly database?: DatabaseSteps;
   readonly counter: WatchingCounter;
   readonly server?: Server;
   readonly limits: Limits;
@@ -29,7 +33,11 @@ export class Round {
   }
 
   send(variant: Variant = "usual"): Exchange {
-    return send(this.endpoint.makeRequest(this.#key, variant), this.endpoint.limits);
+    const { send, makeRequest, server } = this.endpoint;
+    const exchange = send(makeRequest(this.#key, variant));
+    // Nothing listens while a server that has crashed is starting again.
+    if (!server?.mayCrash) return exchange;
+    return { ...exchange, answer: exchange.answer.catch(() => undefined) };
   }
 
   /** Sends as a careful caller would: again and again, until an answer is final or time is up. */
@@ -93,6 +101,17 @@ export class Round {
   cannotMeasure(why: string, answer?: Answer): Error {
     return cannotMeasure(`${why}\n${numbered(this.story)}`, answer?.body);
   }
+}
+
+/** A round with one request and no fault. */
+export async function clean(endpoint: Endpoint, variant: Variant = "usual"): Promise<Finding> {
+  const round = new Round(endpoint);
+  await round.begin(variant);
+  const effects = await endpoint.counter.settle(1);
+  if (effects === 1) return round.finding(effects, 1);
+  throw round.cannotMeasure(
+    `One request must move the count by exactly 1, and moved it by ${effects}. Check --count.`,
+  );
 }
 
 const firstWords: Record<Variant, string> = {

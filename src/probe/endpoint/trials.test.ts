@@ -1,6 +1,17 @@
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { describeResult, probe } from "../index.ts";
-import { commit, deferred, endpoint, findings, outcomes, sound } from "../testing/endpoints.ts";
+import {
+  commit,
+  deferred,
+  endpoint,
+  findings,
+  outcomes,
+  passed,
+  sound,
+} from "../testing/endpoints.ts";
+
+const PASS = "no violation seen";
 
 const others = {
   header: ["Authorization: Bearer a"],
@@ -47,10 +58,12 @@ function queue({ isAtomic }) {
 }
 
 function rpc(reusedKey, wrap) {
-  return ({ body, disk }) => {
+  return ({ body, disk, response }) => {
     const { key, amount } = JSON.parse(body).params;
     const answer = commit({ key, body: amount, disk }) === 201 ? { result: {} } : reusedKey;
-    return wrap(JSON.stringify({ jsonrpc: "2.0", id: 1, ...answer }));
+    const text = wrap(JSON.stringify({ jsonrpc: "2.0", id: 1, ...answer }));
+    if (text.startsWith("event:")) response.setHeader("content-type", "text/event-stream");
+    return text;
   };
 }
 
@@ -61,8 +74,10 @@ describe.concurrent("a sound endpoint passes", () => {
     ["that answers at once", (call) => commit(call)],
   ])("%s", async (_name, design) => {
     const result = await probe(endpoint(design, others));
-    expect(Object.values(outcomes(result))).toEqual(Array(10).fill("no violation seen"));
-    expect(describeResult(result)).toMatch(/No violation seen in 10 trials\.$/);
+    expect(passed(result)).toBe(10);
+    expect(describeResult(result)).toMatch(
+      /two commits was not tested\.\n\nNo violation seen in 10 trials\. 3 could not be run\.$/,
+    );
   });
 
   test("that answers 202, and commits a job's effect with its mark", async () => {
@@ -186,6 +201,45 @@ describe.concurrent("a broken endpoint is caught", () => {
     const result = await probe(endpoint(design, { only: "repeat", onProgress }));
     expect(findings(result)).toEqual({ late: "duplicate" });
   });
+});
+
+describe.concurrent("the forms of HTTP", () => {
+  const data = '{"jsonrpc":"2.0","id":7,"method":"charge"}';
+  const result = '{"jsonrpc":"2.0","id":7,"result":{}}';
+  const error = '{"jsonrpc":"2.0","id":7,"error":{"code":1}}';
+  const stream = { "content-type": "text/event-stream" };
+  const encoded = (name) => ({ "content-encoding": name });
+
+  test.each([
+    ["a gzip result", PASS, 200, encoded("gzip"), gzipSync(result)],
+    ["a gzip error", "stuck", 200, encoded("gzip"), gzipSync(error)],
+    ["a brotli result", PASS, 200, encoded("br"), brotliCompressSync(result)],
+    [
+      "an event in two lines",
+      PASS,
+      200,
+      stream,
+      `data: ${result.replace(",", ",\r\ndata: ")}\r\n\r\n`,
+    ],
+    ["a stream that stays open after its result", PASS, 200, stream, `data: ${result}\n\n`, "open"],
+    ["a stream with no result", "stuck", 200, stream, 'data: {"jsonrpc":"2.0","method":"log"}\n\n'],
+    ["the result of another call", "stuck", 200, {}, result.replace("7", "8")],
+    ["a 303", PASS, 303, { location: "/charges/1" }, ""],
+  ])("a repeat that gets %s: %s", async (_name, outcome, status, headers, body, isOpen = false) => {
+    const design = (call) => {
+      if (!call.disk.receipts.has(call.key)) return commit(call) && result;
+      call.response.writeHead(status, headers)[isOpen ? "write" : "end"](body);
+      return new Promise(() => {});
+    };
+    const options = { data, only: "repeat", timeout: 3 };
+    expect(outcomes(await probe(endpoint(design, options))).repeat).toBe(outcome);
+  });
+});
+
+test("one cause gets one story, before the list of trials", async () => {
+  const text = describeResult(await probe(endpoint(always)));
+  expect(text.match(/^DUPLICATE in .*/gm)).toEqual([text.split("\n")[0]]);
+  expect(text).toContain("It also shows in: burst, hang-up, restart, kill.");
 });
 
 describe.concurrent("other data that gets a 200", () => {

@@ -1,18 +1,18 @@
-import { type Answer, describeAnswer, meaningOf } from "../http.ts";
+import { type Answer, describeAnswer, meaningOf } from "../answer.ts";
 import type { Finding } from "../result.ts";
 import { type Trial, worstOf } from "../trial.ts";
 import { causes } from "./causes.ts";
+import { atEachStep, cutThere, killThere, overtakeThere } from "./database-faults.ts";
 import { hangUps, kills, restart } from "./interruptions.ts";
-import type { Variant } from "./requests.ts";
-import { type Endpoint, Round } from "./round.ts";
+import { clean, type Endpoint, Round } from "./round.ts";
 
 /** How many requests go at once, in each round. */
 const BURSTS = [2, 8, 8];
 
 export const endpointTrials: readonly Trial<Endpoint>[] = [
-  { name: "clean", title: "A clean request", run: (endpoint) => clean(endpoint, "usual") },
+  { name: "clean", title: "A clean request", run: clean },
   { name: "new-key", title: "A new key, the same body", mustPassFirst: true, run: newKey },
-  { name: "repeat", title: "The same request again", run: repeat },
+  { name: "repeat", title: "The same request again", explainsLater: true, run: repeat },
   { name: "burst", title: "Several at once", run: bursts },
   { name: "hang-up", title: "A hang-up, then a retry", run: hangUps },
   { name: "other-data", title: "Same key, other data", needs: "otherData", run: otherData },
@@ -22,19 +22,34 @@ export const endpointTrials: readonly Trial<Endpoint>[] = [
     needs: "otherHeader",
     run: tenant,
   },
-  { name: "restart", title: "A restart, then a retry", needs: "server", run: restart },
+  {
+    name: "restart",
+    title: "A restart, then a retry",
+    needs: "server",
+    explainsLater: true,
+    run: restart,
+  },
+  {
+    name: "db-kill",
+    title: "A SIGKILL at each answer of the database",
+    needs: "database",
+    explainsLater: true,
+    run: atEachStep(killThere),
+  },
+  {
+    name: "db-cut",
+    title: "The database connection is cut at each answer",
+    needs: "database",
+    run: atEachStep(cutThere),
+  },
+  {
+    name: "db-overtake",
+    title: "A copy overtakes at each answer of the database",
+    needs: "database",
+    run: atEachStep(overtakeThere),
+  },
   { name: "kill", title: "A SIGKILL, then a retry", needs: "server", run: kills },
 ];
-
-async function clean(endpoint: Endpoint, variant: Variant): Promise<Finding> {
-  const round = new Round(endpoint);
-  await round.begin(variant);
-  const effects = await endpoint.counter.settle(1);
-  if (effects === 1) return round.finding(effects, 1);
-  throw round.cannotMeasure(
-    `One request must move the count by exactly 1, and moved it by ${effects}. Check --count.`,
-  );
-}
 
 async function newKey(endpoint: Endpoint): Promise<Finding> {
   const round = new Round(endpoint);

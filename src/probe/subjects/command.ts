@@ -1,5 +1,6 @@
 import { messageOf } from "../../common/errors.ts";
 import { startChild } from "../../common/processes/child.ts";
+import { demand } from "../options.ts";
 
 const MAX_STDOUT_CHARACTERS = 16_000;
 
@@ -13,19 +14,29 @@ export interface Ending {
   readonly output: string;
 }
 
-/** Runs a shell command. `signal` kills it, with all that it started. */
+/** Runs a shell command. `signal` kills it, with all that it started. `database` is a URL. */
 export async function runCommand(
   command: string,
   variables: Record<string, string>,
   signal: AbortSignal,
+  database = process.env.DATABASE_URL,
 ): Promise<Ending> {
   // Without this, curl and others would hand a loopback request to the user's proxy.
   const direct = ["127.0.0.1,localhost,::1", process.env.no_proxy ?? process.env.NO_PROXY];
   const noProxy = direct.includes("*") ? "*" : direct.filter(Boolean).join();
-  const child = startChild(command, [], {
+  demand(database || !command.includes("{database}"), "{database} in a command needs --database.");
+  // As a variable, so that the shell never reads a password as code.
+  const line = command.replace(/(["']?)\{database\}\1/g, () => '"$DATABASE_URL"');
+  const child = startChild(line, [], {
     shell: true,
     stdio: ["ignore", "pipe", "pipe"],
-    env: { ...process.env, no_proxy: noProxy, NO_PROXY: noProxy, ...variables },
+    env: {
+      ...process.env,
+      no_proxy: noProxy,
+      NO_PROXY: noProxy,
+      DATABASE_URL: database,
+      ...variables,
+    },
   });
   let result = "";
   child.process.stdout?.setEncoding("utf8").on("data", (text) => {

@@ -10,11 +10,12 @@ export async function readCount(
   count: string | CountFunction,
   port: number,
   limits: Limits,
+  database?: string,
 ): Promise<number> {
   for (let attempt = 0; ; attempt++) {
     const running =
       typeof count === "string"
-        ? runCommand(count, { PORT: String(port) }, limits.signal)
+        ? runCommand(count, { PORT: String(port) }, limits.signal, database)
         : runFunction(() => count({ port }));
     if (!(await endsWithin(running, atLeastAMinute(limits)))) {
       throw cannotMeasure(`--count did not end within ${seconds(atLeastAMinute(limits))}.`);

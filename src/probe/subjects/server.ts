@@ -10,6 +10,10 @@ export class Server {
   readonly #url: URL;
   readonly #limits: Limits;
   readonly #fail: (error: Error) => void;
+  readonly #database: string | undefined;
+  /** Whether the server may end by itself now. It is then started again. */
+  mayCrash = false;
+  #startAfterCrash: Promise<void> | undefined;
   #kill: (() => unknown) | undefined;
 
   /** `fail` is called if the server ends by itself. */
@@ -18,11 +22,13 @@ export class Server {
     url: URL,
     limits: Limits,
     fail: (error: Error) => void,
+    database?: string,
   ) {
     this.#program = program;
     this.#url = url;
     this.#limits = limits;
     this.#fail = fail;
+    this.#database = database;
   }
 
   async start(): Promise<void> {
@@ -47,6 +53,14 @@ export class Server {
     await this.start();
   }
 
+  async restartingAfterCrash<T>(work: () => Promise<T>): Promise<T> {
+    this.mayCrash = true;
+    const result = await work();
+    this.mayCrash = false;
+    await this.#startAfterCrash;
+    return result;
+  }
+
   async kill(): Promise<void> {
     const kill = this.#kill;
     this.#kill = undefined;
@@ -57,7 +71,7 @@ export class Server {
     const [program, port] = [this.#program, portOf(this.#url)];
     if (typeof program !== "string") {
       const { isSuccess, how, output } = await runFunction(async () => {
-        const kill = await program({ port });
+        const kill = await program({ port, database: this.#database });
         demand(typeof kill === "function", "It must return a function that ends the server.");
         this.#kill = kill;
         if (this.#limits.signal.aborted) await this.kill();
@@ -66,11 +80,14 @@ export class Server {
       return;
     }
     const killer = new AbortController();
-    const ended = runCommand(program, { PORT: String(port) }, killer.signal).then((ending) => {
-      if (killer.signal.aborted || this.#limits.signal.aborted) return;
-      const message = `--server ${ending.how}. It must stay in the foreground until it is killed.`;
-      this.#fail(cannotMeasure(message, ending.output));
-    });
+    const ended = runCommand(program, { PORT: String(port) }, killer.signal, this.#database)
+      .then(({ how, output }) => {
+        if (killer.signal.aborted || this.#limits.signal.aborted) return;
+        const message = `--server ${how}. It must stay in the foreground until it is killed.`;
+        if (!this.mayCrash) throw cannotMeasure(message, output);
+        this.#startAfterCrash = this.start().catch(this.#fail);
+      })
+      .catch(this.#fail);
     this.#kill = () => {
       killer.abort();
       return ended;

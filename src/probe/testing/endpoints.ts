@@ -60,6 +60,10 @@ export function outcomes({ trials }) {
   return Object.fromEntries(trials.map(({ name, outcome }) => [name, outcome]));
 }
 
+export function passed({ trials }) {
+  return trials.filter(({ outcome }) => outcome === "no violation seen").length;
+}
+
 /** The trials that ran and did not pass. */
 export function findings(result) {
   const isPlain = ([, outcome]) => ["no violation seen", "not run"].includes(outcome);

@@ -1,0 +1,81 @@
+// What can happen to one write of a client. Each function gives the reply that the client gets.
+import { isEventStream } from "../answer.ts";
+import { endsWithin, poll, seconds } from "../limits.ts";
+import { errorAnswer, type Reply } from "./gateway.ts";
+import type { Round } from "./round.ts";
+import type { Write } from "./traffic.ts";
+
+export type RoundFault = (write: Write, round: Round, position: number) => Promise<Reply>;
+
+export const gatewayTimeout = errorAnswer(504, "The gateway timed out.");
+const inProgress = errorAnswer(409, "This request is still in progress.");
+
+export const loseRequest: RoundFault = async ({ tell }) => void tell("The request was lost.");
+
+export const loseReply: RoundFault = async ({ deliver, tell }) => {
+  await deliver();
+  return void tell("The reply was lost.");
+};
+
+export const holdReply: RoundFault = async ({ deliver, tell, caller }, round, position) => {
+  const answer = await deliver();
+  const limits = round.timeToGiveUp;
+  let hasHungUp = false;
+  void caller.gone.then(() => {
+    hasHungUp = true;
+  });
+  // Some clients leave the connection open, and just try again.
+  const attempts = (): number => round.traffic.attemptsAt(position).length;
+  if (await poll(async () => hasHungUp || attempts() > 1, limits, 20)) {
+    tell("The reply was held until the client gave up.");
+  } else {
+    tell(`The reply was held for ${seconds(limits)}, and the client waited for it.`);
+    round.note = `The client waited ${seconds(limits)} for a reply, so what it does after a timeout was not seen. To test that, give it a shorter timeout.`;
+  }
+  return answer;
+};
+
+export const cutBody: RoundFault = async ({ deliver, tell }, round, position) => {
+  const answer = await deliver();
+  if (!answer) return undefined;
+  tell("The client got the headers, and the body was cut.");
+  if (isEventStream(answer)) void stopIfSilent(round, position).catch(() => {});
+  return { ...answer, isCutShort: true };
+};
+
+/** An MCP client may wait for a broken stream's result until its own timeout, which is no fault. */
+async function stopIfSilent(round: Round, position: number): Promise<void> {
+  const limits = round.timeToGiveUp;
+  if (await endsWithin(round.running, limits)) return;
+  if (round.traffic.attemptsAt(position).length > 1) return;
+  round.stop(
+    `The client was still waiting ${seconds(limits)} after its event stream broke, so what it does next was not seen. To test that, give it a shorter timeout.`,
+  );
+}
+
+export const timeOutAfter: RoundFault = async ({ deliver, tell }) => {
+  await deliver();
+  tell("The client got a 504 instead.");
+  return gatewayTimeout;
+};
+
+export const busyThenRolledBack: RoundFault = async ({ tell }) => {
+  tell('The client got a 409 "in progress", and that work was then rolled back.');
+  return inProgress;
+};
+
+export const busyThenDone: RoundFault = async ({ deliver, tell }) => {
+  tell('The client got a 409 "in progress", and that work went on.');
+  await deliver();
+  return inProgress;
+};
+
+export const killAfter: RoundFault = async ({ deliver }, round) => {
+  await deliver();
+  return void round.kill();
+};
+
+export const killBefore: RoundFault = async ({ tell }, round) => {
+  tell("The request was lost.");
+  return void round.kill();
+};
