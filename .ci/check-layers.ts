@@ -9,9 +9,14 @@ const simulatorLayers = [
   "trace",
   "model",
   "playground",
-  "live",
-  "real",
+  "modules",
+  "in-process",
+  "multi-process",
+  "experiments",
 ].map((name) => `simulator/${name}`);
+
+/** The one file of an experiment that runs in the page too. */
+const REPORT_014 = "simulator/experiments/report-014/protocols.ts";
 
 /** For each part of src/, the other parts that it may import, besides common/. The first match counts. */
 const mayImport: [part: string, others: string[]][] = [
@@ -19,11 +24,13 @@ const mayImport: [part: string, others: string[]][] = [
   ["notebook", []],
   ["probe", []],
   ["report", ["notebook"]],
+  [REPORT_014, simulatorLayers.slice(0, 2)],
   ...simulatorLayers.map((layer, index): [string, string[]] => [
     layer,
-    simulatorLayers.slice(0, index),
+    // The first five layers run in the page too, and portable.ts exports them.
+    [...simulatorLayers.slice(0, index), ...(index < 5 ? [] : ["simulator/portable.ts"])],
   ]),
-  ["simulator/portable.ts", simulatorLayers.slice(0, 5)],
+  ["simulator/portable.ts", [...simulatorLayers.slice(0, 5), REPORT_014]],
   ["simulator", []],
 ];
 

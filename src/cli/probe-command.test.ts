@@ -9,7 +9,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { compiledDir } from "../common/sources.js";
 import { probe } from "../probe/index.ts";
 import { outcomes, passed } from "../probe/testing/endpoints.ts";
-import { withService } from "../simulator/real/service/serve.ts";
+import { withService } from "../simulator/multi-process/service/serve.ts";
 import { scratchDir } from "../simulator/testing/host.ts";
 import { runCommand, startCommand } from "./testing/command.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { replay } from "../../in-process/replay.ts";
 import { applyEffect, call, effects, transaction } from "../../language/index.ts";
 import { violationsIn } from "../../language/properties.ts";
-import { replay } from "../../live/replay.ts";
 import { protocolNames, resolveProtocol } from "../../protocols/catalog.ts";
 import { outbox, reserve } from "../../protocols/outbox.ts";
 import { Machine } from "../machine/machine.ts";
@@ -96,7 +96,7 @@ function reachable(name, violation, faults, steps) {
     (stepsLeft > 0 &&
       possibleSteps(machine, state, faultsLeft > 0).some(
         (step) =>
-          step.action !== "statement" &&
+          !["statement", "lost-commit-reply"].includes(step.action) &&
           from(
             stateAfter(machine, state, [step]),
             faultsLeft - Number(isFault(step)),

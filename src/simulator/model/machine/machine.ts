@@ -2,20 +2,29 @@
 import { cached } from "../../../common/cached.ts";
 import { copyOf, ERROR, type Intent, type Request } from "../../language/messages.ts";
 import { intentsOf, isRecorded, tablesOf } from "../../language/observer.ts";
-import type { Job, Protocol, Side } from "../../language/protocol.ts";
-import { handlerFor, jobFor, relayJob } from "../../language/rules.ts";
+import type { Job, Pass, Protocol, Side } from "../../language/protocol.ts";
+import { handlerFor, jobFor, relayJob, workerName } from "../../language/rules.ts";
 import type { Steps } from "../../language/steps.ts";
+import { isBuiltIn } from "../../protocols/catalog.ts";
+import {
+  Behaviours,
+  DRAWS_IDS,
+  READS_CLOCK,
+  READS_EFFECTS,
+  READS_WORKER,
+} from "../database/behaviours.ts";
 import { Engine, type Version } from "../database/engine.ts";
-import { Habits, READS_CLOCK, READS_EFFECTS, READS_WORKER } from "../database/habits.ts";
 import { Histories, type Point } from "./history.ts";
+import { MAX_WORKERS } from "./schedule.ts";
 import { type State, threadAt } from "./state.ts";
 
 export class Machine {
   readonly intents: readonly Intent[];
-  readonly habits: Habits = new Habits();
+  readonly behaviours: Behaviours = new Behaviours();
   readonly engines: Readonly<Record<Side, Engine>>;
   readonly histories: Histories = new Histories(({ kind }) => {
-    if (kind === "now") this.habits.note(READS_CLOCK);
+    if (kind === "now") this.behaviours.note(READS_CLOCK);
+    if (kind === "fresh-id") this.behaviours.note(DRAWS_IDS);
   });
   /** Whether all workers run one history, which is sound until a pass reads `job.worker`. */
   workersAreAlike = false;
@@ -26,18 +35,18 @@ export class Machine {
 
   constructor(readonly protocol: Protocol) {
     this.intents = intentsOf(protocol);
-    const engineOf = (side: Side): Engine => new Engine(tablesOf(protocol, side), this.habits);
+    const engineOf = (side: Side): Engine => new Engine(tablesOf(protocol, side), this.behaviours);
     this.engines = { orchestrator: engineOf("orchestrator"), warehouse: engineOf("warehouse") };
     this.startAfresh();
   }
 
   /** Forgets what earlier searches learnt, so that they cannot change the states of this one. */
   startAfresh(): void {
-    const { properties, sender } = this.protocol;
-    const { always, atRest, sometimes } = properties ?? {};
-    this.habits.forgetStatements();
-    if (always || atRest || sometimes) this.habits.note(READS_EFFECTS);
-    if (sender.on?.crash || sender.on?.timeout) this.habits.note(READS_WORKER);
+    const { sender } = this.protocol;
+    this.behaviours.forgetStatements();
+    // We cannot see whether a reader's code compares two names such as "R-1" and "R-2".
+    if (!isBuiltIn(this.protocol)) this.behaviours.note(READS_EFFECTS);
+    if (sender.on?.crash || sender.on?.timeout) this.behaviours.note(READS_WORKER);
   }
 
   start(workers: number): State {
@@ -45,6 +54,7 @@ export class Machine {
     const hasCallers = this.protocol.sender.record !== undefined;
     return {
       workers: Array(workers).fill(this.betweenPasses(orchestrator)),
+      renames: Array(workers).fill(0),
       callers: hasCallers ? this.intents.map((intent) => threadAt(this.callerOf(intent))) : [],
       flights: [],
       chores: [],
@@ -67,13 +77,13 @@ export class Machine {
     );
   }
 
-  passOf(worker: number, isAsked: boolean): Point {
+  passOf(worker: number, isAsked: boolean, renames = 0): Point {
     const number = this.workersAreAlike ? 1 : worker;
-    return this.histories.root(
-      isAsked ? number : -number,
-      () => this.protocol.sender.pass(this.jobOf(number, isAsked)),
-      "try again",
-    );
+    // A number is a quicker key than a string.
+    const key = (isAsked ? 1 : -1) * (number + MAX_WORKERS * renames);
+    const start = (): Pass =>
+      this.protocol.sender.pass(this.jobOf(workerName(number, renames), isAsked));
+    return this.histories.root(key, start, "try again");
   }
 
   callerOf(intent: Intent): Point {
@@ -95,15 +105,14 @@ export class Machine {
     return this.intents[0] as Intent;
   }
 
-  private jobOf(worker: number, isAsked: boolean): Job {
+  private jobOf(name: string, isAsked: boolean): Job {
     const job = this.protocol.sender.record
-      ? relayJob(worker)
-      : jobFor(isAsked ? copyOf(this.firstIntent) : this.firstIntent, worker, isAsked);
-    const name = job.worker;
-    const { habits } = this;
+      ? relayJob(1)
+      : jobFor(isAsked ? copyOf(this.firstIntent) : this.firstIntent, 1, isAsked);
+    const { behaviours } = this;
     return Object.defineProperty(job, "worker", {
       get(): string {
-        habits.note(READS_WORKER);
+        behaviours.note(READS_WORKER);
         return name;
       },
     });

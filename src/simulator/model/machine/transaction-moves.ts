@@ -1,19 +1,34 @@
 // A thread's steps inside a transaction. Each gives the thread as it stands afterwards.
 import type { Side } from "../../language/protocol.ts";
 import type { Failure } from "../../trace/trace.ts";
-import { type Draft, NO_DRAFT } from "../database/draft.ts";
+import { NOTHING_UNCOMMITTED, type Uncommitted } from "../database/uncommitted.ts";
 import type { Point } from "./history.ts";
 import type { Move } from "./move.ts";
 import { FAILURE } from "./rerun.ts";
 import { isInTransaction, type Thread, threadAt } from "./state.ts";
 import type { Actor } from "./steps.ts";
-import { draftsBeside, sideOf } from "./threads.ts";
+import { sideOf, uncommittedBeside } from "./threads.ts";
 
-/** Runs the rest of the transaction and commits it, unless a statement has to wait. */
-export function runTransaction(move: Move, actor: Actor, from: Thread): Thread {
+/**
+ * Runs the rest of the transaction and commits it, unless a statement has to wait. With `losesReply`,
+ * the commit works and the protocol gets an exception.
+ */
+export function runTransaction(move: Move, actor: Actor, from: Thread, losesReply = false): Thread {
   const side = sideOf(move.state, actor);
   const thread = runStatements(move, side, actor, from, Infinity);
-  return thread.draft.wait ? thread : commit(move, side, actor, thread);
+  if (thread.uncommitted.wait) return thread;
+  const { state } = move;
+  const { point, uncommitted } = thread;
+  state[side] = move.machine.engines[side].commit(state[side], uncommitted);
+  if (uncommitted !== NOTHING_UNCOMMITTED) tellWaiters(move, side, uncommitted);
+  move.record?.end(
+    side,
+    actor,
+    point,
+    state[side].rows,
+    losesReply ? "lost-commit-reply" : "commit",
+  );
+  return threadAt(point.next(losesReply ? FAILURE : undefined));
 }
 
 /** Runs one statement and leaves the transaction open. With none left, it commits. */
@@ -53,38 +68,34 @@ export function firstPointOf({ point }: Thread): Point {
 function runStatements(move: Move, side: Side, actor: Actor, from: Thread, most: number): Thread {
   const { state, record } = move;
   const engine = move.machine.engines[side];
-  const others = draftsBeside(state, side, from.draft);
+  const others = uncommittedBeside(state, side, from.uncommitted);
   let point = firstPointOf(from);
-  let { draft } = from;
+  let { uncommitted } = from;
   for (let left = most; left > 0 && point.pending.kind === "statement"; left--) {
     const { operation } = point.pending;
-    const done = engine.execute(state[side], draft, operation, others);
+    const done = engine.execute(state[side], uncommitted, operation, others);
     state[side] = done.version;
-    draft = done.draft;
+    uncommitted = done.uncommitted;
     record?.call(side, actor, operation, done.result);
-    if (most === 1 || draft.wait) record?.statement(side, actor, point, done.result);
-    if (draft.wait) break;
+    if (most === 1 || uncommitted.wait) record?.statement(side, actor, point, done.result);
+    if (uncommitted.wait) break;
     point = point.next(done.result);
   }
-  return { point, draft };
+  return { point, uncommitted };
 }
 
-function commit(move: Move, side: Side, actor: Actor, { point, draft }: Thread): Thread {
-  const { state } = move;
-  state[side] = move.machine.engines[side].commit(state[side], draft);
-  if (draft !== NO_DRAFT) tellWaiters(move, side, draft);
-  move.record?.end(side, actor, point, state[side].rows, "commit");
-  return threadAt(point.next());
-}
-
-function tellWaiters({ state, machine }: Move, side: Side, committed: Draft): void {
+function tellWaiters({ state, machine }: Move, side: Side, committed: Uncommitted): void {
   const engine = machine.engines[side];
-  const others = draftsBeside(state, side, committed);
-  if (others.every((draft) => engine.afterCommitOf(committed, draft) === draft)) return;
+  const others = uncommittedBeside(state, side, committed);
+  if (others.every((uncommitted) => engine.afterCommitOf(committed, uncommitted) === uncommitted))
+    return;
   const tell = <T extends Thread | string>(thread: T): T =>
     typeof thread === "string"
       ? thread
-      : ({ ...(thread as Thread), draft: engine.afterCommitOf(committed, thread.draft) } as T);
+      : ({
+          ...(thread as Thread),
+          uncommitted: engine.afterCommitOf(committed, thread.uncommitted),
+        } as T);
   state.chores = state.chores.map((chore) => (chore.side === side ? tell(chore) : chore));
   if (side === "warehouse") state.flights = state.flights.map(tell);
   else [state.workers, state.callers] = [state.workers.map(tell), state.callers.map(tell)];

@@ -1,6 +1,6 @@
 import { type Reply, type Request, UNKNOWN } from "../../language/messages.ts";
 import { asOutcome, workerName } from "../../language/rules.ts";
-import { NO_DRAFT } from "../database/draft.ts";
+import { NOTHING_UNCOMMITTED } from "../database/uncommitted.ts";
 import { runChore } from "./chore-moves.ts";
 import type { Move } from "./move.ts";
 import {
@@ -38,17 +38,27 @@ export function dispatch(move: Move, worker: number, body: Request, repeats?: nu
   const { state, machine } = move;
   const number = ++state.requestsSent;
   const point = machine.handlerOf(body);
-  const flight = { point, draft: NO_DRAFT, number, body, arrived: false, waiter: worker };
+  const flight = {
+    point,
+    uncommitted: NOTHING_UNCOMMITTED,
+    number,
+    body,
+    arrived: false,
+    waiter: worker,
+  };
   state.flights = [...state.flights, flight];
   move.record?.emit({ kind: "send", worker, request: number, body, ...(repeats && { repeats }) });
 }
 
-export function crashWorker(move: Move, worker: number): void {
+export function crashWorker(move: Move, worker: number, getsNewName = false): void {
   const current = move.state.workers[worker - 1] as WorkerState;
   if (typeof current !== "string") rollBack(move, { worker }, current);
   setWorker(move, worker, "idle");
-  move.record?.emit({ kind: "crash", worker });
+  const renames = (move.state.renames[worker - 1] ?? 0) + 1;
+  const newName = getsNewName && { newName: workerName(worker, renames) };
+  move.record?.emit({ kind: "crash", worker, ...newName });
   runHook(move, "crash", worker);
+  if (getsNewName) move.state.renames = move.state.renames.with(worker - 1, renames);
   awaitNextPass(move, worker);
 }
 
@@ -77,8 +87,8 @@ export function carryOnPass(move: Move, worker: number, thread: Thread, reads?: 
   else setWorker(move, worker, outcome === "finished" ? "finished" : "idle");
 }
 
-function keepRunning(move: Move, worker: number, { point, draft }: Thread): void {
-  setWorker(move, worker, { point, draft, isEarly: isEarly(move, worker) });
+function keepRunning(move: Move, worker: number, { point, uncommitted }: Thread): void {
+  setWorker(move, worker, { point, uncommitted, isEarly: isEarly(move, worker) });
 }
 
 function isEarly({ state }: Move, worker: number): boolean {
@@ -88,7 +98,9 @@ function isEarly({ state }: Move, worker: number): boolean {
 
 function runHook(move: Move, cause: "crash" | "timeout", worker: number): void {
   const hook = move.machine.protocol.sender.on?.[cause];
-  if (hook) runChore(move, cause, `${cause} ${worker}`, () => hook(workerName(worker)));
+  if (!hook) return;
+  const name = workerName(worker, move.state.renames[worker - 1]);
+  runChore(move, cause, `${cause} ${name}`, () => hook(name));
 }
 
 function awaitNextPass(move: Move, worker: number): void {

@@ -1,0 +1,32 @@
+import { createRequire } from "node:module";
+import type { Node, Program } from "@babel/types";
+
+export type { Node, Program };
+
+export function parseModule(code: string): Program {
+  // Loaded here, because most chapters never need it.
+  const { parse } = createRequire(import.meta.url)(
+    "@babel/parser",
+  ) as typeof import("@babel/parser");
+  return parse(code, {
+    sourceType: "module",
+    plugins: ["typescript", "decorators", "decoratorAutoAccessors", "deprecatedImportAssert"],
+    // The compilers report the errors. This parser only has to find the parts of the code.
+    errorRecovery: true,
+    attachComment: false,
+  }).program;
+}
+
+/** Visits each node with its ancestors, the outermost first. */
+export function walk(
+  node: Node,
+  visit: (node: Node, ancestors: readonly Node[]) => void,
+  ancestors: Node[] = [],
+): void {
+  visit(node, ancestors);
+  ancestors.push(node);
+  for (const child of Object.values(node).flat()) {
+    if (typeof child?.type === "string") walk(child, visit, ancestors);
+  }
+  ancestors.pop();
+}
