@@ -1,10 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { startChild } from "../../src/common/processes/child.ts";
 import { probe } from "../../src/probe/index.ts";
-import {
-  findings,
-  passed,
-} from "../../src/probe/testing/endpoints.ts";
+import { findings, passed } from "../../src/probe/testing/endpoints.ts";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
 import { install, patiently } from "./testing/install.ts";
 import { keyForEachAttempt, soakRecipe } from "./testing/soak.ts";
