@@ -88,14 +88,15 @@ describeWithServer("the recipe's programs", (server) => {
       "--reply",
     );
     const pending = "SELECT key FROM outbox WHERE state = 'pending'";
-    expect(await column(pending)).toHaveLength(1);
+    const left = await column(pending);
+    expect(left).toHaveLength(1);
 
     const chapter = new URL("../08-test-yours.md", import.meta.url);
     const [, reply] = /--reply '(.*)'/.exec(
       readFileSync(chapter, "utf8"),
     );
     expect(passed(await probe({ client, reply }))).toBe(13);
-    expect(await column(pending)).toEqual([]);
+    expect(await column(pending)).not.toContain(left[0]);
   });
 
   test("a warehouse that freezes in its transaction does not block the others for ever", async () => {

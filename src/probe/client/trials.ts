@@ -153,7 +153,7 @@ async function outages(client: Client, position: number): Promise<Finding> {
   return outage(client, position, async ({ tell }) => void tell("The request was lost."));
 }
 
-/** Every write from `position` on fails, until the client ends. Then it is run with no fault. */
+/** Every write from `position` on fails, until the client ends or has tried for long enough. */
 async function outage(client: Client, position: number, fault: Fault): Promise<Finding> {
   const firstFailure = deferred();
   const tooMany = deferred();
@@ -167,13 +167,12 @@ async function outage(client: Client, position: number, fault: Fault): Promise<F
   const first = round.runOnce();
   await Promise.race([first, firstFailure.promise]);
   const isInTime = await endsWithin(Promise.race([first, tooMany.promise]), limits);
-  if (!isInTime || round.traffic.writes.length > MAX_FAILURES) {
-    round.stop(
-      `The client was still trying after ${isInTime ? `${MAX_FAILURES} failures` : seconds(limits)}, so how it gives up was not seen.`,
-    );
-  }
-  const claim = await first;
   isDown = false;
-  const last = claim === "nothing" ? await supervise(round, undefined, first) : claim;
-  return judge(round, [last], position, causes.endsNormally);
+  if (!isInTime || round.traffic.writes.length > MAX_FAILURES) {
+    const length = isInTime ? `${MAX_FAILURES} failures` : seconds(limits);
+    round.note = `The client was still trying after ${length}, so how it gives up was not seen.`;
+    // Its back-off may have grown long by now, which is no fault.
+    if (!(await endsWithin(first, limits))) round.stop(round.note);
+  }
+  return judge(round, [await supervise(round, "The client", first)], position, causes.endsNormally);
 }

@@ -43,6 +43,18 @@ test("a shape ignores values and preparation, and tells an idle poll from one th
   expect(ask(message("B", "", "s1"))[0].shape).toBe(shapeOf(update(2)));
 });
 
+test("Redis commands differ by their keys, but not by the ids in them", () => {
+  const shapeOf = (...words) => {
+    const reader = new StatementReader();
+    const fields = words.map((word) => `$${word.length}\r\n${word}\r\n`);
+    reader.asked(Buffer.from(`*${words.length}\r\n${fields.join("")}`));
+    return reader.answered(Buffer.from("+OK\r\n"))[0].shape;
+  };
+  expect(shapeOf("SET", "shop:receipt:abc-1")).toBe(shapeOf("SET", "shop:receipt:2-def"));
+  expect(shapeOf("SET", "shop:receipt:abc-1")).not.toBe(shapeOf("SET", "shop:heartbeat"));
+  expect(shapeOf("EVALSHA", "a1")).not.toBe(shapeOf("EVALSHA", "b2"));
+});
+
 test.each([
   [
     "postgresql+psycopg://me:p%40ss@localhost/shop?sslmode=disable",

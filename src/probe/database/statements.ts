@@ -10,7 +10,8 @@ export interface Statement {
 const SQL_VALUE_OR_COMMENT =
   /\bE'(?:\\.|''|[^'\\])*'|'[^']*'|(\$(?:[a-z_]\w*)?\$).*?\1|--[^\n]*|\/\*.*?\*\//gis;
 const SQL_WRITE = /(?<!(?:DO|FOR|KEY) )\b(INSERT INTO|UPDATE|DELETE FROM|MERGE INTO) ([\w."]+)/gi;
-const REDIS_COMMAND = /(?:^|\n)\*\d+\r\n\$\d+\r\n([a-z.]+)\r(?:\n\$\d+\r\n([a-z_]+)[:\r])?/gi;
+/** A command's name, and its first argument, which is a key or a script. */
+const REDIS_COMMAND = /(?<=^|\n)\*\d+\r\n\$\d+\r\n([a-z._]+)\r(?:\n\$\d+\r\n([^\r]*))?/gi;
 /** An answer of PostgreSQL or Redis that found or changed nothing, as an idle poll's does. */
 const NOTHING = /(?:INSERT 0|UPDATE|DELETE|SELECT) 0\0|^(?:[$*]-1|[*:]0|_)\r\n$/;
 /** The record with which TLS 1.3 says goodbye. It races with the end of the connection. */
@@ -52,10 +53,10 @@ export class StatementReader {
     const commands = [...bytes.toString("latin1").matchAll(REDIS_COMMAND)];
     this.#protocol ??= commands[0]?.index === 0 ? "redis" : "other";
     if (this.#protocol === "other") return [{ shape: `${bytes.length} bytes` }];
-    return commands.map(([, name = "", prefix]) => ({
-      name: name.toUpperCase(),
-      shape: `${name} ${prefix}`,
-    }));
+    return commands.map(([, command = "", first = ""]) => {
+      const name = command.toUpperCase();
+      return { name, shape: `${name} ${name.startsWith("EVAL") ? first : withoutIds(first)}` };
+    });
   }
 
   /** Each message is a letter, a length that counts itself, and fields that end with a zero. */
@@ -84,6 +85,10 @@ function sqlStatement(text: string): Statement {
   const verb = /[a-z]+/i.exec(sql)?.[0].toUpperCase() ?? "an empty statement";
   const table = /\bFROM ([a-z_"][\w."]*)/i.exec(sql)?.[1];
   const name = writes.join(" with ") || (table ? `${verb} FROM ${table}` : verb);
-  // A word with a digit is a number, or a name that was made up, such as a savepoint's.
-  return { name, shape: sql.replace(/[\w.-]+/g, (word) => (/\d/.test(word) ? "?" : word)) };
+  return { name, shape: withoutIds(sql) };
+}
+
+/** A word with a digit is a number, a key, or a name that was made up, such as a savepoint's. */
+function withoutIds(text: string): string {
+  return text.replace(/[\w.-]+/g, (word) => (/\d/.test(word) ? "?" : word));
 }

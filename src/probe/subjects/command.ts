@@ -26,7 +26,9 @@ export async function runCommand(
   const noProxy = direct.includes("*") ? "*" : direct.filter(Boolean).join();
   demand(database || !command.includes("{database}"), "{database} in a command needs --database.");
   // As a variable, so that the shell never reads a password as code.
-  const line = command.replace(/(["']?)\{database\}\1/g, () => '"$DATABASE_URL"');
+  const line = command.replace(/(["']?)\{database\}\1/g, () => '"$LOST_REPLY_DATABASE"');
+  // With {database}, DATABASE_URL is left alone: it may name a second database.
+  const name = line === command ? "DATABASE_URL" : "LOST_REPLY_DATABASE";
   const child = startChild(line, [], {
     shell: true,
     stdio: ["ignore", "pipe", "pipe"],
@@ -34,7 +36,7 @@ export async function runCommand(
       ...process.env,
       no_proxy: noProxy,
       NO_PROXY: noProxy,
-      DATABASE_URL: database,
+      [name]: database,
       ...variables,
     },
   });

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { temporaryFolder } from "../../common/processes/janitor.ts";
 import { probe } from "../index.ts";
 import { endpoint, findings, outcomes, sound } from "../testing/endpoints.ts";
+import { runCommand } from "./command.ts";
 
 const url = "http://127.0.0.1:{port}/";
 
@@ -36,6 +37,18 @@ test.each([
 test("a --log that cannot be written does not hide the first cause", async () => {
   const log = join(scratchFile(), "log");
   await expect(probe({ client: "echo no; exit 1", log })).rejects.toThrow(/must succeed.*ENOENT/s);
+});
+
+test("{database} is one word, whatever its password holds", async () => {
+  const url = "postgres://me:a'b\"$(c);d e@localhost/shop";
+  const { signal } = new AbortController();
+  const { result } = await runCommand(
+    `printf '%s|' {database} '{database}' "{database}"`,
+    {},
+    signal,
+    url,
+  );
+  expect(result).toBe(`${url}|`.repeat(3));
 });
 
 test("a count that is slow, and fails now and then, still measures", async () => {
