@@ -13,14 +13,16 @@ const shortWaits = [
 ];
 
 async function probeReceiver(damage, only) {
-  const { pool, command, reserved } = await install(damage);
-  // Storing the answer is made slow, so that kills and repeats land between the effect and it.
+  const { pool, command, reserved, databaseUrl } =
+    await install(damage);
+  // Storing the answer is made slow, so that repeats land between the effect and it.
   await pool.query(`CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql AS
       'BEGIN PERFORM pg_sleep(0.1); RETURN NULL; END';
     CREATE TRIGGER slow AFTER UPDATE OF answer ON receipts EXECUTE FUNCTION slow()`);
   return probe({
     url,
-    server: command("warehouse"),
+    server: command("warehouse", "{database}"),
+    database: databaseUrl,
     count: reserved,
     data: '{"part":"bearing","quantity":1}',
     otherData: '{"part":"bearing","quantity":2}',
@@ -44,7 +46,7 @@ async function probeSender(damage, only) {
 
 describeWithServer("the recipe under the probe", () => {
   test.each([
-    ["receiver", probeReceiver, 10],
+    ["receiver", probeReceiver, 13],
     ["sender", probeSender, 14],
   ])("the %s passes every trial", async (_name, run, trials) => {
     expect(passed(await run())).toBe(trials);
@@ -54,7 +56,7 @@ describeWithServer("the recipe under the probe", () => {
     "const answer = await takeFromStock(db, tenant, key, line);";
   test.each([
     [
-      "kill",
+      "db-kill",
       "duplicate",
       [
         "receiver.ts",

@@ -77,12 +77,12 @@ describeWithServer("the recipe's programs", (server) => {
   );
 
   test("pass the probe with the chapter's options, after a run that left a row", async () => {
-    // Two trials wait for a lease to end.
-    const { command, column } = await install([
-      "relay.ts",
-      "'30 s'",
-      "'11 s'",
-    ]);
+    // Trials wait for a lease, a timeout and a back-off to end.
+    const { command, column } = await install(
+      ["relay.ts", "'30 s'", "'4 s'"],
+      ["relay.ts", ", 300)", ", 1)"],
+      ["send.ts", "10_000", "3000"],
+    );
     const client = command("client");
     await expect(probe({ client, timeout: 10 })).rejects.toThrow(
       "--reply",

@@ -20,6 +20,7 @@ export const loseReply: RoundFault = async ({ deliver, tell }) => {
 export const holdReply: RoundFault = async ({ deliver, tell, caller }, round, position) => {
   const answer = await deliver();
   const limits = round.timeToGiveUp;
+  round.heldMs = limits.timeoutMs;
   let hasHungUp = false;
   void caller.gone.then(() => {
     hasHungUp = true;

@@ -50,6 +50,8 @@ export class Round {
   note?: string;
   /** The run that started last. */
   running: Promise<unknown> = Promise.resolve();
+  /** Time that the probe made the client wait, which does not count against its run. */
+  heldMs = 0;
   hasRefusedOldRow = false;
   hasPassedOldRow = false;
   #killer = new AbortController();
@@ -147,7 +149,9 @@ export class Round {
         ? runCommand(program, { LOST_REPLY_URL: url, LOST_REPLY_INTENT: intent }, signal, database)
         : runFunction(() => program({ url, intent, database, signal }));
     this.running = running;
-    const isInTime = await endsWithin(running, limits);
+    const isInTime =
+      (await endsWithin(running, limits)) ||
+      (await endsWithin(running, { ...limits, timeoutMs: this.heldMs }));
     if (!isInTime) killer.abort();
     demand(await endsWithin(running, limits), "The client went on after its signal had aborted.");
     const ending = await running;

@@ -79,8 +79,8 @@ function each(...given: faults.RoundFault[]): Run {
 function withRealKill(run: Run): Run {
   return async (client) => {
     const finding = await run(client);
-    if (typeof client.program === "string" || finding.outcome !== "no violation seen")
-      return finding;
+    const isReal = typeof client.program === "string";
+    if (isReal || finding.outcome !== "no violation seen") return finding;
     return { outcome: "not run", reason: "a function keeps its memory; give a command" };
   };
 }

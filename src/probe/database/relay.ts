@@ -4,7 +4,8 @@ import { type AddressInfo, createServer, type Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { LOOPBACK } from "../../common/loopback.ts";
 import type { DatabaseAddress } from "./address.ts";
-import { type Statement, StatementReader } from "./statements.ts";
+import { connectionReader } from "./reader.ts";
+import type { Statement } from "./statement.ts";
 
 export interface Relay {
   /** The database's URL, as the subject gets it. */
@@ -20,7 +21,7 @@ export async function startRelay(address: DatabaseAddress, signal: AbortSignal):
   const waitingSince = new Map<Socket, number>();
   const server = createServer({ noDelay: true }, (subject) => {
     const database = address.connect();
-    const reader = new StatementReader();
+    const reader = connectionReader();
     const cut = (): void => {
       subject.destroy();
       database.destroy();

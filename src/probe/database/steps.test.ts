@@ -90,9 +90,7 @@ describeIfFound(postgresDir, "a PostgreSQL server", "stopping at each answer", (
     const { story } = await trial(store, "effectFirst", "db-kill", "duplicate");
     expect(story[0]).toContain("after the database's answer 4");
     expect((await trial(store, "sound", "db-kill", PASS)).steps).toBe(6);
-    const { note } = await trial(store, "noReceipts polling", "db-overtake", "duplicate").then(() =>
-      trial(store, "sound polling", "db-overtake", "unresolved"),
-    );
+    const { note } = await trial(store, "sound polling", "db-kill", "unresolved");
     expect(note).toContain("could not tell them apart");
   });
 

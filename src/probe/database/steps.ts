@@ -4,7 +4,7 @@ import { count } from "../../common/wording.ts";
 import { demand } from "../options.ts";
 import { type Finding, isViolation, type NotRun } from "../result.ts";
 import type { Relay } from "./relay.ts";
-import type { Statement } from "./statements.ts";
+import type { Statement } from "./statement.ts";
 
 /** A loop or a poll may repeat one statement without end. */
 const MAX_REPEATS = 3;

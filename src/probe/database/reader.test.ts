@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { localDatabase } from "./address.ts";
-import { StatementReader } from "./statements.ts";
+import { connectionReader } from "./reader.ts";
 
 function message(type, ...fields) {
   const body = Buffer.from(fields.map((field) => `${field}\0`).join(""));
@@ -11,12 +11,12 @@ function message(type, ...fields) {
 
 /** A PostgreSQL connection. The function sends bytes, and gives the statements of the answer. */
 function connection() {
-  const reader = new StatementReader();
+  const reader = connectionReader();
   const ask = (bytes, answer = "INSERT 0 1\0") => {
     for (const part of [bytes.subarray(0, 3), bytes.subarray(3)]) reader.asked(part);
     return reader.answered(Buffer.from(answer));
   };
-  expect(ask(message("", "\0\x03\0\0user", "me"))).toEqual([]);
+  reader.asked(message("", "\0\x03\0\0user", "me"));
   return ask;
 }
 
@@ -43,9 +43,17 @@ test("a shape ignores values and preparation, and tells an idle poll from one th
   expect(ask(message("B", "", "s1"))[0].shape).toBe(shapeOf(update(2)));
 });
 
+test("each Redis reply belongs to the oldest command, however the bytes are divided", () => {
+  const reader = connectionReader();
+  reader.asked(Buffer.from("*1\r\n$4\r\nrpop\r\n*1\r\n$4\r\nmget\r\n*1\r\n$4\r\nincr\r\n"));
+  const parts = ["$-1\r\n*2\r\n$4\r\na\r\nb", "\r\n:1\r", "\n:1\r\n"];
+  const names = parts.map((part) => reader.answered(Buffer.from(part)).map(({ name }) => name));
+  expect(names).toEqual([["RPOP"], [], ["MGET", "INCR"]]);
+});
+
 test("Redis commands differ by their keys, but not by the ids in them", () => {
   const shapeOf = (...words) => {
-    const reader = new StatementReader();
+    const reader = connectionReader();
     const fields = words.map((word) => `$${word.length}\r\n${word}\r\n`);
     reader.asked(Buffer.from(`*${words.length}\r\n${fields.join("")}`));
     return reader.answered(Buffer.from("+OK\r\n"))[0].shape;
