@@ -31,7 +31,7 @@ export const endpointTrials: readonly Trial<Endpoint>[] = [
   },
   {
     name: "db-kill",
-    title: "A SIGKILL at each answer of the database",
+    title: "A kill at each answer of the database",
     needs: "database",
     explainsLater: true,
     run: atEachStep(killThere),
