@@ -1,6 +1,6 @@
 // Makes dist/: the command, the programs that it starts, and each export with its types.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { Plugin } from "esbuild";
 import { build } from "esbuild";
@@ -16,7 +16,7 @@ import {
   sourceFiles,
   stampPath,
 } from "../../common/sources.js";
-import { portablePath } from "../../report/base/paths.ts";
+import { filesBelow, portablePath } from "../../report/base/paths.ts";
 import { hashInput } from "../../report/results/inputs.ts";
 import { standaloneProbe } from "./standalone-probe.ts";
 
@@ -67,7 +67,7 @@ export async function compile(): Promise<void> {
     // A file that is saved meanwhile changes the fingerprint, and we go round again.
     while (!isCompiled()) {
       const before = fingerprint();
-      const files = [...(await bundles()), ...Object.entries(wrappers)];
+      const files = [...(await bundles()), ...Object.entries(wrappers), ...lockFileCopy()];
       rmSync(stampPath, { force: true });
       // Old chunks stay, because a running "watch" may still load them.
       for (const [name, text] of files) replaceFile(name, text);
@@ -105,6 +105,12 @@ async function bundles(): Promise<[name: string, text: string][]> {
     .map(({ path, text }) => [relative(compiledDir, path), text]);
 }
 
+/** npm leaves the lock file out of a package, and a page that carries its source needs it. */
+function lockFileCopy(): [name: string, text: string][] {
+  const path = join(packageDir, "package-lock.json");
+  return existsSync(path) ? [["package-lock.json.copy", readFileSync(path, "utf8")]] : [];
+}
+
 function replaceFile(name: string, text: string): void {
   const path = join(compiledDir, name);
   writeFileSync(`${path}.new`, text);
@@ -116,4 +122,8 @@ function writeTypes(): void {
   const project = join(packageDir, "tsconfig.types.json");
   const { status, stdout } = spawnSync(process.execPath, [tsc, "--project", project]);
   if (status !== 0) throw new Error(String(stdout));
+  // A style sheet has no types, so a user's type checker would refuse its import.
+  for (const path of filesBelow(join(compiledDir, "types"))) {
+    writeFileSync(path, readFileSync(path, "utf8").replace(/^import ".*\.css";$/gm, ""));
+  }
 }
