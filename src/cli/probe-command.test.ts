@@ -85,7 +85,8 @@ test("the single file needs nothing installed, and exits 3 when it is unresolved
 
 test("the single file's client ends when the probe is killed", async () => {
   const cwd = scratchDir();
-  const client = "echo $$ >next; mv next pid; exec sleep 600";
+  // By the time the probe answers a request, it has told its janitor of the client.
+  const client = `${curl("k")}; echo $$ >next; mv next pid; exec sleep 600`;
   const file = join(compiledDir, "lost-reply-probe.mjs");
   const child = spawn(process.execPath, [file, "--client", client], { cwd });
   await expect.poll(() => existsSync(join(cwd, "pid")), { timeout: 60_000 }).toBe(true);
