@@ -1,10 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { startChild } from "../../src/common/processes/child.ts";
 import { probe } from "../../src/probe/index.ts";
-import {
-  findings,
-  outcomes,
-} from "../../src/probe/testing/endpoints.ts";
+import { findings, passed } from "../../src/probe/testing/endpoints.ts";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
 import { install, patiently } from "./testing/install.ts";
 import { keyForEachAttempt, soakRecipe } from "./testing/soak.ts";
@@ -16,14 +13,16 @@ const shortWaits = [
 ];
 
 async function probeReceiver(damage, only) {
-  const { pool, command, reserved } = await install(damage);
-  // Storing the answer is made slow, so that kills and repeats land between the effect and it.
+  const { pool, command, reserved, databaseUrl } =
+    await install(damage);
+  // Storing the answer is made slow, so that repeats land between the effect and it.
   await pool.query(`CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql AS
       'BEGIN PERFORM pg_sleep(0.1); RETURN NULL; END';
     CREATE TRIGGER slow AFTER UPDATE OF answer ON receipts EXECUTE FUNCTION slow()`);
   return probe({
     url,
-    server: command("warehouse"),
+    server: command("warehouse", "{database}"),
+    database: databaseUrl,
     count: reserved,
     data: '{"part":"bearing","quantity":1}',
     otherData: '{"part":"bearing","quantity":2}',
@@ -47,19 +46,17 @@ async function probeSender(damage, only) {
 
 describeWithServer("the recipe under the probe", () => {
   test.each([
-    ["receiver", probeReceiver],
-    ["sender", probeSender],
-  ])("the %s passes every trial", async (_name, run) => {
-    expect(Object.values(outcomes(await run()))).toEqual(
-      Array(10).fill("no violation seen"),
-    );
+    ["receiver", probeReceiver, 13],
+    ["sender", probeSender, 14],
+  ])("the %s passes every trial", async (_name, run, trials) => {
+    expect(passed(await run())).toBe(trials);
   });
 
   const store =
     "const answer = await takeFromStock(db, tenant, key, line);";
   test.each([
     [
-      "kill",
+      "db-kill",
       "duplicate",
       [
         "receiver.ts",

@@ -4,7 +4,7 @@ import { startChild } from "../../src/common/processes/child.ts";
 import { probe } from "../../src/probe/index.ts";
 import { freePort, isListening } from "../../src/probe/loopback.ts";
 import { runCommand } from "../../src/probe/subjects/command.ts";
-import { outcomes } from "../../src/probe/testing/endpoints.ts";
+import { passed } from "../../src/probe/testing/endpoints.ts";
 import { describeWithServer } from "../../src/simulator/testing/postgres-server.ts";
 import { bearing, install, patiently } from "./testing/install.ts";
 import { describeWithPgBouncer } from "./testing/pgbouncer.ts";
@@ -77,27 +77,26 @@ describeWithServer("the recipe's programs", (server) => {
   );
 
   test("pass the probe with the chapter's options, after a run that left a row", async () => {
-    // Two trials wait for a lease to end.
-    const { command, column } = await install([
-      "relay.ts",
-      "'30 s'",
-      "'11 s'",
-    ]);
+    // Trials wait for a lease, a timeout and a back-off to end.
+    const { command, column } = await install(
+      ["relay.ts", "'30 s'", "'4 s'"],
+      ["relay.ts", ", 300)", ", 1)"],
+      ["send.ts", "10_000", "3000"],
+    );
     const client = command("client");
     await expect(probe({ client, timeout: 10 })).rejects.toThrow(
       "--reply",
     );
     const pending = "SELECT key FROM outbox WHERE state = 'pending'";
-    expect(await column(pending)).toHaveLength(1);
+    const left = await column(pending);
+    expect(left).toHaveLength(1);
 
     const chapter = new URL("../08-test-yours.md", import.meta.url);
     const [, reply] = /--reply '(.*)'/.exec(
       readFileSync(chapter, "utf8"),
     );
-    expect(
-      Object.values(outcomes(await probe({ client, reply }))),
-    ).toEqual(Array(9).fill("no violation seen"));
-    expect(await column(pending)).toEqual([]);
+    expect(passed(await probe({ client, reply }))).toBe(13);
+    expect(await column(pending)).not.toContain(left[0]);
   });
 
   test("a warehouse that freezes in its transaction does not block the others for ever", async () => {

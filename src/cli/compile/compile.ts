@@ -18,6 +18,7 @@ import {
 } from "../../common/sources.js";
 import { filesBelow, portablePath } from "../../report/base/paths.ts";
 import { hashInput } from "../../report/results/inputs.ts";
+import { standaloneProbe } from "./standalone-probe.ts";
 
 /** Loads the one-file builds that Vega and Vega-Lite ship. As modules they are hundreds of files. */
 const prebuiltVega: Plugin = {
@@ -97,6 +98,7 @@ async function bundles(): Promise<[name: string, text: string][]> {
       format: "cjs",
       outExtension: { ".js": ".cjs" },
     }),
+    standaloneProbe(),
   ]);
   return results
     .flatMap(({ outputFiles }) => outputFiles)
