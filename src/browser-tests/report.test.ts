@@ -3,6 +3,7 @@ import { describe } from "vitest";
 import { builtReport } from "./testing/built-report.ts";
 import { describeInChromium } from "./testing/chromium.ts";
 import { demoSuite } from "./testing/demo-suite.ts";
+import { downloadsSuite } from "./testing/downloads-suite.ts";
 import { describeInFirefox } from "./testing/firefox.ts";
 import { liveReportSuite } from "./testing/live-report-suite.ts";
 import { pageSuite } from "./testing/page-suite.ts";
@@ -19,6 +20,7 @@ describeInFirefox("the report's live cells", (open) => liveReportSuite(open, rep
 describeInChromium("the report", (open) => {
   describe("live cells", () => liveReportSuite(open, report));
   describe("page", () => pageSuite(open, report));
+  describe("downloads", () => downloadsSuite(open, report));
   describe("published links", () => releasedIdsSuite(open, report));
   describe("playground", () => playgroundSuite(open, report));
   describe("first screen", () => demoSuite(open, report));

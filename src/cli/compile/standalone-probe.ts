@@ -26,6 +26,8 @@ export function standaloneProbe(): Promise<BuildResult<{ write: false }>> {
     entryPoints: { "lost-reply-probe": "src/cli/probe-main.ts" },
     outdir: compiledDir,
     outExtension: { ".js": ".mjs" },
+    // The report offers it as a download, and must stay small.
+    minify: true,
     banner: { js: banner },
     plugins: [inlineJanitor],
   });

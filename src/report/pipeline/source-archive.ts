@@ -50,7 +50,7 @@ export function sourceArchive(
   files.sort(([a], [b]) => (a < b ? -1 : 1));
   // A zip file stores local time, so this gives the same bytes in every time zone.
   const mtime = new Date(2000, 0, 1);
-  const zip = zipSync(Object.fromEntries(files), { mtime, ...asOnUnix });
+  const zip = zipSync(Object.fromEntries(files), { mtime, level: 9, ...asOnUnix });
   const others = isOwnReport ? [] : otherPackages(packages, chaptersDir);
   const commands = [
     isOwnReport ? "npm ci" : `npm ci --prefix ${packageName}`,

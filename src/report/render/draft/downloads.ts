@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { unescape as decode } from "node:querystring";
+import { entryPoints } from "../../../common/package-info.ts";
 import { readBytes } from "../../../notebook/read-file.ts";
 import { isInside, portablePath } from "../../base/paths.ts";
 import { isReportFile } from "../../publish/report-files.ts";
@@ -20,6 +21,9 @@ export function downloadAttributes(
   href: string,
   { chaptersDir, track, budget, embedded }: Folder,
 ): string | undefined {
+  // A file of our own package follows from its source, so it is no input of the report.
+  const own = entryPoints.get(href);
+  if (own) return attributesOf(own, readBytes(own, href), budget);
   const name = decode(href.replace(/[?#].*/s, ""));
   if (leavesPage(href) || /^$|^[a-z][\w+.-]*:|\.md$/i.test(name)) return undefined;
   const path = resolve(chaptersDir, name);
@@ -37,6 +41,10 @@ export function downloadAttributes(
   }
   const bytes = readBytes(path, name);
   embedded.set(path, bytes);
+  return attributesOf(path, bytes, budget);
+}
+
+function attributesOf(path: string, bytes: Buffer, budget: PageBudget): string {
   // The reader's browser saves the file under its own name, so it needs no type.
   const url = budget.dataUrl("application/octet-stream", bytes);
   return ` href="${url}" download="${escapeHtml(basename(path))}"`;
