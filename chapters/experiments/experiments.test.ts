@@ -75,7 +75,7 @@ test.each(Object.keys(queues))(
     const play = Play.of(
       ...open(playgroundLink(broken.name, schedule)),
     );
-    expect(standingOf(play).word).toBe(violation);
+    expect(standingOf(play).violation).toBe(violation);
   },
 );
 

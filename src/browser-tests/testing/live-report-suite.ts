@@ -42,7 +42,7 @@ export function liveReportSuite(open, report) {
           ["function* pass(job: Job): Pass {", memory],
           ["= yield* freshId();\n  return", "= saved;\n  return"],
         ],
-        "Keep it in a table",
+        "outlives its pass",
       ],
       [KEY, [["yield* freshId()", '"one key"']], "areDifferent: false"],
       [

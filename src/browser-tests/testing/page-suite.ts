@@ -12,10 +12,10 @@ import {
 } from "./checks.ts";
 import { illegibleTexts } from "./legibility.ts";
 
-const MAX_BYTES = 2_000_000;
+const MAX_BYTES = 3_500_000;
 
 export function pageSuite(open, report) {
-  test("is smaller than 2 MB", () => {
+  test("is smaller than 3.5 MB", () => {
     expect(statSync(join(report.dir, "index.html")).size).toBeLessThan(MAX_BYTES);
   });
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { unpackProps } from "../../report/render/browser/packed-props.ts";
 import { axeViolations, openDisclosures, sidewaysScroll } from "./checks.ts";
 import {
   focusedText,
@@ -10,7 +11,7 @@ import {
 } from "./playground-page.ts";
 
 /** In the page: goes through one figure to its end, takes it over there, and tells what it saw. */
-function walk(slot) {
+function walk(slot, { link, trace }) {
   const press = (text) => {
     const button = [...slot.querySelectorAll("button")].find((it) => it.textContent === text);
     const works = button && button.ariaDisabled !== "true";
@@ -23,7 +24,6 @@ function walk(slot) {
       .map((cell) => cell.textContent)
       .join(),
   });
-  const { link, trace } = JSON.parse(slot.dataset.props);
   press("Step through");
   let steps = 1;
   while (press("Next")) steps++;
@@ -55,15 +55,19 @@ export function stepperSuite(open, report) {
   test("every trace steps to its end, and one with a schedule is taken over", async () => {
     const { page, errors } = await open(report.url);
     await openDisclosures(page);
-    const drawn = await page.locator('.drawing > [aria-label^="Sequence diagram"]').count();
+    // A live cell has no widgets, so its diagrams are only drawn.
+    const diagrams = '.drawing:not([data-live] *) > [aria-label^="Sequence diagram"]';
+    const drawn = await page.locator(diagrams).count();
     const slots = await page.locator(`figure:not(#fig-playground) > ${TRACES}`).all();
     expect(slots.length).toBe(drawn - 1);
     expect(slots.length).toBeGreaterThan(10);
     expect(await page.locator(".pg").count(), "only the playground is made at the start").toBe(1);
     for (const slot of slots) {
       const name = await slot.evaluate((element) => element.parentElement.textContent.slice(-150));
-      const { link, steps, stepped, taken, problem, effects, effectRows } =
-        await slot.evaluate(walk);
+      const { link, steps, stepped, taken, problem, effects, effectRows } = await slot.evaluate(
+        walk,
+        unpackProps(await slot.getAttribute("data-props")),
+      );
       expect({ problem, effectRows }, name).toEqual({ problem: "", effectRows: effects });
       expect(steps, name).toBeGreaterThan(2);
       if (link || taken) expect(taken, name).toEqual(stepped);

@@ -1,4 +1,5 @@
 import type { WidgetMount } from "../../../notebook/outputs.ts";
+import { unpackProps } from "./packed-props.ts";
 
 /** Starts every widget of one module. One that throws keeps its fallback. */
 export function mountWidgets(name: string, mount: WidgetMount): void {
@@ -7,7 +8,7 @@ export function mountWidgets(name: string, mount: WidgetMount): void {
     const element = slot.appendChild(document.createElement("div"));
     element.className = "widget-live";
     try {
-      mount(element, JSON.parse(slot.dataset.props ?? "{}"), {
+      mount(element, unpackProps(slot.dataset.props ?? ""), {
         id: slot.closest("figure")?.id ?? "",
       });
     } catch (error) {

@@ -51,7 +51,7 @@ const packageOf = (id: string): string => `@fontsource/${id}`;
 export const fontPackages: string[] = families.map(({ id }) => packageOf(id));
 
 /** CSS that holds the Latin subsets of the page's fonts, and their licence. */
-function fontStyles(): string {
+export function fontStyles(): string {
   const licences = new Set<string>();
   const rules = families.flatMap(({ name, id, copyright }) => {
     const read = (file: string): Buffer => readFileSync(join(dependencyDir(packageOf(id)), file));

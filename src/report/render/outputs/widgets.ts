@@ -13,7 +13,7 @@ import {
 } from "../../compile/esbuild.ts";
 import { type Assets, bundleAssets } from "../draft/assets.ts";
 import type { Draft } from "../draft/draft.ts";
-import { escapeHtml } from "../draft/html.ts";
+import { tag } from "../draft/html.ts";
 import { highlight } from "../threads/highlight.ts";
 
 const mountPath = join(sourceDir, "report/render/browser/mount-widgets.ts");
@@ -27,11 +27,10 @@ export async function placeWidget(
 ): Promise<string> {
   const name = posix.normalize(module);
   if (!draft.assets.has(name)) draft.assets.set(name, await bundleWidget(module, name, at, draft));
-  // JSON has many double quotes. In a single-quoted attribute they need no escaping.
-  const json = escapeHtml(JSON.stringify(await withColours(props, draft)))
-    .replaceAll("&quot;", '"')
-    .replaceAll("'", "&#39;");
-  return `<div data-widget="${escapeHtml(name)}" data-props='${json}'>${fallback}</div>`;
+  const { packProps } = await import("../browser/packed-props.ts");
+  draft.renderers.add("fflate");
+  const packed = packProps(await withColours(props, draft));
+  return tag("div", { "data-widget": name, "data-props": packed }, fallback);
 }
 
 /** Turns each `{ $highlight: language, text }` into HTML, so that no widget needs a highlighter. */

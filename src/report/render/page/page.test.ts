@@ -124,7 +124,7 @@ test("local images are inlined and tracked", async () => {
 
 test("the list of claims links to each claim", async () => {
   const { html } = await project(notebook('claim("Same", 1, 1);\nclaim("Same", 2, 2);')).build();
-  const links = attributesIn(html.slice(html.indexOf('id="all-claims"')), "href");
+  const links = attributesIn(html.slice(html.indexOf("<ul data-chapter")), "href");
   const texts = links.map((href) => textAt(html, "id", href.slice(1)));
   expect(texts).toEqual(["Sameobserved value1", "Sameobserved value2"]);
 });
