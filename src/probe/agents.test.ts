@@ -87,6 +87,21 @@ describe.concurrent("an MCP server", () => {
 
 describe.concurrent("an MCP client of the official SDK", () => {
   test.for([
+    [true, PASS],
+    [false, "lost"],
+  ])("that looks at isError (%s): %s", async ([looks, outcome], context) => {
+    async function client({ url, intent }) {
+      const buyer = new Client({ name: "buyer", version: "1" });
+      await buyer.connect(new StreamableHTTPClientTransport(new URL(url)));
+      const charge = { name: "charge", arguments: { key: intent } };
+      const { isError } = await buyer.callTool(charge).finally(() => buyer.close());
+      if (looks && isError) throw new Error("failed");
+    }
+    const result = await probe({ ...mcpServer(context), client, only: "outage" });
+    expect(outcomes(result).outage).toBe(outcome);
+  });
+
+  test.for([
     ["", "lost-reply", PASS],
     ["", "timeout", PASS],
     ["--faulty", "lost-reply", "duplicate"],

@@ -42,13 +42,17 @@ export async function probe(options: ProbeOptions): Promise<ProbeResult> {
   let server: Server | undefined;
   try {
     const database = await openDatabase(options, signal);
-    // Only the subject goes through the relay. With --client, that is not the server.
-    const serverDatabase = client ? options.database : database?.relay.url;
+    // With --client, the database is the client's. Another command gets it only by asking for it.
+    const realFor = (command: unknown): string | undefined =>
+      client && typeof command === "string" && !command.includes("{database}")
+        ? undefined
+        : options.database;
+    const serverDatabase = client ? realFor(options.server) : database?.relay.url;
     server = options.server
       ? new Server(options.server, url, limits, fail, serverDatabase)
       : undefined;
     const counter = count
-      ? new WatchingCounter(() => readCount(count, portOf(url), limits, options.database), limits)
+      ? new WatchingCounter(() => readCount(count, portOf(url), limits, realFor(count)), limits)
       : undefined;
     const given = { ...options, database: database?.relay.url };
     const run: Run = { options: given, address, url, limits, fail, server, counter, database };

@@ -1,16 +1,35 @@
 // What can happen to one write of a client. Each function gives the reply that the client gets.
-import { isEventStream } from "../answer.ts";
+import { isEventStream, messageIn } from "../answer.ts";
 import { endsWithin, poll, seconds } from "../limits.ts";
-import { errorAnswer, type Reply } from "./gateway.ts";
+import { errorAnswer, jsonAnswer, type Reply } from "./gateway.ts";
 import type { Round } from "./round.ts";
-import type { Write } from "./traffic.ts";
+import type { Fault, Write } from "./traffic.ts";
 
 export type RoundFault = (write: Write, round: Round, position: number) => Promise<Reply>;
 
 export const gatewayTimeout = errorAnswer(504, "The gateway timed out.");
 const inProgress = errorAnswer(409, "This request is still in progress.");
 
-export const loseRequest: RoundFault = async ({ tell }) => void tell("The request was lost.");
+export const loseRequest: Fault = async ({ tell }) => void tell("The request was lost.");
+
+export const unavailable: Fault = async ({ tell }) => {
+  tell("The client got a 503, with no effect.");
+  return errorAnswer(503, "The service is down.");
+};
+
+/** JSON-RPC and MCP report a failure with status 200, and MCP's clients do not throw on it. */
+export const errorInBody: Fault = async ({ request, tell }) => {
+  tell("The client got a 200 with an error in its body, and there was no effect.");
+  const { id, method } = messageIn(request.body);
+  const message = "The service is down.";
+  const result = {
+    resultType: "complete",
+    isError: true,
+    content: [{ type: "text", text: message }],
+  };
+  const failure = method === "tools/call" ? { result } : { error: { code: -32603, message } };
+  return jsonAnswer(200, { jsonrpc: "2.0", id, ...failure });
+};
 
 export const loseReply: RoundFault = async ({ deliver, tell }) => {
   await deliver();

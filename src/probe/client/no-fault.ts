@@ -1,5 +1,6 @@
 // The trials of a client in which no request goes wrong.
 
+import { messageIn } from "../answer.ts";
 import type { Finding } from "../result.ts";
 import { causes, GIVE_URL, OLD_ROWS } from "./causes.ts";
 import { judge } from "./judge.ts";
@@ -30,7 +31,8 @@ async function runCleanly(round: Round): Promise<Finding> {
   const ms = performance.now() - start;
   await traffic.allAnswered();
   const writes = traffic.writes.length;
-  client.usual = { writes, successes: traffic.successes, ms };
+  const isJsonRpc = traffic.writes.some(({ body }) => messageIn(body).jsonrpc);
+  client.usual = { writes, successes: traffic.successes, ms, isJsonRpc };
   if (claim !== "success") {
     throw round.cannotMeasure(
       `With no fault, the client must succeed. ${hintAfterFailure(round)}`.trim(),

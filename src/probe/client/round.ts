@@ -32,7 +32,7 @@ export interface Client {
   /** Tells the user why the trial takes long. */
   readonly showWait: (words: string) => void;
   /** What the clean run showed. */
-  usual: { writes: number; successes: number; ms: number };
+  usual: { writes: number; successes: number; ms: number; isJsonRpc?: boolean };
 }
 
 /**

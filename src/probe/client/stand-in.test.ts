@@ -76,7 +76,7 @@ describe.concurrent.each(["PUT", "DELETE"])("a client that uses %s", (method) =>
     ["that and a random key", to(same, () => keyed(randomUUID()).headers)],
     ["one path and the intent as its key", to(constant, (intent) => keyed(intent).headers)],
   ])("passes with %s", async (_name, client) => {
-    expect(passed(await probe({ client }))).toBe(12);
+    expect(passed(await probe({ client }))).toBe(10);
   });
 
   test("is caught if its path changes", async () => {
@@ -122,9 +122,13 @@ describe.concurrent("a body that differs between attempts", () => {
     ["the order of JSON's fields", (attempt) => JSON.stringify(inTurn(attempt))],
     ["the order of a form's fields", (attempt) => new URLSearchParams(inTurn(attempt))],
     ["a multipart boundary", () => multipart(5)],
-    ["a JSON-RPC id", (attempt) => rpc(attempt, 5)],
   ])("passes if only %s differs", async (_name, bodyOf) => {
-    expect(passed(await probe({ client: sending(bodyOf) }))).toBe(12);
+    expect(passed(await probe({ client: sending(bodyOf) }))).toBe(10);
+  });
+
+  test("a JSON-RPC id may differ, but a client must not take an error in a 200 for success", async () => {
+    const result = await probe({ client: sending((attempt) => rpc(attempt, 5)) });
+    expect([passed(result), findings(result)]).toEqual([9, { outage: "lost" }]);
   });
 
   test.each([

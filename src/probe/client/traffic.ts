@@ -8,6 +8,7 @@ export type Deliver = (request: Request, onPart?: OnPart) => Pick<Exchange, "ans
 
 /** One write of the client, as a fault gets it. */
 export interface Write {
+  readonly request: Request;
   readonly caller: Caller;
   /** Passes it on to the endpoint, and keeps the answer from the client. */
   deliver(): Promise<Answer | undefined>;
@@ -55,7 +56,13 @@ export class Traffic {
       tell(`The endpoint gave ${describeAnswer(answer)}.`);
       return answer;
     };
-    const write = { caller, tell, deliver: () => deliver(false), passThrough: () => deliver(true) };
+    const write = {
+      request,
+      caller,
+      tell,
+      deliver: () => deliver(false),
+      passThrough: () => deliver(true),
+    };
     const running = fault ? fault(write) : write.passThrough();
     this.#running.push(running);
     return running;

@@ -51,7 +51,7 @@ function leasing(keyOf) {
 describe.concurrent("with the stand-in", () => {
   test("a client whose key is the intent passes every trial", async () => {
     const result = await probe({ client: retrying(byIntent) });
-    expect(passed(result)).toBe(12);
+    expect(passed(result)).toBe(10);
   });
 
   test("a client that sends once and then claims nothing is unresolved, and no pass", async () => {
@@ -61,7 +61,7 @@ describe.concurrent("with the stand-in", () => {
     const result = await probe({ client: sendOnce(), timeout: 2.5, onProgress });
     expect(new Set(Object.values(findings(result)))).toEqual(new Set(["unresolved"]));
     expect(result.verdict).toBe("unresolved");
-    expect(describeResult(result)).toMatch(/Not a pass: \d+ of 13 trials unresolved/);
+    expect(describeResult(result)).toMatch(/Not a pass: \d+ of 11 trials unresolved/);
     // Only the first failure is given the whole time.
     expect(progress).toEqual([3]);
     expect(result.trials[2].story).toEqual([
@@ -297,7 +297,7 @@ describe.concurrent("between a client and its endpoint", () => {
 
   test("a sound pair passes", async () => {
     const result = await probe(between(loginOr(sound), withLogin(retrying(byIntent))));
-    expect(passed(result)).toBe(13);
+    expect(passed(result)).toBe(11);
   });
 
   test("a login before the real write does not hide a duplicate", async () => {

@@ -5,7 +5,6 @@ import type { Finding } from "../result.ts";
 import { type Trial, worstOf } from "../trial.ts";
 import { causes } from "./causes.ts";
 import * as faults from "./faults.ts";
-import { errorAnswer } from "./gateway.ts";
 import { judge, violation } from "./judge.ts";
 import { clean, runAgain, secondIntent } from "./no-fault.ts";
 import { type Client, Round } from "./round.ts";
@@ -35,15 +34,15 @@ export const clientTrials: readonly Trial<Client>[] = [
   {
     name: "kill",
     title: "Killed before the reply",
-    run: withRealKill(each(faults.killAfter, faults.killBefore)),
+    run: inNewProcess(each(faults.killAfter, faults.killBefore)),
   },
-  { name: "run-again", title: "Run again after a success", run: runAgain },
-  { name: "two-copies", title: "Two copies with one intent", run: twoCopies },
+  { name: "run-again", title: "Run again after a success", run: inNewProcess(runAgain) },
+  { name: "two-copies", title: "Two copies with one intent", run: inNewProcess(twoCopies) },
   {
     name: "db-kill",
     title: "Killed at each answer of the database",
     needs: "database",
-    run: withRealKill(atEachStep("kill")),
+    run: inNewProcess(atEachStep("kill")),
   },
   {
     name: "db-cut",
@@ -75,8 +74,8 @@ function each(...given: faults.RoundFault[]): Run {
   );
 }
 
-/** A key in a module's variable survives the "kill" of a function, and would not survive a real one. */
-function withRealKill(run: Run): Run {
+/** For a trial that stands for a new process. A function keeps its module's variables, and a process would not. */
+function inNewProcess(run: Run): Run {
   return async (client) => {
     const finding = await run(client);
     const isReal = typeof client.program === "string";
@@ -145,12 +144,13 @@ async function twoCopies(client: Client): Promise<Finding> {
 }
 
 async function outages(client: Client, position: number): Promise<Finding> {
-  const finding = await outage(client, position, async ({ tell }) => {
-    tell("The client got a 503, with no effect.");
-    return errorAnswer(503, "The service is down.");
-  });
-  if (finding.outcome !== "no violation seen" || finding.note) return finding;
-  return outage(client, position, async ({ tell }) => void tell("The request was lost."));
+  let finding = await outage(client, position, faults.unavailable);
+  const others = [faults.loseRequest, ...(client.usual.isJsonRpc ? [faults.errorInBody] : [])];
+  for (const fault of others) {
+    if (finding.outcome !== "no violation seen" || finding.note) break;
+    finding = await outage(client, position, fault);
+  }
+  return finding;
 }
 
 /** Every write from `position` on fails, until the client ends or has tried for long enough. */

@@ -6,6 +6,8 @@ const SQL_VALUE_OR_COMMENT =
 const SQL_WRITE = /(?<!(?:DO|FOR|KEY) )\b(INSERT INTO|UPDATE|DELETE FROM|MERGE INTO) ([\w."]+)/gi;
 /** The end of an answer with no rows. */
 const NO_ROWS = /(?:INSERT 0|UPDATE|DELETE|SELECT) 0\0/;
+/** A row whose only value is NULL, false or 0, which is how a function says that it found nothing. */
+const EMPTY_ROW = /D\0\0\0[\n\v]\0.(?:\xff{4}|\0\0\0.[f0])C/;
 
 export function postgresReader(): Reader {
   let unread = Buffer.alloc(0);
@@ -29,7 +31,7 @@ export function postgresReader(): Reader {
       }
     },
     answered(bytes) {
-      const isEmpty = NO_ROWS.test(bytes.toString("latin1"));
+      const isEmpty = [NO_ROWS, EMPTY_ROW].some((end) => end.test(bytes.toString("latin1")));
       return waiting.splice(0).map((text) => sqlStatement(text, isEmpty));
     },
   };

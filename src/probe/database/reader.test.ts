@@ -39,6 +39,9 @@ test("a shape ignores values and preparation, and tells an idle poll from one th
   const update = (value) => `UPDATE jobs SET n = ${value}, who = '${value}x'`;
   expect(shapeOf(update(9))).toBe(shapeOf(update(10)));
   expect(shapeOf(update(9))).not.toBe(shapeOf(update(9), "UPDATE 0\0"));
+  const taken = (row) => shapeOf("SELECT take_job()", `${row}C\0\0\0\rSELECT 1\0`);
+  const nothing = "D\0\0\0\v\0\x01\0\0\0\x010";
+  expect(taken(nothing)).not.toBe(taken(nothing.replace(/0$/, "7")));
   expect(ask(message("P", "s1", update(1)))).toEqual([]);
   expect(ask(message("B", "", "s1"))[0].shape).toBe(shapeOf(update(2)));
 });

@@ -12,6 +12,8 @@ export interface Relay {
   readonly url: string;
   /** The subject hears the answer once this has resolved. `cut` ends that connection instead. */
   onAnswer?: (statement: Statement, cut: () => void) => Promise<void> | undefined;
+  /** While this is set, it hears of each question, and the database does not. */
+  dropQuestion?: () => void;
   /** When each question was asked that still has no answer. */
   readonly waitingSince: ReadonlyMap<Socket, number>;
 }
@@ -29,11 +31,16 @@ export async function startRelay(address: DatabaseAddress, signal: AbortSignal):
       signal.removeEventListener("abort", cut);
     };
     signal.addEventListener("abort", cut);
-    subject.on("close", cut).on("data", (bytes) => {
-      reader.asked(bytes);
-      if (!waitingSince.has(subject)) waitingSince.set(subject, performance.now());
-    });
-    subject.pipe(database);
+    subject.on("close", cut);
+    async function* questions(parts: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+      for await (const bytes of parts) {
+        reader.asked(bytes);
+        if (!waitingSince.has(subject)) waitingSince.set(subject, performance.now());
+        if (relay.dropQuestion) relay.dropQuestion();
+        else yield bytes;
+      }
+    }
+    pipeline(subject, questions, database, () => {});
     async function* answers(parts: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
       for await (const bytes of parts) {
         waitingSince.delete(subject);

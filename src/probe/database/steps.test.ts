@@ -55,7 +55,13 @@ describeIfFound(postgresDir, "a PostgreSQL server", "stopping at each answer", (
     "the protocol %s with the receiver %s: %s",
     async ([sender, receiver, outcome, words], context) => {
       const client = program("./stored-client.js", `${sender} '{database}'`);
-      const options = { ...(await postgres(context)), ...storedEndpoint(receiver), client };
+      const { url, server } = storedEndpoint(receiver);
+      const options = {
+        ...(await postgres(context)),
+        url,
+        server: `DATABASE_URL={database} ${server}`,
+        client,
+      };
       const { trials } = await probe({ ...options, only: "db-kill" });
       expect(trials[1].outcome).toBe(outcome);
       expect(trials[1].story.join()).toContain(`killed the client ${words}`);
@@ -69,6 +75,27 @@ describeIfFound(postgresDir, "a PostgreSQL server", "stopping at each answer", (
     const { database } = await postgres(context);
     const client = program("./stored-client.js", `${sender} {database}`);
     expect(findings(await probe({ client, database, only: "db-cut" }))).toEqual(expected);
+  });
+
+  test.concurrent.for(["", "polling"])(
+    "an effect outside the transaction is found: %s",
+    async (flag, context) => {
+      const store = await postgres(context);
+      const { url, server } = storedEndpoint(`outsideEffect ${flag}`);
+      const options = { ...store, url, server: `OTHER_URL='${store.database}' ${server}` };
+      const { trials } = await probe({ ...options, only: "db-kill" });
+      expect(trials[1].outcome).toBe("duplicate");
+      expect(trials[1].story[0]).toContain("before COMMIT, as late as it could");
+    },
+  );
+
+  test.concurrent("with a client, the server keeps its own DATABASE_URL", async (context) => {
+    const [own, clients] = [await postgres(context), await postgres(context)];
+    const { url, server } = storedEndpoint("sound");
+    const client = program("./stored-client.js", "outbox {database}");
+    const checked = `test "$DATABASE_URL" != '${clients.database}' && DATABASE_URL='${own.database}' ${server}`;
+    const options = { url, server: checked, client, count: own.count, database: clients.database };
+    expect((await probe({ ...options, only: "clean" })).verdict).toBe(PASS);
   });
 
   test.concurrent("over TLS the answers are counted, and a poll is no pass", async (context) => {
@@ -111,6 +138,8 @@ describeIfFound(postgresDir, "a PostgreSQL server", "stopping at each answer", (
 describeIfFound(hasRedis, "redis-server", "stopping at each answer", () => {
   test.concurrent.for([
     ["receiptFirst", "db-kill", "lost", "after SETNX, before INCR"],
+    ["oddKeys", "db-kill", "lost", "after SETNX, before INCR"],
+    ["manyFields", "db-kill", "lost", "after HSETNX, before INCR"],
     ["effectFirst polling", "db-kill", "duplicate", "after INCR, before SET"],
     ["effectFirst", "db-overtake", "duplicate", "after GET, before INCR"],
     ["sound polling", "db-kill", PASS, "after EVAL"],

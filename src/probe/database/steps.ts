@@ -6,14 +6,17 @@ import { type Finding, isViolation, type NotRun } from "../result.ts";
 import type { Relay } from "./relay.ts";
 import type { Statement } from "./statement.ts";
 
-/** A loop or a poll may repeat one statement without end. */
+/** A loop or a poll may repeat one statement without end. Its first repeats and its last are tried. */
 const MAX_REPEATS = 3;
 const MAX_STEPS = 100;
-const TRIES_TO_REACH = 2;
 
 interface Step {
   /** The statement's shape, and how often the run has had it. Unnamed answers are only counted. */
   readonly id: string;
+  /** The same by the statement's name, for one whose shape differs from run to run. */
+  readonly roughId: string;
+  readonly shape: string;
+  readonly repeat: number;
   readonly name: string;
   readonly isNamed: boolean;
 }
@@ -47,7 +50,6 @@ export class DatabaseSteps {
   readonly #isRequired: boolean;
   /** The shapes that also come with no request, such as those of a poll. */
   readonly #background = new Set<string>();
-  readonly #knownShapes = new Set<string>();
   /** Each step, with the words for its place. */
   #steps: Map<Step, string> | undefined;
   /** Whether a step may have been missed, because we could not tell which answer it was. */
@@ -57,6 +59,11 @@ export class DatabaseSteps {
   constructor(relay: Relay, isRequired: boolean) {
     this.relay = relay;
     this.#isRequired = isRequired;
+  }
+
+  /** Whether the subject also uses its database when it has no request. */
+  get hasBackground(): boolean {
+    return this.#background.size > 0;
   }
 
   /** Runs a round for each step, until one shows a violation. */
@@ -100,6 +107,8 @@ export class DatabaseSteps {
     const steps = new Map<Step, string>();
     for (const run of recorded) {
       for (const [index, step] of run.entries()) {
+        const isLast = run.findLast(({ shape }) => shape === step.shape) === step;
+        if (step.isNamed && step.repeat > MAX_REPEATS && !isLast) continue;
         if ([...steps.keys()].some(({ id }) => id === step.id)) continue;
         const next = run[index + 1];
         steps.set(step, `after ${step.name}${next?.isNamed ? `, before ${next.name}` : ""}`);
@@ -111,19 +120,17 @@ export class DatabaseSteps {
 
   /** Undefined if no round came to the step. It was then a start-up query or a slow poll. */
   async #stopAt(target: Step, words: string, runs: Runs): Promise<Finding | undefined> {
-    let triesWithNewShapes = 0;
-    for (let tries = 0; tries < TRIES_TO_REACH; tries++) {
+    for (const idOf of ["id", "roughId"] as const) {
       // A pool that must connect first would add answers, and so shift the count.
       if (!target.isNamed && runs.idle) await runs.clean();
-      const shapesBefore = this.#knownShapes.size;
       const reached = deferred<HeldAnswer>();
       const released = deferred();
       let isReached = false;
       const cancel = (): void => {
         this.relay.onAnswer = undefined;
       };
-      this.#follow(({ id }, cut) => {
-        if (id !== target.id) return undefined;
+      this.#follow((step, cut) => {
+        if (step[idOf] !== target[idOf]) return undefined;
         isReached = true;
         cancel();
         reached.resolve({ release: released.resolve, cut });
@@ -133,25 +140,23 @@ export class DatabaseSteps {
       cancel();
       released.resolve();
       if (isReached || finding.outcome !== "no violation seen") return finding;
-      if (this.#knownShapes.size > shapesBefore) triesWithNewShapes++;
     }
-    // A statement that looks new in every run may be this step in another shape.
-    this.#isUnsure ||= !target.isNamed || triesWithNewShapes === TRIES_TO_REACH;
+    this.#isUnsure ||= !target.isNamed;
     return undefined;
   }
 
   /** Turns the answers from now on into the steps of one run. */
   #follow(onStep: (step: Step, cut: () => void) => Promise<void> | undefined): void {
     const counts = new Map<string, number>();
+    const next = (kind: string): number =>
+      counts.set(kind, (counts.get(kind) ?? 0) + 1).get(kind) ?? 0;
     this.relay.onAnswer = ({ name, shape }: Statement, cut) => {
       if (this.#background.has(shape)) return undefined;
-      this.#knownShapes.add(shape);
-      const kind = name ? shape : "";
-      const number = (counts.get(kind) ?? 0) + 1;
-      counts.set(kind, number);
-      if (name && number > MAX_REPEATS) return undefined;
-      const id = `${number} ${kind}`;
-      return onStep({ id, name: name ?? `the database's answer ${number}`, isNamed: !!name }, cut);
+      const kind = name ? `shape ${shape}` : "";
+      const repeat = next(kind);
+      const [id, roughId] = [`${repeat} ${kind}`, `${next(`name ${name}`)} ${name}`];
+      const words = name ?? `the database's answer ${repeat}`;
+      return onStep({ id, roughId, shape, repeat, name: words, isNamed: !!name }, cut);
     };
   }
 }

@@ -1,5 +1,6 @@
 // Stops a request at each answer of its database, and does one of three faults there.
 import assert from "node:assert";
+import { deferred } from "../../common/deferred.ts";
 import { type Answer, describeAnswer, isSuccess } from "../answer.ts";
 import type { HeldAnswer } from "../database/steps.ts";
 import type { Exchange } from "../http.ts";
@@ -51,7 +52,29 @@ export function atEachStep(fault: (at: Stopped) => Promise<Finding>): Trial<Endp
   };
 }
 
-export async function killThere({ round, request, held, words }: Stopped): Promise<Finding> {
+/** Kills at each answer, and then just before each next question. */
+export const killAtEachStep: Trial<Endpoint>["run"] = async (endpoint) => {
+  const early = await atEachStep(killThere)(endpoint);
+  return early.outcome === "no violation seen" ? atEachStep(killBeforeNext)(endpoint) : early;
+};
+
+/** This finds an effect outside the database, such as a mail that is sent just before the COMMIT. */
+async function killBeforeNext({ round, request, held, words }: Stopped): Promise<Finding> {
+  const { database, server } = round.endpoint;
+  assert(database, "The trial needs a database.");
+  const asked = deferred();
+  // A question may also be a poll's, which says nothing of how far the request has come.
+  database.relay.dropQuestion = database.hasBackground ? () => {} : asked.resolve;
+  held.release();
+  await endsWithin(Promise.race([asked.promise, request.answer]), fewRequests(round.endpoint));
+  await server?.kill();
+  held.cut();
+  database.relay.dropQuestion = undefined;
+  await server?.restart();
+  return afterKill(round, `${words}, as late as it could`, await request.answer);
+}
+
+async function killThere({ round, request, held, words }: Stopped): Promise<Finding> {
   const { server } = round.endpoint;
   await server?.kill();
   held.cut();

@@ -2,7 +2,7 @@ import { type Answer, describeAnswer, meaningOf } from "../answer.ts";
 import type { Finding } from "../result.ts";
 import { type Trial, worstOf } from "../trial.ts";
 import { causes } from "./causes.ts";
-import { atEachStep, cutThere, killThere, overtakeThere } from "./database-faults.ts";
+import { atEachStep, cutThere, killAtEachStep, overtakeThere } from "./database-faults.ts";
 import { hangUps, kills, restart } from "./interruptions.ts";
 import { clean, type Endpoint, Round } from "./round.ts";
 
@@ -34,7 +34,7 @@ export const endpointTrials: readonly Trial<Endpoint>[] = [
     title: "A kill at each answer of the database",
     needs: "database",
     explainsLater: true,
-    run: atEachStep(killThere),
+    run: killAtEachStep,
   },
   {
     name: "db-cut",

@@ -37,6 +37,7 @@ async function onPostgres() {
       await charge(db);
       await db.query("UPDATE receipts SET key = key WHERE key = $1", [key]);
     });
+  const other = new (await import("pg")).default.Pool({ connectionString: process.env.OTHER_URL });
   await pool.query("SELECT version()");
   return {
     poll: () => transaction((db) => db.query("SELECT FROM receipts WHERE key = 'due'")),
@@ -53,6 +54,11 @@ async function onPostgres() {
       sound(key).catch(() =>
         transaction(async (db) => (await remember(db, key)) + (await charge(db))),
       ),
+    // The charge is outside the transaction, as a call of another service would be.
+    outsideEffect: (key) =>
+      transaction(
+        async (db) => (await remember(db, key)) && other.query("INSERT INTO charges VALUES ('')"),
+      ),
     noReceipts: () => charge(pool),
     hidesError: (key) => sound(key).catch(() => {}),
   };
@@ -67,6 +73,16 @@ async function onRedis() {
     sound: (key) => redis.eval(once, 2, `receipt:${key}`, "charges"),
     receiptFirst: async (key) =>
       (await redis.setnx(`receipt:${key}`, "s3cret")) && redis.incr("charges"),
+    // Its key has no digit and is never the same, so its shape is new in every run.
+    async oddKeys(key) {
+      const letters = key.replace(/\d/g, (digit) => "ghijklmnop"[digit]);
+      if (await redis.setnx(letters, "")) await redis.incr("charges");
+    },
+    async manyFields(key) {
+      let isNew;
+      for (const field of "abcde") isNew = await redis.hsetnx(`order:${key}`, field, "");
+      if (isNew) await redis.incr("charges");
+    },
     async effectFirst(key) {
       if (await redis.get(`receipt:${key}`)) return;
       await redis.incr("charges");

@@ -44,7 +44,7 @@ async function check(
     (path) =>
       /\.[cm]?ts$/.test(path) &&
       !isInside(sourceDir, path) &&
-      !/(^|[\\/])node_modules[\\/]/.test(relative(chaptersDir, path)) &&
+      !isInstalled(path, dirname(chaptersDir)) &&
       !/[\\/]lib\.[\w.]+\.d\.ts$/.test(path),
   );
   const byPath = new Map(modules.map((module) => [module.path, module]));
@@ -61,6 +61,12 @@ async function check(
     errors.slice(0, maxDiagnostics).map((each) => toProblem(each, byPath, program)),
   );
   if (problems.length > 0) throw new ChapterError(problems);
+}
+
+/** The project itself may be installed, as the bundled report is. */
+function isInstalled(path: string, projectDir: string): boolean {
+  const name = isInside(projectDir, path) ? relative(projectDir, path) : path;
+  return /(^|[\\/])node_modules[\\/]/.test(name);
 }
 
 function compilerOptions(): Parameters<API["createProgram"]>[1] {
