@@ -61,7 +61,7 @@ describe.concurrent("with the stand-in", () => {
     const result = await probe({ client: sendOnce(), timeout: 2.5, onProgress });
     expect(new Set(Object.values(findings(result)))).toEqual(new Set(["unresolved"]));
     expect(result.verdict).toBe("unresolved");
-    expect(describeResult(result)).toMatch(/Not a pass: \d+ of 11 trials unresolved/);
+    expect(describeResult(result)).toMatch(/Not a pass: \d+ of 12 trials unresolved/);
     // Only the first failure is given the whole time.
     expect(progress).toEqual([3]);
     expect(result.trials[2].story).toEqual([
