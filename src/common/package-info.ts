@@ -8,6 +8,7 @@ type Source = string | { browser: string; default: string };
 interface PackageJson {
   name?: string;
   version?: string;
+  private?: boolean;
   engines?: { node: string };
   dependencies?: Record<string, string>;
   exports?: Record<string, string | { "lost-reply-source": Source }>;
@@ -38,10 +39,15 @@ function entryPointsFor(condition: "default" | "browser"): Map<string, string> {
   );
 }
 
-/** Where one of our own dependencies is installed. Many do not export their package.json. */
+/** Where the file `importer` finds a package. Many do not export their package.json. */
+export function installedDir(name: string, importer: string): string | undefined {
+  const candidates = createRequire(importer).resolve.paths(name) ?? [];
+  return candidates.map((dir) => join(dir, name)).find((dir) => existsSync(dir));
+}
+
+/** Where one of our own dependencies is installed. */
 export function dependencyDir(name: string): string {
-  const candidates = createRequire(import.meta.url).resolve.paths(name) ?? [];
-  const found = candidates.map((dir) => join(dir, name)).find((dir) => existsSync(dir));
+  const found = installedDir(name, import.meta.url);
   if (!found) throw new Error(`The package "${name}" is not installed. Run "npm ci".`);
   return found;
 }
@@ -53,7 +59,7 @@ export function packageAt(path: string): PackageVersion | undefined {
   return dirname(path) === path ? undefined : packageAt(dirname(path));
 }
 
-function readPackageJson(dir: string): PackageJson {
+export function readPackageJson(dir: string): PackageJson {
   const path = join(dir, "package.json");
   return existsSync(path) ? (JSON.parse(readFileSync(path, "utf8")) as PackageJson) : {};
 }

@@ -1,9 +1,13 @@
 // All that a reader needs to build a report again: its inputs, and the generator.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { zipSync } from "fflate";
-import { packageDependencies, packageName } from "../../common/package-info.ts";
+import {
+  installedDir,
+  packageDependencies,
+  packageName,
+  readPackageJson,
+} from "../../common/package-info.ts";
 import { compiledDir, packageDir } from "../../common/sources.js";
 import { decodeText, missingHash } from "../../notebook/read-file.ts";
 import { fail } from "../base/problem.ts";
@@ -75,22 +79,21 @@ function requirePublic(path: string, projectDir: string): void {
 
 /** The author's own packages, with their types, as "name@version". */
 function otherPackages(packages: Versions, chaptersDir: string): string[] {
-  const folders = createRequire(join(chaptersDir, "chapter")).resolve.paths("package") ?? [];
+  const importer = join(chaptersDir, "chapter");
   return Object.keys(packages)
     .filter((name) => !packageDependencies.includes(name))
     .flatMap((name) => {
-      const [dir, typesDir] = [name, `@types/${name.replace(/^@(.*)\//, "$1__")}`].map((each) =>
-        folders.map((folder) => join(folder, each)).find(existsSync),
-      );
-      const json = (path: string) => JSON.parse(readFileSync(join(path, "package.json"), "utf8"));
+      const dir = installedDir(name, importer);
+      const typesDir = installedDir(`@types/${name.replace(/^@(.*)\//, "$1__")}`, importer);
       // The reader would get whatever the public registry has under that name.
-      if (dir && (json(dir).private || !realpathSync(dir).includes("node_modules"))) {
+      if (dir && (readPackageJson(dir).private || !realpathSync(dir).includes("node_modules"))) {
         fail(
           { path: dir },
           '"publish-source" cannot offer a private or linked package. Import its files by their paths.',
         );
       }
-      const types = typesDir ? [`${json(typesDir).name}@${json(typesDir).version}`] : [];
-      return [`${name}@${packages[name]?.split(", ").at(-1)}`, ...types];
+      const own = `${name}@${packages[name]?.split(", ").at(-1)}`;
+      const types = typesDir && readPackageJson(typesDir);
+      return types ? [own, `${types.name}@${types.version}`] : [own];
     });
 }
