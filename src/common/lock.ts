@@ -3,7 +3,7 @@
 import { lstatSync, readFileSync, rmSync, utimes, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { entrust } from "./processes/janitor.ts";
+import { cleanUpIfKilled } from "./processes/janitor.ts";
 
 /**
  * An owner keeps touching its lock file. Its process id alone is no proof, since ids are reused.
@@ -45,7 +45,7 @@ export async function withLocks<T>(dirs: string[], work: () => T): Promise<T> {
   const path = join(dir, ".lost-reply.lock");
   let unlock = tryLock(path);
   for (; !unlock; unlock = tryLock(path)) await sleep(25);
-  const release = entrust({ remove: [path] });
+  const release = cleanUpIfKilled({ remove: [path] });
   try {
     return await withLocks(rest, work);
   } finally {

@@ -1,5 +1,5 @@
 import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process";
-import { entrust } from "./janitor.ts";
+import { cleanUpIfKilled } from "./janitor.ts";
 import { signalGroup, stopGraceMs } from "./process-group.js";
 
 const maxStderrCharacters = 16_000;
@@ -33,7 +33,7 @@ export function startChild(command: string, args: string[], options: SpawnOption
   const detached = process.platform !== "win32";
   const child = spawn(command, args, { ...options, detached, windowsHide: true });
   let group = child.pid;
-  const release = entrust({ group });
+  const release = cleanUpIfKilled({ group });
   const killGroup = (): unknown => group && signalGroup(group, "SIGKILL");
   let stderr = "";
   const note = (text: unknown): void => {

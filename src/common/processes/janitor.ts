@@ -22,7 +22,7 @@ let janitor: Writable | undefined;
 let lastId = 0;
 
 /** Gives the janitor a duty. Returns the function that cancels it. */
-export function entrust(duty: Duty): () => void {
+export function cleanUpIfKilled(duty: Duty): () => void {
   janitor ??= startJanitor();
   const id = ++lastId;
   janitor.write(`${JSON.stringify([id, duty])}\n`);
@@ -52,7 +52,7 @@ interface TemporaryFolder {
 export function temporaryFolder(): TemporaryFolder {
   const path = join(realpathSync(tmpdir()), `lost-reply-${randomBytes(6).toString("hex")}`);
   // The janitor is told first, so that a signal can never come between the two and leave the folder.
-  const release = entrust({ remove: [path] });
+  const release = cleanUpIfKilled({ remove: [path] });
   mkdirSync(path, { mode: 0o700 });
   return {
     path,

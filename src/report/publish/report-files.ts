@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../common/errors.ts";
-import { entrust } from "../../common/processes/janitor.ts";
+import { cleanUpIfKilled } from "../../common/processes/janitor.ts";
 import { displayPath } from "../base/problem.ts";
 import { generatorName } from "../results/results.ts";
 
@@ -38,11 +38,11 @@ export function requireReplaceable(outDir: string): void {
 export function replaceReport(outDir: string, files: ReportFiles, beforeSwap: () => void): void {
   const staged = (name: string): string => join(outDir, `.lost-reply.${name}.new`);
   const renames = names.map((name): [string, string] => [staged(name), join(outDir, name)]);
-  const releases = [entrust({ remove: names.map(staged) })];
+  const releases = [cleanUpIfKilled({ remove: names.map(staged) })];
   try {
     for (const name of names) writeFileSync(staged(name), files[name]);
     beforeSwap();
-    releases.push(entrust({ renames }));
+    releases.push(cleanUpIfKilled({ renames }));
     for (const [from, to] of renames) renameSync(from, to);
   } finally {
     for (const release of releases) release();

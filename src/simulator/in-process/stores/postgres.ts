@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { messageOf, UsageError } from "../../../common/errors.ts";
 import { host } from "../../../common/host.ts";
-import { entrust } from "../../../common/processes/janitor.ts";
+import { cleanUpIfKilled } from "../../../common/processes/janitor.ts";
 import type { Database } from "../../driver/store.ts";
 import type { TableSchema } from "../../language/rows.ts";
 import { quoted } from "../../language/sql.ts";
@@ -58,7 +58,7 @@ const undropped = new Map<string, () => void>();
 function dropOnFinish(place: PostgresPlace): void {
   if (place.url === undefined) return;
   const url = workingUrls.get(place.url) ?? place.url;
-  undropped.set(place.schema, entrust({ postgres: { url, sql: dropSql(place) } }));
+  undropped.set(place.schema, cleanUpIfKilled({ postgres: { url, sql: dropSql(place) } }));
   host().onFinish(async () => {
     if (undropped.has(place.schema)) await dropSchema(place);
   });
