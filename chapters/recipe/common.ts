@@ -1,6 +1,7 @@
 import pg, { type Pool, type PoolClient } from "pg";
 
 export type Line = { part: string; quantity: number };
+export type Answer = { status: number; body: object };
 
 /** Trust no caller: a quantity of -1 would add to the stock. */
 export function brokenRule(line: unknown): string | undefined {

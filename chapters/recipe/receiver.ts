@@ -1,7 +1,7 @@
-import type { Pool, PoolClient } from "pg";
-import { type Line, query, transaction } from "./common.ts";
-
-export type Answer = { status: number; body: object };
+import type { Pool } from "pg";
+import type { Answer, Line } from "./common.ts";
+import { query, transaction } from "./common.ts";
+import { takeFromStock } from "./stock.ts";
 
 export function reserve(
   pool: Pool,
@@ -30,31 +30,6 @@ export function reserve(
     );
     return answer;
   });
-}
-
-async function takeFromStock(
-  db: PoolClient,
-  tenant: string,
-  key: string,
-  { part, quantity }: Line,
-): Promise<Answer> {
-  const { rows } = await db.query(
-    `WITH taken AS (
-       UPDATE stock SET available = available - $3
-       WHERE part = $2 AND available >= $3 RETURNING part)
-     INSERT INTO reservations (tenant, key, part, quantity)
-     SELECT $1, $4, part, $3 FROM taken RETURNING id`,
-    [tenant, part, quantity, key],
-  );
-  if (rows[0]) {
-    const reservation = `R-${rows[0].id}`;
-    return { status: 201, body: { outcome: "reserved", reservation } };
-  }
-  const known = await db.query("SELECT FROM stock WHERE part = $1", [
-    part,
-  ]);
-  const reason = known.rowCount ? "out of stock" : "unknown part";
-  return { status: 422, body: { outcome: "refused", reason } };
 }
 
 /** A deleted key is new again. Small batches keep to the time limit. */

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Pool } from "pg";
-import { brokenRule } from "./common.ts";
-import { type Answer, reserve } from "./receiver.ts";
+import { type Answer, brokenRule } from "./common.ts";
+import { reserve } from "./receiver.ts";
 
 // Put your own authentication here. A tenant is an account and never
 // a token, because a retry may come with a newer token.

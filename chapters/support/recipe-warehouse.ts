@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Pool } from "pg";
-import type { Answer } from "../recipe/receiver.ts";
+import type { Answer } from "../recipe/common.ts";
 import { route } from "../recipe/route.ts";
 
 /** Stands between the network and the route. Without an answer, the connection is cut. */
