@@ -33,7 +33,9 @@ export function sourceFiles() {
 }
 
 export function fingerprint() {
-  const hash = createHash("sha256");
+  // dist/ holds a copy of some dependencies.
+  const { dependencies } = JSON.parse(readFileSync(join(packageDir, "package.json"), "utf8"));
+  const hash = createHash("sha256").update(JSON.stringify(dependencies));
   for (const path of sourceFiles()) {
     const name = path.slice(sourceDir.length).replaceAll(sep, "/");
     hash.update(`\0${name}\0`).update(readFileSync(path));

@@ -6,7 +6,7 @@ import type { Plugin } from "esbuild";
 import { build } from "esbuild";
 import { nodeBundle } from "../../common/bundle-options.ts";
 import { withLocks } from "../../common/lock.ts";
-import { dependencyDir } from "../../common/package-info.ts";
+import { dependencyDir, packageDependencies } from "../../common/package-info.ts";
 import {
   compiledDir,
   fingerprint,
@@ -35,10 +35,12 @@ const prebuiltVega: Plugin = {
   },
 };
 
+/** These have many files, or much that we do not use. Node loads them sooner from our bundle. */
+const inlined = /^(markdown-it.*|parse5|prism-code-editor|zod|p-limit|d3-format)$/;
+
 const entryPoints = {
   main: "src/cli/main.ts",
   "chart-worker": "src/report/render/chart/chart-worker.ts",
-  "highlight-worker": "src/report/render/threads/highlight-worker.ts",
   notebook: "src/notebook/index.ts",
   simulator: "src/simulator/index.ts",
   portable: "src/simulator/portable.ts",
@@ -85,7 +87,7 @@ async function bundles(): Promise<[name: string, text: string][]> {
     build({
       ...shared,
       entryPoints,
-      packages: "external",
+      external: packageDependencies.filter((name) => !inlined.test(name)),
       // Keeps lazy imports lazy, and gives all entry points one copy of each module.
       splitting: true,
       plugins: [prebuiltVega],

@@ -32,7 +32,7 @@ export async function throwIfInterrupted(signal: AbortSignal | undefined): Promi
 /** A short --timeout is meant for the chapters' own code. */
 const minLimitSeconds = 30;
 
-/** How long one of the build's own tools may work: the type checker, Vega or Shiki. */
+/** How long one of the build's own tools may work: the type checker or Vega. */
 export function toolLimitSeconds(timeoutSeconds: number): number {
   return Math.max(timeoutSeconds, minLimitSeconds);
 }

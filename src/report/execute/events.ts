@@ -19,7 +19,6 @@ export type RunEvent =
   | { type: "input"; path: string; hash: string }
   | { type: "case"; path: string }
   | { type: "reached"; mark: number }
-  | { type: "loaded"; url: string }
   | { type: "version"; name: string; version: string }
   | { type: "failed"; message: string; stack: string }
   | { type: "finished" };

@@ -16,7 +16,7 @@ console.log([import.meta.url, import.meta.dirname, process.cwd(), ...here].map(s
   ]);
 });
 
-test("the manifest lists the packages that were loaded, and lazy ones stay unloaded", async () => {
+test("the manifest lists the packages that are imported, and lazy ones stay unloaded", async () => {
   const installed = (name, code) => ({
     [`../node_modules/${name}/package.json`]: JSON.stringify({
       name,
@@ -39,9 +39,9 @@ for (const version of ["2", "1", "2"]) host.recordVersion("Engine", version);`),
   }).build();
   expect(manifest.packages).toMatchObject({
     wanted: "1.2.3",
+    unwanted: "1.2.3",
     "better-sqlite3": expect.any(String),
   });
-  expect(manifest.packages).not.toHaveProperty("unwanted");
   expect(manifest.runtime).toMatchObject({ Engine: "1, 2", SQLite: expect.stringMatching(/^3\./) });
   expect(Object.keys(manifest.inputs)).toEqual(
     expect.arrayContaining([

@@ -90,9 +90,8 @@ export function chapterRun(
     fail(snippetPlace(), unfinished(recording, snippet, limitSeconds));
   const [unmade] = marked.unmadeClaims(new Set(all("reached").map(({ mark }) => mark)));
   if (unmade) fail(module.locate(unmade), neverMade);
-  const loaded = bundle.packageFiles(all("loaded").map(({ url }) => url));
   const falseClaims = refuted.length > 0 ? errorOf(refuted) : undefined;
-  return { items, ...runVersions(all("version"), loaded), runsDir, falseClaims };
+  return { items, ...runVersions(all("version"), bundle), runsDir, falseClaims };
 }
 
 function unfinished(

@@ -19,6 +19,7 @@ const baseRenderers = [
   "markdown-it-footnote",
   "markdown-it-github-alerts",
   "esbuild",
+  "prism-code-editor",
   ...fontPackages,
 ];
 

@@ -1,14 +1,13 @@
-import { blame, ChapterError, joinErrors } from "../base/problem.ts";
-import { sideBySide, toolLimitSeconds } from "../base/tasks.ts";
+import { ChapterError, joinErrors } from "../base/problem.ts";
+import { toolLimitSeconds } from "../base/tasks.ts";
 import type { ChapterModule } from "../compile/chapter-module.ts";
 import type { RecordOptions, recordChapter } from "../execute/record-chapter.ts";
 import { type ChapterRun, chapterRun } from "../execute/run-chapter.ts";
 import { prepareProse } from "../render/chapter/prose.ts";
 import { type RenderedChapter, renderChapter } from "../render/chapter/render-chapter.ts";
-import { charts } from "../render/chart/chart-thread.ts";
 import { Draft } from "../render/draft/draft.ts";
 import type { PageBudget } from "../render/draft/page-size.ts";
-import { startFirstChart } from "../render/outputs/figures.ts";
+import { charts } from "../render/outputs/figures.ts";
 import { type Inputs, trackInto } from "../results/inputs.ts";
 import { type ChapterResults, chapterResults } from "../results/results.ts";
 
@@ -27,7 +26,7 @@ export interface FinishOptions extends RecordOptions {
   onDone(name: string): void;
 }
 
-/** Runs one chapter and renders it. Its prose is prepared while its process works. */
+/** Runs one chapter and renders it. The prose comes first, so that a mistake in it shows at once. */
 export async function finishChapter(
   module: ChapterModule,
   options: FinishOptions,
@@ -40,26 +39,14 @@ export async function finishChapter(
   // Vega takes as long to load as a short chapter takes to run. A wrong guess only wastes work.
   if (module.code.includes("chart(")) charts.start();
 
-  async function execute(signal: AbortSignal): Promise<ChapterRun> {
-    if (module.chapter.snippets.length === 0) return { items: [], engines: [], packages: [] };
-    const recording = await options.record(module, { ...options, signal });
+  const prose = prepareProse(draft);
+  let run: ChapterRun = { items: [], engines: [], packages: [] };
+  if (module.chapter.snippets.length > 0) {
+    const recording = await options.record(module, options);
     for (const [path, hash] of recording.inputs) track(path, hash);
-    const run = chapterRun(module, recording, options.timeoutSeconds);
-    startFirstChart(run.items, draft);
-    return run;
+    run = chapterRun(module, recording, options.timeoutSeconds);
   }
-  const [run, prose] = await sideBySide(options.signal, (signal) => [
-    execute(signal),
-    prepareProse(draft),
-  ]);
-
-  async function render(): Promise<RenderedChapter> {
-    for (const { at, output } of run.items) {
-      blame(at, () => budget.spend(JSON.stringify(output).length));
-    }
-    return renderChapter(draft, prose, run.items);
-  }
-  const rendered = await render().catch((error) => {
+  const rendered = await renderChapter(draft, prose, run.items).catch((error) => {
     throw error instanceof ChapterError ? joinErrors([run.falseClaims, error]) : error;
   });
   options.onDone(module.chapter.name);

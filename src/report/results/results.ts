@@ -66,7 +66,7 @@ export type Manifest = {
   runtime: Versions;
   /** This package, and those that drew the page. */
   renderer: Versions;
-  /** The packages that checked and compiled the chapters, and those that the chapters loaded. */
+  /** The packages that checked and compiled the chapters, and those that the chapters import. */
   packages: Versions;
   inputs: { [name: string]: string };
   resultsSha256: string;

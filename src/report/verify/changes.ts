@@ -1,4 +1,3 @@
-import { packageDependencies } from "../../common/package-info.ts";
 import type { Manifest, Versions } from "../results/results.ts";
 
 /** An input or a version that is not the published one. Absent on the side that lacks it. */
@@ -55,22 +54,19 @@ const platform =
  * numbers are all that we ever take from the file under test, since no rerun can confirm them.
  */
 export function withStatedVersions(rerun: Manifest, published: Manifest): Manifest {
-  // Which of our drivers a chapter loads depends on --postgres-url.
-  const packages = new Set([...Object.keys(rerun.packages), ...packageDependencies]);
-  const stated = [...packages].filter((name) => Object.hasOwn(published.packages, name)).sort();
   return {
     ...rerun,
     platform: platform.test(published.platform) ? published.platform : rerun.platform,
-    runtime: adopt(Object.keys(rerun.runtime), published.runtime, rerun.runtime),
-    packages: adopt(stated, published.packages, rerun.packages),
+    runtime: adopt(published.runtime, rerun.runtime),
+    packages: adopt(published.packages, rerun.packages),
   };
 }
 
-function adopt(names: string[], stated: Versions, own: Versions): Versions {
+function adopt(stated: Versions, own: Versions): Versions {
   return Object.fromEntries(
-    names.map((name) => {
+    Object.entries(own).map(([name, ours]) => {
       const text = stated[name] ?? "";
-      return [name, version.test(text) ? text : (own[name] ?? "(a version number)")];
+      return [name, version.test(text) ? text : ours];
     }),
   );
 }

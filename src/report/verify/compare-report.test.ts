@@ -87,7 +87,7 @@ test.each([
   { platform: "win32-x64" },
   { runtime: { Node: "26.15.0", V8: "14.6.202.33-node.19" } },
   { runtime: { Node: "27.0.0-nightly20261201f00dcafe12" } },
-  { packages: { pg: "8.23.1" } },
+  { packages: { typescript: "8.0.1" } },
 ])("a page that was built on %j is verified", (machine) => {
   expect(builtOn(machine)).toBe("verified");
 });
@@ -98,6 +98,7 @@ test.each([
   { runtime: { Node: "20-table-1-is-wrong" } },
   { runtime: { "The true count is": "0" } },
   { packages: { "duplicates-found": "7" } },
+  { packages: { pg: "8.23.1" } },
 ])("a message cannot pass as the version %j", (machine) => {
   expect(builtOn(machine)).toBe("differs");
 });

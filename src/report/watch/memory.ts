@@ -84,7 +84,9 @@ export class Memory implements Stages {
     const users = [...recordings, ...this.#finished.values()];
     if (changed.every((path) => isCode(path) && users.some(({ inputs }) => inputs.has(path))))
       return false;
-    const readers = [...this.#runs].filter(([, { recording }]) => recording.bundle.importsExternal);
+    const readers = [...this.#runs].filter(([, { recording }]) =>
+      recording.bundle.imports.some(({ isByAuthor }) => isByAuthor),
+    );
     for (const [chapterPath] of readers) {
       this.#runs.delete(chapterPath);
       this.#finished.delete(chapterPath);

@@ -76,11 +76,6 @@ export class SnippetHooks {
     if (!this.#caught) throw new Error(`This cell must throw "${expected}", but it threw nothing.`);
     this.#caught = false;
   }
-
-  loaded(url: string): string {
-    this.#recorder.send({ type: "loaded", url });
-    return url;
-  }
 }
 
 /** An error with no stack, which is reported at the snippet that is running. */

@@ -49,7 +49,7 @@ export function renderInline(tokens: Token[], rendered: Rendered, { chapter }: D
 }
 
 /** Renders the tokens that have rules of our own and do not depend on running the chapter. */
-export async function prepareProse(draft: Draft): Promise<Rendered> {
+export function prepareProse(draft: Draft): Rendered {
   const rendered: Rendered = new Map();
   const open: Markup["open"] = [];
   const unique = uniqueNames((name, repeat) => `${name} ${repeat}`);
@@ -63,11 +63,11 @@ export async function prepareProse(draft: Draft): Promise<Rendered> {
     if (token.type === "table_open") {
       rendered.set(token, `${tableBox(`${lines[at.line - 1]}${lines[at.line + 1]}`)}<table>`);
     }
-    const pending = renderToken(token, at, draft, {
+    const html = renderToken(token, at, draft, {
       open,
-      tableBox: (html) => tableBox(firstRowsOf(html)),
+      tableBox: (table) => tableBox(firstRowsOf(table)),
     });
-    if (pending !== undefined) rendered.set(token, await pending);
+    if (html !== undefined) rendered.set(token, html);
   }
   requireClosed(open);
   return rendered;
@@ -83,7 +83,7 @@ function renderToken(
   at: Place,
   draft: Draft,
   shared: Pick<Markup, "open" | "tableBox">,
-): Promise<string> | string | undefined {
+): string | undefined {
   const title = token.attrGet("title");
   const titled = title ? ` title="${escapeHtml(title)}"` : "";
   const fence = draft.chapter.fences.get(token);

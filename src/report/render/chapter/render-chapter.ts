@@ -1,4 +1,5 @@
 import type { Token } from "markdown-it";
+import { blame } from "../../base/problem.ts";
 import type { Item } from "../../execute/run-chapter.ts";
 import type { Heading, Snippet } from "../../read/chapter.ts";
 import { titleHeading } from "../../read/headings.ts";
@@ -22,15 +23,15 @@ export interface RenderedChapter {
 
 export async function renderChapter(
   draft: Draft,
-  prose: Rendered,
+  rendered: Rendered,
   items: Item[],
 ): Promise<RenderedChapter> {
   const { chapter } = draft;
-  const rendered = new Map(prose);
   const texts = new Map<Token, string>();
   const inFormulas = new Map<Snippet, string>();
   for (const [index, item] of items.entries()) {
     const { snippet, output } = item;
+    blame(item.at, () => draft.budget.spend(JSON.stringify(output).length));
     draft.itemLines.set(item.key, snippet.at.line);
     const html = await renderItem(item, index, draft);
     if (snippet.token.type === "math") {

@@ -13,16 +13,7 @@ import type { Spec } from "./vega/spec.ts";
  */
 const unnamedRoles = / (role|aria-roledescription)="[^"]*"/g;
 
-let queue: Promise<unknown> = Promise.resolve();
-
-/** One at a time, because Vega's id counter and its random numbers are global. */
-export function drawChart(spec: Spec): Promise<string> {
-  const drawn = queue.then(() => draw(spec));
-  queue = drawn.catch(() => {});
-  return drawn;
-}
-
-async function draw(spec: Spec): Promise<string> {
+export async function drawChart(spec: Spec): Promise<string> {
   checkSpelling(spec);
   const { view, measures } = await fitChart(spec);
   showGaps(view);

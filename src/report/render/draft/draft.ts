@@ -31,7 +31,7 @@ export class Draft {
     /** Names a file that the page depends on. */
     readonly track: (path: string) => void,
     readonly budget: PageBudget,
-    /** How long one chart or listing may take to draw. */
+    /** How long one chart may take to draw, or a live cell to run. */
     readonly maxSeconds: number,
   ) {}
 

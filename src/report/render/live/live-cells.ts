@@ -16,7 +16,7 @@ import { type LiveCell, lineInCell, linesOf, toJavaScript, workerScript } from "
 import { tryScript } from "./trial.ts";
 
 const inRuntime = ["lost-reply/notebook", "lost-reply/simulator"];
-const libraries = ["sucrase", "prism-code-editor", "dompurify", "node-inspect-extracted"];
+const libraries = ["sucrase", "dompurify", "node-inspect-extracted"];
 const rule =
   "A live cell can use its own variables and what its chapter imports, but nothing of Node, and so no file() or widget().";
 

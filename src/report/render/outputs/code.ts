@@ -6,28 +6,22 @@ import { blame, type Place } from "../../base/problem.ts";
 import type { Fence } from "../../read/fence-info.ts";
 import type { Draft } from "../draft/draft.ts";
 import { escapeHtml, folded, tag } from "../draft/html.ts";
-import { highlight } from "../threads/highlight.ts";
+import { highlight } from "./highlight.ts";
 
 /** About as many characters of code as fit in the text column. */
 const columnsInText = 74;
 
-export async function codeBlock(code: string, language: string, draft: Draft): Promise<string> {
-  if (language !== "") draft.renderers.add("shiki");
+export function codeBlock(code: string, language: string): string {
   const isWide = code.split("\n").some((line) => line.length > columnsInText);
   return tag(
     "pre",
     { tabindex: 0, "data-wide": isWide },
-    tag("code", {}, await highlight(code, language, draft.maxSeconds)),
+    tag("code", {}, highlight(code, language)),
   );
 }
 
 /** The source of a fence, with a label if it is not simply a cell. */
-export async function renderFence(
-  token: Token,
-  fence: Fence,
-  at: Place,
-  draft: Draft,
-): Promise<string> {
+export function renderFence(token: Token, fence: Fence, at: Place, draft: Draft): string {
   const { include, throws, mode } = fence;
   const code =
     include === undefined
@@ -41,7 +35,7 @@ export async function renderFence(
     "div",
     { class: "code" },
     label && tag("div", { class: "code-label" }, escapeHtml(label)),
-    await codeBlock(code, fence.language, draft),
+    codeBlock(code, fence.language),
   );
   return folded(fence.hide ? "code" : undefined, "source", html);
 }

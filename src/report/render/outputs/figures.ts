@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import { cached } from "../../../common/cached.ts";
 import { messageOf } from "../../../common/errors.ts";
+import { compiledDir } from "../../../common/sources.js";
 import type { ChartOutput, FigureOutput, TableOutput } from "../../../notebook/outputs.ts";
 import { blame, fail } from "../../base/problem.ts";
 import type { Item } from "../../execute/run-chapter.ts";
-import { charts } from "../chart/chart-thread.ts";
+import { ChartThread } from "../chart/thread.ts";
 import type { Draft } from "../draft/draft.ts";
 import { captionNumber, escapeHtml, tag } from "../draft/html.ts";
 import { embedSvg } from "../markup/svg.ts";
@@ -39,22 +41,15 @@ export async function renderFigure(
   return tag("figure", attributes, body, caption) + renderSteps(output);
 }
 
+export const charts: ChartThread = new ChartThread(join(compiledDir, "chart-worker.js"));
+
 /** `watch` renders the same outputs again after an edit to the prose around them. */
 const drawings = new WeakMap<object, Promise<string>>();
 
-function drawingOf(spec: ChartOutput["spec"], draft: Draft): Promise<string> {
-  return cached(drawings, spec, () => charts.run(spec, draft.maxSeconds));
-}
-
-/** Lets Vega work while the prose is still being highlighted. A failure shows at the chart's turn. */
-export function startFirstChart(items: Item[], draft: Draft): void {
-  const first = items.map(({ output }) => output).find((output) => output.kind === "chart");
-  if (first) drawingOf(first.spec, draft).catch(() => {});
-}
-
 async function drawChart({ at }: Item, { spec }: ChartOutput, draft: Draft): Promise<string> {
   draft.renderers.add("vega").add("vega-lite");
-  return drawingOf(spec, draft).catch((error) => fail(at(), `In this chart: ${messageOf(error)}`));
+  const drawing = cached(drawings, spec, () => charts.draw(spec, draft.maxSeconds));
+  return drawing.catch((error) => fail(at(), `In this chart: ${messageOf(error)}`));
 }
 
 function renderCaption(

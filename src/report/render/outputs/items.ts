@@ -31,7 +31,7 @@ export async function renderItem(item: Item, index: number, draft: Draft): Promi
       const math = await renderMathTexts(output, item.at, draft);
       const caption =
         output.caption && tag("figcaption", {}, math.caption ?? escapeHtml(output.caption));
-      const code = await codeBlock(output.text, output.language.toLowerCase(), draft);
+      const code = codeBlock(output.text, output.language.toLowerCase());
       return tag(
         "div",
         linkable,

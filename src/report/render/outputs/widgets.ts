@@ -14,7 +14,7 @@ import {
 import { type Assets, bundleAssets } from "../draft/assets.ts";
 import type { Draft } from "../draft/draft.ts";
 import { tag } from "../draft/html.ts";
-import { highlight } from "../threads/highlight.ts";
+import { highlight } from "./highlight.ts";
 
 const mountPath = join(sourceDir, "report/render/browser/mount-widgets.ts");
 
@@ -29,23 +29,17 @@ export async function placeWidget(
   if (!draft.assets.has(name)) draft.assets.set(name, await bundleWidget(module, name, at, draft));
   const { packProps } = await import("../browser/packed-props.ts");
   draft.renderers.add("fflate");
-  const packed = packProps(await withColours(props, draft));
+  const packed = packProps(withColours(props));
   return tag("div", { "data-widget": name, "data-props": packed }, fallback);
 }
 
 /** Turns each `{ $highlight: language, text }` into HTML, so that no widget needs a highlighter. */
-async function withColours(value: Json, draft: Draft): Promise<Json> {
-  if (Array.isArray(value)) return Promise.all(value.map((item) => withColours(item, draft)));
+function withColours(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withColours);
   if (!isRecord(value)) return value;
-  if (typeof value.$highlight === "string" && typeof value.text === "string") {
-    draft.renderers.add("shiki");
-    return highlight(value.text, value.$highlight, draft.maxSeconds);
-  }
-  const entries = Object.entries(value).map(async ([key, inner]) => [
-    key,
-    await withColours(inner, draft),
-  ]);
-  return Object.fromEntries(await Promise.all(entries));
+  const { $highlight: language, text } = value;
+  if (typeof language === "string" && typeof text === "string") return highlight(text, language);
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withColours(inner)]));
 }
 
 async function bundleWidget(
