@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { notebook, project } from "../report/testing/project.ts";
+import { notebook, project, textAt } from "../report/testing/project.ts";
 import { math } from "./math.ts";
 
 test("only the dollars that the author wrote start a formula", () => {
@@ -20,6 +20,14 @@ test("a number is one piece of its formula, and neither a failed value nor an em
   expect(() => math`$${Number.NaN}$`).toThrow("a failed calculation");
   expect(() => math`${1 / 0} ms`).toThrow("a failed calculation");
   expect(() => math`$$x$$`).toThrow("This formula is empty");
+});
+
+test("a negative base of a power gets parentheses, in a caption and in prose", async () => {
+  expect(math`$${-3}^2 + ${3}^2 + (${-3})^2 + ${-3}$`.parts[1]).toBe(
+    "{(-3)}^2 + {3}^2 + ({-3})^2 + {-3}",
+  );
+  const { html } = await project("$`{ts} -3`^2 + `{ts} 3`^2 + `{ts} -4`$").build();
+  expect(textAt(html, "id", "ch-a")).toContain("(−3)2+32+−4");
 });
 
 test("a marked caption or heading is typeset with the report's macros, and a string is not", async () => {

@@ -29,7 +29,8 @@ export function math(template: TemplateStringsArray, ...values: (string | number
     const value = values[index];
     if (looksFailed(value))
       throw new Error(`This value is ${value}, which a failed calculation gives.`);
-    append(isInFormula() ? numberAsTex(value) : String(value));
+    const isBase = /^\s*\^/.test(template.raw[index + 1] ?? "");
+    append(isInFormula() ? numberAsTex(value, isBase) : String(value));
   }
   if (isInFormula()) throw new Error("This formula is never closed. For a dollar sign, write \\$.");
   if (parts.some((part, index) => index % 2 === 1 && part.trim() === "")) {
@@ -39,12 +40,14 @@ export function math(template: TemplateStringsArray, ...values: (string | number
 }
 
 /** In braces, so that all of its digits go into an exponent or a fraction. */
-function numberAsTex(value: unknown): string {
+function numberAsTex(value: unknown, isBase: boolean): string {
   // A string would be read as TeX.
   if (typeof value !== "number") {
     throw new Error("Only a number can be put into a formula. Put text outside the dollars.");
   }
-  return `{${String(value).replace(/e\+?(.*)/, "\\times10^{$1}")}}`;
+  const tex = String(value).replace(/e\+?(.*)/, "\\times10^{$1}");
+  // Without parentheses, the square of −3 would read as −9.
+  return isBase && !/^[\d.]+$/.test(tex) ? `{(${tex})}` : `{${tex}}`;
 }
 
 /** The parts of those texts that have formulas, under the same names. */

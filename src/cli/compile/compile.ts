@@ -2,7 +2,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
-import type { Plugin } from "esbuild";
 import { build } from "esbuild";
 import { nodeBundle } from "../../common/bundle-options.ts";
 import { withLocks } from "../../common/lock.ts";
@@ -12,7 +11,6 @@ import {
   fingerprint,
   isCompiled,
   packageDir,
-  sourceDir,
   sourceFiles,
   stampPath,
 } from "../../common/sources.js";
@@ -20,23 +18,8 @@ import { filesBelow, portablePath } from "../../report/base/paths.ts";
 import { hashInput } from "../../report/results/inputs.ts";
 import { standaloneProbe } from "./standalone-probe.ts";
 
-/** Loads the one-file builds that Vega and Vega-Lite ship. As modules they are hundreds of files. */
-const prebuiltVega: Plugin = {
-  name: "prebuilt-vega",
-  setup(build) {
-    build.onResolve({ filter: /^vega(-lite)?$/ }, ({ path }) => ({ path, namespace: "prebuilt" }));
-    build.onLoad({ filter: /./, namespace: "prebuilt" }, ({ path: name }) => ({
-      // They are CommonJS in packages of ES modules, so Node would not load them as such.
-      contents: `const dir = require("./common/package-info.ts").dependencyDir("${name}");
-        const code = process.getBuiltinModule("fs").readFileSync(dir + "/build/${name}.min.js", "utf8");
-        new Function("exports", "module", "require", code)(exports, module, () => require("vega"));`,
-      resolveDir: sourceDir,
-    }));
-  },
-};
-
 /** These have many files, or much that we do not use. Node loads them sooner from our bundle. */
-const inlined = /^(markdown-it.*|parse5|prism-code-editor|zod|p-limit|d3-format)$/;
+const inlined = /^(markdown-it.*|parse5|prism-code-editor|zod|p-limit|d3-format|vega.*)$/;
 
 const entryPoints = {
   main: "src/cli/main.ts",
@@ -90,7 +73,6 @@ async function bundles(): Promise<[name: string, text: string][]> {
       external: packageDependencies.filter((name) => !inlined.test(name)),
       // Keeps lazy imports lazy, and gives all entry points one copy of each module.
       splitting: true,
-      plugins: [prebuiltVega],
       define: { compiledSources: JSON.stringify(hashes) },
     }),
     // It starts once for each chapter, and Node starts one CommonJS file sooner.

@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
+import type { PackageVersion } from "../../common/package-info.ts";
 import { falseClaim } from "../../notebook/claim.ts";
 import type { Output } from "../../notebook/outputs.ts";
 import { ChapterError, displayPath, type Place, type Problem } from "../base/problem.ts";
+import type { Bundle } from "../compile/bundle.ts";
 import type { ChapterModule } from "../compile/chapter-module.ts";
 import { type StackOrigin, traceStack } from "../compile/stack.ts";
 import { placeIn, type Snippet } from "../read/chapter.ts";
 import { itemKeys } from "../results/item-keys.ts";
 import type { RunEvent } from "./events.ts";
 import { type Recording, withMarks } from "./record-chapter.ts";
-import { type RunVersions, runVersions } from "./versions.ts";
 
 /** One thing that a snippet added to the page. */
 export interface Item {
@@ -20,8 +21,11 @@ export interface Item {
   at(): Place;
 }
 
-export interface ChapterRun extends RunVersions {
+export interface ChapterRun {
   items: Item[];
+  /** Those that the simulator started. */
+  engines: PackageVersion[];
+  imports: Bundle["imports"];
   /** The chapter's folder for `runs/`, still in the scratch folder. */
   runsDir?: string;
   /** Names the false claims, if there are any. The chapter has run to its end in spite of them. */
@@ -91,7 +95,7 @@ export function chapterRun(
   const [unmade] = marked.unmadeClaims(new Set(all("reached").map(({ mark }) => mark)));
   if (unmade) fail(module.locate(unmade), neverMade);
   const falseClaims = refuted.length > 0 ? errorOf(refuted) : undefined;
-  return { items, ...runVersions(all("version"), bundle), runsDir, falseClaims };
+  return { items, engines: all("version"), imports: bundle.imports, runsDir, falseClaims };
 }
 
 function unfinished(

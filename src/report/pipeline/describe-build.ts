@@ -1,3 +1,7 @@
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+import type Database from "better-sqlite3";
+import { attempt } from "../../common/errors.ts";
 import {
   dependencyDir,
   type PackageVersion,
@@ -10,8 +14,13 @@ import { uniqueNames } from "../read/names.ts";
 import { fontPackages } from "../render/draft/assets.ts";
 import type { Inputs } from "../results/inputs.ts";
 import { jsonText } from "../results/json-text.ts";
-import type { Results } from "../results/results.ts";
-import { formatVersion, generatorName, type Manifest, type Versions } from "../results/results.ts";
+import {
+  formatVersion,
+  generatorName,
+  type Manifest,
+  type Results,
+  type Versions,
+} from "../results/results.ts";
 import type { FinishedChapter } from "./finish-chapter.ts";
 
 const baseRenderers = [
@@ -32,20 +41,38 @@ export function describeBuild(
   const chapters = finished.map(({ module }) => module.chapter);
   const renderers = finished.flatMap(({ rendered }) => [...rendered.draft.renderers]);
   const checker = chapters.some(({ snippets }) => snippets.length > 0) ? ["typescript"] : [];
+  const imports = finished
+    .flatMap(({ run }) => run.imports)
+    .filter(({ url }) => /^file:/.test(url));
+  const packageOf = ({ url }: { url: string }) => packageAt(fileURLToPath(url)) ?? [];
+  // A chapter that opens SQLite itself does not report it, as the simulator does.
+  const drivers = imports.filter(
+    ({ url, isByAuthor }) => isByAuthor && /\/better-sqlite3\//.test(url),
+  );
+  const engines = [
+    ...finished.flatMap(({ run }) => run.engines),
+    ...drivers.flatMap(({ url }) => attempt(() => sqliteOf(url)) ?? []),
+  ];
   const { node, v8 } = process.versions;
   return {
     generator: generatorName,
     format: formatVersion,
     platform: `${process.platform}-${process.arch}`,
-    runtime: { Node: node, V8: v8, ...versions(finished.flatMap(({ run }) => run.engines)) },
+    runtime: { Node: node, V8: v8, ...versions(engines) },
     renderer: {
       [packageName]: packageVersion,
       ...versions(installed([...baseRenderers, ...renderers])),
     },
-    packages: versions([...installed(checker), ...finished.flatMap(({ run }) => run.packages)]),
+    packages: versions([...installed(checker), ...imports.flatMap(packageOf)]),
     inputs: sorted(numberRepeats([...inputs].map(([path, hash]) => [nameOf(path), hash]))),
     resultsSha256: sha256(jsonText(results)),
   };
+}
+
+function sqliteOf(driverUrl: string): PackageVersion {
+  const Sqlite = createRequire(driverUrl)(fileURLToPath(driverUrl)) as typeof Database;
+  const query = new Sqlite(":memory:").prepare("SELECT sqlite_version()");
+  return { name: "SQLite", version: String(query.pluck().get()) };
 }
 
 function installed(names: string[]): PackageVersion[] {

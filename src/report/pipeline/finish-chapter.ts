@@ -40,7 +40,7 @@ export async function finishChapter(
   if (module.code.includes("chart(")) charts.start();
 
   const prose = prepareProse(draft);
-  let run: ChapterRun = { items: [], engines: [], packages: [] };
+  let run: ChapterRun = { items: [], engines: [], imports: [] };
   if (module.chapter.snippets.length > 0) {
     const recording = await options.record(module, options);
     for (const [path, hash] of recording.inputs) track(path, hash);

@@ -34,7 +34,7 @@ export interface Equation {
 
 /** A part of a formula that is known only after the run, or from the other chapters. */
 export type Slot =
-  | { kind: "value"; snippet: Snippet }
+  | { kind: "value"; snippet: Snippet; isBase: boolean }
   | { kind: "number"; equation: Equation }
   | { kind: "label" | "eqref" | "ref"; id: string };
 

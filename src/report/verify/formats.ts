@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
 import { UsageError } from "../../common/errors.ts";
 import { displayPath } from "../base/problem.ts";
-import type { Manifest } from "../results/results.ts";
-import { formatVersion, generatorName, type Results } from "../results/results.ts";
+import { formatVersion, generatorName, type Manifest, type Results } from "../results/results.ts";
 
 const header = z.object({
   generator: z.literal(generatorName),

@@ -3,8 +3,7 @@ import { dirname, join } from "node:path";
 import { maxPageMb } from "../../notebook/limits.ts";
 import { maxPageBytes } from "../render/draft/page-size.ts";
 import { embeddedIds } from "../render/page/page.ts";
-import type { Manifest } from "../results/results.ts";
-import { generatorName, type Results } from "../results/results.ts";
+import { generatorName, type Manifest, type Results } from "../results/results.ts";
 import { parseManifest, parseResults, requireKnownFormat, unreadable } from "./formats.ts";
 
 export interface Published {

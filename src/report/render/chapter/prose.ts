@@ -3,9 +3,8 @@ import { blame, type Place } from "../../base/problem.ts";
 import { placeIn } from "../../read/chapter.ts";
 import { createMarkdown } from "../../read/markdown.ts";
 import { uniqueNames } from "../../read/names.ts";
-import type { Draft } from "../draft/draft.ts";
-import { stableId } from "../draft/draft.ts";
-import { captionNumber, escapeHtml, scrollingRegion, tag } from "../draft/html.ts";
+import { type Draft, stableId } from "../draft/draft.ts";
+import { escapeHtml, scrollingRegion, tag } from "../draft/html.ts";
 import { inlineImage } from "../markup/images.ts";
 import { adoptMarkup, type Markup, tableBoxEnd } from "../markup/markup.ts";
 import { requireClosed } from "../markup/markup-tags.ts";
@@ -92,7 +91,8 @@ function renderToken(
     case "reference":
       return draft.hole((links) => links.reference(token.content, draft.chapter, at));
     case "figure_number":
-      return captionNumber(draft.hole(({ numbers }) => numbers.labelled(token.content, at)));
+      draft.declareId(token.content, () => at);
+      return draft.number({ noun: "Figure", label: token.content, line: at.line });
     case "link_open":
       return `<a${draft.href(String(token.attrGet("href")), () => at)}${titled}>`;
     case "image": {

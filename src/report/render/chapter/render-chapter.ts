@@ -32,7 +32,6 @@ export async function renderChapter(
   for (const [index, item] of items.entries()) {
     const { snippet, output } = item;
     blame(item.at, () => draft.budget.spend(JSON.stringify(output).length));
-    draft.itemLines.set(item.key, snippet.at.line);
     const html = await renderItem(item, index, draft);
     if (snippet.token.type === "math") {
       inFormulas.set(snippet, (inFormulas.get(snippet) ?? "") + html);

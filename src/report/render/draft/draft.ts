@@ -3,7 +3,9 @@ import { blame, fail, type Place } from "../../base/problem.ts";
 import type { Chapter, Heading } from "../../read/chapter.ts";
 import type { Assets } from "./assets.ts";
 import { downloadAttributes } from "./downloads.ts";
+import { tag } from "./html.ts";
 import type { Links } from "./links.ts";
+import type { Numbered } from "./numbers.ts";
 import type { PageBudget } from "./page-size.ts";
 
 /**
@@ -17,8 +19,8 @@ export class Draft {
   /** The packages that drew some part of it. */
   readonly renderers: Set<string> = new Set();
   readonly claims: { id: string; key: string; statement: string; isFalse: boolean }[] = [];
-  /** The line of each result, by its key. */
-  readonly itemLines: Map<string, number> = new Map();
+  /** The tables and figures that get a number, in the order in which they are made. */
+  readonly numbered: Numbered[] = [];
   /** The headings that have a formula or a value, without their links. */
   readonly richHeadings: Map<Heading, string> = new Map();
   /** The images and downloads in the page, by their paths. */
@@ -42,6 +44,12 @@ export class Draft {
     return `\0${this.#holes.push(fill) - 1}\0`;
   }
 
+  /** The start of a caption, such as "Figure 3. ". */
+  number(item: Numbered): string {
+    this.numbered.push(item);
+    return tag("span", { class: "number" }, `${this.hole(({ numbers }) => numbers.of(item))}. `);
+  }
+
   /** An `href` attribute, with its leading space, that is checked once all ids are known. */
   href(written: string, at: () => Place): string {
     const download = blame(at, () => downloadAttributes(written.trim(), this));
@@ -55,11 +63,6 @@ export class Draft {
 
   fill(html: string, links: Links): string {
     return html.replace(/\0(\d+)\0/g, (_, index) => this.#holes[Number(index)]?.(links) ?? "");
-  }
-
-  headingHtml(heading: Heading, links: Links): string | undefined {
-    const html = this.richHeadings.get(heading);
-    return html && this.fill(html, links);
   }
 
   declareId(id: string, at: () => Place): void {

@@ -34,11 +34,6 @@ export function folded(summary: string | undefined, className: string, content: 
   return tag("details", { class: className }, tag("summary", {}, escapeHtml(summary)), content);
 }
 
-/** The start of a caption, such as "Figure 3. ". */
-export function captionNumber(number: string): string {
-  return tag("span", { class: "number" }, `${number}. `);
-}
-
 /** The start tag of a box that scrolls sideways, also for a reader with only a keyboard. */
 export function scrollingRegion(name: string): string {
   return `<div class="scroll" role="group" tabindex="0" aria-label="${escapeHtml(name)}">`;

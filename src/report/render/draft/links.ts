@@ -3,10 +3,9 @@ import { didYouMean } from "../../../common/wording.ts";
 import { fail, type Place } from "../../base/problem.ts";
 import type { Chapter, Heading } from "../../read/chapter.ts";
 import { titleHeading, wordsOf } from "../../read/headings.ts";
-import type { Results } from "../../results/results.ts";
 
 import { escapeHtml, tag } from "./html.ts";
-import { Numbers } from "./numbers.ts";
+import { type Numbered, Numbers } from "./numbers.ts";
 import { type Standing, standingOf } from "./outline.ts";
 import { type Section, Sections } from "./sections.ts";
 
@@ -27,8 +26,9 @@ export function namesReportFile(href: string): boolean {
 interface Targets {
   chapter: Chapter;
   ids: Map<string, () => Place>;
-  itemLines: Map<string, number>;
-  headingHtml(heading: Heading, links: Links): string | undefined;
+  numbered: Numbered[];
+  richHeadings: Map<Heading, string>;
+  fill(html: string, links: Links): string;
 }
 
 /** Everything in the report that can be linked to, and the numbers of its tables and figures. */
@@ -42,7 +42,7 @@ export class Links {
   /** Whether some chapters did not run, so that an unknown id may be one of theirs. */
   readonly #isPartial: boolean;
 
-  constructor(chapters: Chapter[], drafts: Targets[], results: Results) {
+  constructor(chapters: Chapter[], drafts: Targets[]) {
     this.#chapters = new Map(chapters.map((chapter) => [chapter.name, chapter]));
     this.#drafts = new Map(drafts.map((draft) => [draft.chapter, draft]));
     this.#sections = new Sections(chapters);
@@ -60,8 +60,7 @@ export class Links {
       this.#slugs.set(chapter, new Map(chapter.headings.map(({ slug, id }) => [slug, id])));
     }
     for (const { ids, chapter } of drafts) for (const [id, at] of ids) declare(id, at, chapter);
-    const lines = drafts.map(({ chapter, itemLines }) => [chapter.name, itemLines] as const);
-    this.numbers = new Numbers(chapters, results, new Map(lines));
+    this.numbers = new Numbers(chapters, this.#drafts);
   }
 
   standingOf(chapter: Chapter): Standing {
@@ -90,8 +89,9 @@ export class Links {
       const example = `[your words](${encodeURI(chapter.name)}#${heading.id})`;
       fail(at, `This heading has a reference of its own, so link to it as ${example}.`);
     }
-    const html = this.#drafts.get(chapter)?.headingHtml(heading, this);
-    return link(`“${(html ?? escapeHtml(wordsOf(heading))).trim()}”`);
+    const draft = this.#drafts.get(chapter);
+    const html = draft?.richHeadings.get(heading) ?? escapeHtml(wordsOf(heading));
+    return link(`“${(draft?.fill(html, this) ?? html).trim()}”`);
   }
 
   #resolve(href: string, from: Chapter, at: () => Place): string {
@@ -122,8 +122,5 @@ function idsInProse({ headings, equations, places }: Chapter): (readonly [string
   return [
     ...headings.map(({ id, open }) => [id, places.get(open) as Place] as const),
     ...equations.flatMap(({ ids, at }) => ids.map((id) => [id, at] as const)),
-    ...[...places]
-      .filter(([{ type }]) => type === "figure_number")
-      .map(([{ content }, at]) => [content, at] as const),
   ];
 }

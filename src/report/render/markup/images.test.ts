@@ -90,6 +90,12 @@ test.each([
   );
 });
 
+test("a photo inside an SVG file is checked too, with the line breaks of a drawing program", async () => {
+  const href = photoUrl.replace(/(?<=base64,.{8})/, "&#10;");
+  const files = { "1-a.md": "![](d.svg)", "d.svg": `<svg><image href="${href}"/></svg>` };
+  expect(await project(files).failure()).toContain("This image records a place");
+});
+
 test("a photo with an empty location, or with none, is published as it is", async () => {
   const files = { "a.jpg": jpeg("Exif\0\0", exif("00")), "b.png": png("IDAT", hex("00")) };
   const { html } = await project({ "1-a.md": "![](a.jpg) ![](b.png)", ...files }).build();

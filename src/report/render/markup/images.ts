@@ -39,19 +39,15 @@ export function inlineImage(source: string, draft: Draft): string {
 
 const placeTag = /^(GPS(Dest)?(Lat|Long)itude|City|Sub-location|Location(Created|Shown)?)$/;
 
-const embeddedFile = /data:(?:image\/[\w+.-]+|application\/octet-stream);base64,([\w\s+/=%]+)/gi;
+const embeddedFile = /data:(?:image\/[\w+.-]+|application\/octet-stream);base64,([\w\s+/=%&#;]+)/gi;
 
 /**
  * A phone writes into each photo where it was taken, which is often somebody's home. We search the
  * finished text of a chapter and its widgets, so it does not matter how a photo got there.
  */
 export async function refuseLocations(html: string, draft: Draft): Promise<void> {
-  const texts = [
-    html,
-    ...[...draft.assets.values()].flatMap(({ script, style }) => [script, style]),
-  ];
-  for (const [, base64 = ""] of texts.join("\0").matchAll(embeddedFile)) {
-    const bytes = Buffer.from(decode(base64), "base64");
+  const assets = [...draft.assets.values()].flatMap(({ script, style }) => [script, style]);
+  for (const bytes of filesIn([html, ...assets].join("\0"))) {
     const { default: reader } = await import("exifreader");
     // It fails for a file that is no image, or that has no metadata.
     const tags = await (async () => reader.load(bytes, { async: true }))().catch(() => ({}));
@@ -68,4 +64,13 @@ export async function refuseLocations(html: string, draft: Draft): Promise<void>
         `its location, or run: exiftool -all= -tagsFromFile @ -Orientation -ICC_Profile <file>`,
     );
   }
+}
+
+/** A drawing may hold a photo, so each file is searched in turn. */
+function filesIn(text: string): Buffer[] {
+  return Array.from(text.matchAll(embeddedFile)).flatMap(([, base64 = ""]) => {
+    // Drawing programs write the line breaks as "&#10;".
+    const bytes = Buffer.from(decode(base64).replace(/&#\w+;/g, ""), "base64");
+    return [bytes, ...filesIn(bytes.toString("latin1"))];
+  });
 }

@@ -1,8 +1,7 @@
 import { fail, type Place } from "../../base/problem.ts";
 import type { Draft } from "../draft/draft.ts";
 import { tag } from "../draft/html.ts";
-import type { Markup } from "./markup.ts";
-import { adoptMarkup } from "./markup.ts";
+import { adoptMarkup, type Markup } from "./markup.ts";
 import { requireClosed } from "./markup-tags.ts";
 
 /** An SVG as part of the page: checked, with ids of its own, and with a name for screen readers. */

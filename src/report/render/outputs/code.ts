@@ -35,7 +35,7 @@ export function renderFence(token: Token, fence: Fence, at: Place, draft: Draft)
     "div",
     { class: "code" },
     label && tag("div", { class: "code-label" }, escapeHtml(label)),
-    codeBlock(code, fence.language),
+    blame(at, () => codeBlock(code, fence.language)),
   );
   return folded(fence.hide ? "code" : undefined, "source", html);
 }

@@ -7,7 +7,7 @@ import { blame, fail } from "../../base/problem.ts";
 import type { Item } from "../../execute/run-chapter.ts";
 import { ChartThread } from "../chart/thread.ts";
 import type { Draft } from "../draft/draft.ts";
-import { captionNumber, escapeHtml, tag } from "../draft/html.ts";
+import { escapeHtml, tag } from "../draft/html.ts";
 import { embedSvg } from "../markup/svg.ts";
 import { renderMathTexts } from "./math.ts";
 import { renderTable } from "./tables.ts";
@@ -53,7 +53,7 @@ async function drawChart({ at }: Item, { spec }: ChartOutput, draft: Draft): Pro
 }
 
 function renderCaption(
-  { key, at }: Item,
+  { snippet, at }: Item,
   output: TableOutput | ChartOutput | FigureOutput,
   mathHtml: string | undefined,
   draft: Draft,
@@ -61,11 +61,11 @@ function renderCaption(
   const { label, caption = "" } = output;
   const links = output.kind === "figure" ? (output.links ?? []) : [];
   if (!label && !caption && links.length === 0) return "";
-  const number = draft.hole((all) => all.numbers.ofItem(draft.chapter, key));
+  const noun = output.kind === "table" ? "Table" : "Figure";
   return tag(
     "figcaption",
     {},
-    label || caption ? captionNumber(number) : "",
+    label || caption ? draft.number({ noun, label, line: snippet.at.line }) : "",
     mathHtml ?? escapeHtml(caption),
     ...links.map(({ text, href }) => ` <a${draft.href(href, at)}>${escapeHtml(text)}</a>`),
   );

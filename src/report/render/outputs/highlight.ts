@@ -1,10 +1,14 @@
+import { createContext, runInContext } from "node:vm";
 import { languages, type Token, type TokenStream, tokenizeText } from "prism-code-editor/prism";
 // All of them, because one grammar may change another, and the page must not depend on their order.
 import "prism-code-editor/prism/languages";
 import { escapeHtml } from "../draft/html.ts";
 
-/** Prism's time can grow with the square of a line's length. Longer code is shown plain. */
-const [maxLength, maxLineLength] = [200_000, 1000];
+/** Longer code is shown plain. */
+const maxLength = 200_000;
+/** Prism's patterns can take very long, as on thousands of quotes that are never closed. */
+const maxSeconds = 10;
+const timed = createContext();
 
 /** Prism's kinds of token, by their one-letter class in code.css. */
 const classes: Record<string, RegExp> = {
@@ -19,9 +23,13 @@ const classes: Record<string, RegExp> = {
 /** The HTML inside a `<code>`. Each of its lines is complete by itself. An unknown language is shown plain. */
 export function highlight(code: string, language: string): string {
   const grammar = Object.hasOwn(languages, language) && languages[language];
-  const fits =
-    code.length <= maxLength && code.split("\n").every((it) => it.length <= maxLineLength);
-  return grammar && fits ? toHtml(tokenizeText(code, grammar), "") : escapeHtml(code);
+  if (!grammar || code.length > maxLength) return escapeHtml(code);
+  timed.work = () => toHtml(tokenizeText(code, grammar), "");
+  try {
+    return runInContext("work()", timed, { timeout: maxSeconds * 1000 });
+  } catch {
+    throw new Error(`This code could not be coloured in ${maxSeconds} s. Show it as "text".`);
+  }
 }
 
 function toHtml(content: TokenStream | string, name: string): string {

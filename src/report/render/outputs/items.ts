@@ -1,6 +1,6 @@
+import { blame } from "../../base/problem.ts";
 import type { Item } from "../../execute/run-chapter.ts";
-import type { Draft } from "../draft/draft.ts";
-import { stableId } from "../draft/draft.ts";
+import { type Draft, stableId } from "../draft/draft.ts";
 import { escapeHtml, folded, tag } from "../draft/html.ts";
 import { renderClaim } from "./claims.ts";
 import { codeBlock } from "./code.ts";
@@ -31,7 +31,7 @@ export async function renderItem(item: Item, index: number, draft: Draft): Promi
       const math = await renderMathTexts(output, item.at, draft);
       const caption =
         output.caption && tag("figcaption", {}, math.caption ?? escapeHtml(output.caption));
-      const code = codeBlock(output.text, output.language.toLowerCase());
+      const code = blame(item.at, () => codeBlock(output.text, output.language.toLowerCase()));
       return tag(
         "div",
         linkable,

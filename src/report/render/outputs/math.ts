@@ -51,16 +51,21 @@ export async function renderMathTexts(
 
 function renderSlot(slot: Slot, values: Map<Snippet, string>, at: Place, draft: Draft): string {
   switch (slot.kind) {
-    case "value":
-      return (values.get(slot.snippet) ?? "").replace(/>-(?=\d)/, ">−");
+    case "value": {
+      const html = (values.get(slot.snippet) ?? "").replace(/>-(?=\d)/, ">−");
+      // Without parentheses, the square of −3 would read as −9.
+      return slot.isBase && !/>[\d.,]+</.test(html) ? `(${html})` : html;
+    }
     case "label":
       return tag("span", { id: slot.id });
     case "number": {
-      const number = draft.hole(({ numbers }) => numbers.ofEquation(slot.equation));
+      const number = draft.hole(({ numbers }) => numbers.of(slot.equation));
       return tag("span", { class: "equation-number" }, `(${number})`);
     }
     default: {
-      const number = draft.hole(({ numbers }) => numbers.equationLabelled(slot.id, at));
+      const number = draft.hole(({ numbers }) =>
+        numbers.labelled(slot.id, at).replace("Equation ", ""),
+      );
       return tag("a", { href: `#${slot.id}` }, slot.kind === "eqref" ? `(${number})` : number);
     }
   }

@@ -42,6 +42,7 @@ export function renderTable(
       const attributes = {
         scope: isHeader && "row",
         class: classes || undefined,
+        style: cell.tone && `--tone:var(--${cell.tone})`,
         title: cell.title ?? cell.exact,
         "data-pad": padding?.[row] || undefined,
       };

@@ -4,7 +4,7 @@ import { browserBundle } from "../../../common/bundle-options.ts";
 import { sourceDir } from "../../../common/sources.js";
 import type { FigureOutput } from "../../../notebook/outputs.ts";
 import { isRecord, type Json } from "../../../notebook/values/encode.ts";
-import { ChapterError, type Place } from "../../base/problem.ts";
+import { blame, ChapterError, type Place } from "../../base/problem.ts";
 import {
   bundledFiles,
   isBuildFailure,
@@ -29,7 +29,7 @@ export async function placeWidget(
   if (!draft.assets.has(name)) draft.assets.set(name, await bundleWidget(module, name, at, draft));
   const { packProps } = await import("../browser/packed-props.ts");
   draft.renderers.add("fflate");
-  const packed = packProps(withColours(props));
+  const packed = packProps(blame(at, () => withColours(props)));
   return tag("div", { "data-widget": name, "data-props": packed }, fallback);
 }
 

@@ -1,7 +1,6 @@
 import type { RenderedChapter } from "../chapter/render-chapter.ts";
 import { escapeHtml, tag } from "../draft/html.ts";
-import type { Links } from "../draft/links.ts";
-import { pageIds } from "../draft/links.ts";
+import { type Links, pageIds } from "../draft/links.ts";
 
 /**
  * The contents appear twice: folded for a phone, and open for a wide screen. CSS cannot open a

@@ -1,8 +1,12 @@
 import { sha256 } from "../../../common/sha256.ts";
 import type { Json } from "../../../notebook/values/encode.ts";
 import type { Chapter } from "../../read/chapter.ts";
-import type { Manifest } from "../../results/results.ts";
-import { formatVersion, generatorName, type Results } from "../../results/results.ts";
+import {
+  formatVersion,
+  generatorName,
+  type Manifest,
+  type Results,
+} from "../../results/results.ts";
 import type { RenderedChapter } from "../chapter/render-chapter.ts";
 import type { Assets } from "../draft/assets.ts";
 import { escapeHtml, tag } from "../draft/html.ts";
@@ -32,7 +36,7 @@ export const embeddedIds = {
 export function renderPage(report: Report, liveScript?: string): string {
   const { chapters, rendered, results, manifest } = report;
   const drafts = rendered.map(({ draft }) => draft);
-  const links = new Links(chapters, drafts, results);
+  const links = new Links(chapters, drafts);
   const assets = [report.assets, ...new Map(drafts.flatMap((draft) => [...draft.assets])).values()];
   const scripts = [
     ...assets.flatMap(({ script }) => script || []),
