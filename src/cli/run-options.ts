@@ -42,18 +42,12 @@ export async function runSettings({
   };
 }
 
-interface Project {
-  chaptersDir: string;
-  /** Where `build/` and `runs/` go. */
-  baseDir: string;
-}
-
 export function usesBundled(named: string | undefined): boolean {
   return named === undefined && !existsSync("chapters");
 }
 
-/** The named folder, or `./chapters`, or else the chapters that came with the package. */
-export function findProject(named: string | undefined): Project {
+/** The named folder, `./chapters`, or the bundled chapters. `build/` and `runs/` go in `baseDir`. */
+export function findProject(named: string | undefined): { chaptersDir: string; baseDir: string } {
   if (usesBundled(named)) {
     console.error("There is no ./chapters folder, so this uses the bundled chapters.");
     return { chaptersDir: join(packageDir, "chapters"), baseDir: process.cwd() };

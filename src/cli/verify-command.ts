@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { UsageError } from "../common/errors.ts";
 import { packageDir } from "../common/sources.js";
 import { describeFailure, displayPath } from "../report/base/problem.ts";
-import { recordedOwner } from "../report/publish/report-owner.ts";
+import { recordedOwner } from "../report/publish/report-files.ts";
 import { endProgress } from "./output.ts";
 import {
   findProject,

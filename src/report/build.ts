@@ -8,8 +8,12 @@ import { withWorkspace } from "./execute/workspace.ts";
 import { generate, type RunSettings } from "./pipeline/generate.ts";
 import { asWriteError, makeFolder, requireWritable, writingTo } from "./publish/folders.ts";
 import { hasBuiltFiles, keepFailedCase, ownersOf, stagedFiles } from "./publish/keep-cases.ts";
-import { replaceReport, requireReplaceable } from "./publish/report-files.ts";
-import { recordOwner, requireSameReport } from "./publish/report-owner.ts";
+import {
+  recordOwner,
+  replaceReport,
+  requireReplaceable,
+  requireSameReport,
+} from "./publish/report-files.ts";
 import { listChapters } from "./read/list-chapters.ts";
 import { requireFit } from "./render/draft/page-size.ts";
 import { renderPage } from "./render/page/page.ts";

@@ -1,8 +1,9 @@
 // TypeScript's checker is a process of its own, and its client waits for ever if that one dies.
 import type { ChildProcess } from "node:child_process";
+import { once } from "node:events";
 import { API } from "typescript/async";
 import { packageDir } from "../../common/sources.js";
-import { ChapterError } from "../base/problem.ts";
+import { fail } from "../base/problem.ts";
 import { toolLimitSeconds } from "../base/tasks.ts";
 
 export interface CheckerOptions {
@@ -31,20 +32,18 @@ export async function withTypeChecker(
   const { client } = api as unknown as { client: Client };
   await client.connect();
   const checker = client.process;
-  const over = new AbortController();
   const seconds = toolLimitSeconds(timeoutSeconds);
-  const stopped = new Promise<never>((_, reject) => {
-    const fail = (message: string): void =>
-      reject(new ChapterError([{ at: { path: chaptersDir }, message }]));
-    checker.on("exit", (code, killedBy) =>
-      fail(`The type checker ended early (${killedBy ?? `exit code ${code}`}). Try again.`),
-    );
-    const tooLong = `Checking the types took more than ${seconds} s. --timeout allows more.`;
-    const timer = setTimeout(fail, seconds * 1000, tooLong);
-    over.signal.addEventListener("abort", () => clearTimeout(timer));
-    signal?.addEventListener("abort", () => reject(signal.reason), { signal: over.signal });
+  const late = AbortSignal.timeout(seconds * 1000);
+  async function stop(): Promise<never> {
+    const ending = once(checker, "exit", { signal: AbortSignal.any([late, signal ?? late]) });
+    const [code, killedBy] = await ending.catch(() => []);
     signal?.throwIfAborted();
-  });
+    const message = late.aborted
+      ? `Checking the types took more than ${seconds} s. --timeout allows more.`
+      : `The type checker ended early (${killedBy ?? `exit code ${code}`}). Try again.`;
+    fail({ path: chaptersDir }, message);
+  }
+  const stopped = stop();
   try {
     // If the checker has died, report that, and not the failed write.
     const used = use(api).catch((error) =>
@@ -52,7 +51,6 @@ export async function withTypeChecker(
     );
     await Promise.race([stopped, used]);
   } finally {
-    over.abort();
     // Not api.close(), which asks the checker first, and would wait for a busy or dead one.
     await client.close();
     checker.kill("SIGKILL");

@@ -7,7 +7,7 @@ import type { Bundle } from "../compile/bundle.ts";
 import type { ChapterModule } from "../compile/chapter-module.ts";
 import { type StackOrigin, traceStack } from "../compile/stack.ts";
 import { placeIn, type Snippet } from "../read/chapter.ts";
-import { itemKeys } from "../results/item-keys.ts";
+import { itemKeys } from "../results/results.ts";
 import type { RunEvent } from "./events.ts";
 import { type Recording, withMarks } from "./record-chapter.ts";
 

@@ -17,16 +17,14 @@ export function requireWritable(dir: string): void {
 
 /** Makes a folder and returns its real path, so that two names for one folder compare equal. */
 export function makeFolder(dir: string): string {
-  return writingTo(dir, () => {
-    // Not "recursive", which never returns in some virtual file systems.
-    if (!existsSync(dirname(dir))) makeFolder(dirname(dir));
-    try {
-      mkdirSync(dir);
-    } catch (error) {
-      if (!existsSync(dir)) throw error;
-    }
-    return realpathSync(dir);
-  });
+  // Not "recursive", which never returns in some virtual file systems.
+  if (!existsSync(dirname(dir))) makeFolder(dirname(dir));
+  try {
+    mkdirSync(dir);
+  } catch (error) {
+    if (!existsSync(dir)) throw asWriteError(dir, error);
+  }
+  return realpathSync(dir);
 }
 
 export function writingTo<T>(dir: string, work: () => T): T {

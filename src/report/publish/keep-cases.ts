@@ -11,15 +11,13 @@ const failedPrefix = "failed/";
 
 /** The files of chapters' scratch folders, by their path in `runs/`. */
 export function stagedFiles(chapterDirs: string[], prefix: string = ""): Map<string, string> {
-  return new Map(
-    chapterDirs
-      .filter((dir) => existsSync(dir))
-      .flatMap((dir) =>
-        filesBelow(dir).map(
-          (file) => [prefix + relative(dirname(dir), file).replaceAll(sep, "/"), file] as const,
-        ),
-      ),
-  );
+  const staged = new Map<string, string>();
+  for (const dir of chapterDirs.filter(existsSync)) {
+    for (const file of filesBelow(dir)) {
+      staged.set(prefix + relative(dirname(dir), file).replaceAll(sep, "/"), file);
+    }
+  }
+  return staged;
 }
 
 /**

@@ -151,7 +151,7 @@ test.each([
   ["a\n$$\nb\n\nc\n$$", "2:1: This formula is never closed."],
   ["$$ x", "1:1: This formula is never closed."],
   ["$$\nx\n$$ {#eq-a}", "1:1: Nothing may follow the $$"],
-  ["![`{ts} 1`](a.png)", "1:1: An inline value cannot be used in an image"],
+  ["![`{ts} 1`](a.png)", "1:3: This value would not be evaluated"],
   ["a `{js} 1`", '1:3: This would not be evaluated. Did you mean "{ts}"?'],
   ["```ts include=hepler.ts\n```", '1:1: There is no file "hepler.ts". Did you mean "helper.ts"?'],
   [

@@ -29,20 +29,8 @@ export async function readChapter(
   const tokens = blame({ path }, () => markdown.parse(body, env));
   const places = placeTokens({ path, lines }, tokens);
   refuseMistakes(places);
-  const { snippets, fences } = findSnippets({ path, lines, places });
+  const code = findSnippets({ path, lines, places });
   const headings = findHeadings(tokens, file.id);
-  const math = await readFormulas(places, snippets, definitions);
-  return {
-    ...file,
-    ...math,
-    source,
-    lines,
-    frontMatter,
-    env,
-    tokens,
-    places,
-    snippets,
-    fences,
-    headings,
-  };
+  const math = await readFormulas(places, code.snippets, definitions);
+  return { ...file, ...code, ...math, source, lines, frontMatter, env, tokens, places, headings };
 }

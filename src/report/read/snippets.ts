@@ -21,11 +21,6 @@ export function findSnippets(source: Source): Pick<Chapter, "snippets" | "fences
       if (fence.mode === "run") snippets.push(cellSnippet(source, token, at, fence));
     } else if (token.type === "math" || (token.type === "code_inline" && token.markup === "`")) {
       snippets.push(...valueSnippets(source, token, at));
-    } else if (token.type === "image" && token.content.includes("`{ts}")) {
-      fail(
-        at,
-        "An inline value cannot be used in an image's description. A figure's caption may have one: end the line with {#fig-name}.",
-      );
     } else {
       refuseSwallowedCell(source, token, at);
     }

@@ -73,8 +73,8 @@ export function refuseUnrunValues(source: Source, snippets: Snippet[]): void {
     fail(
       placeIn(source, { line, column: index - lineStart + 1 }),
       "This value would not be evaluated. A value needs both backticks, and cannot be used in front " +
-        "matter, indented code, a tag, or a link's address or title. In a table, write | as \\|. " +
-        "Double backticks show a value as it is.",
+        "matter, indented code, a tag, a link's address or title, or an image's description (but a " +
+        "figure's caption may have one). In a table, write | as \\|. Double backticks show a value as it is.",
     );
   }
 }

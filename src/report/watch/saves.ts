@@ -1,10 +1,11 @@
 import { once } from "node:events";
-import { statSync } from "node:fs";
-import { basename, dirname, relative } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, relative, resolve } from "node:path";
 import { watch } from "chokidar";
 import { attempt } from "../../common/errors.ts";
 import { isOwnSource, sourceDir } from "../../common/sources.js";
 import { isInside } from "../base/paths.ts";
+import type { ChapterError } from "../base/problem.ts";
 import { hashInput } from "../results/inputs.ts";
 import { isCode, isScratch, stampOf } from "./folder-changes.ts";
 
@@ -72,4 +73,16 @@ export async function watchSaves(
 
 function stampAt(path: string): string {
   return stampOf(attempt(() => statSync(path)));
+}
+
+/** The files whose creation might repair a failed import. Both compilers quote its name. */
+export function missingFiles({ problems }: ChapterError): string[] {
+  return problems
+    .flatMap(({ at, message }) =>
+      Array.from(message.matchAll(/(["'])(\.\.?\/.+?)\1/g), ([, , name = ""]) =>
+        resolve(dirname(at.path), name),
+      ),
+    )
+    .flatMap((path) => [path, path.replace(/js$/, "ts"), `${path}.ts`, `${path}.js`])
+    .filter((path) => !existsSync(path));
 }

@@ -11,9 +11,8 @@ import type { ChapterFile } from "../read/chapter.ts";
 import { chooseChapter, listChapters } from "../read/list-chapters.ts";
 import { folderChanges } from "./folder-changes.ts";
 import { Memory } from "./memory.ts";
-import { missingFiles } from "./missing-files.ts";
 import { startPreview } from "./preview-server.ts";
-import { watchSaves } from "./saves.ts";
+import { missingFiles, watchSaves } from "./saves.ts";
 
 interface WatchOptions extends RunSettings {
   chaptersDir: string;

@@ -5,8 +5,7 @@ import type { Chapter, Heading } from "../../read/chapter.ts";
 import { titleHeading, wordsOf } from "../../read/headings.ts";
 
 import { escapeHtml, tag } from "./html.ts";
-import { type Numbered, Numbers } from "./numbers.ts";
-import { type Standing, standingOf } from "./outline.ts";
+import { type Numbered, Numbers, type Standing, standingOf } from "./numbers.ts";
 import { type Section, Sections } from "./sections.ts";
 
 /** The ids of the parts that every report has. */

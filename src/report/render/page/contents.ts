@@ -30,13 +30,9 @@ export function renderContents(
     entry(pageIds.manifest, "Manifest"),
   ].join("");
   const lists = tag("ol", {}, entries.join("\n")) + tag("ol", { class: "back-matter" }, backMatter);
-  return tag(
-    "nav",
-    { "aria-label": "Contents" },
-    tag("p", { class: "print-title" }, escapeHtml(reportTitle)),
-    tag("div", { class: "sidebar" }, tag("p", {}, "Contents"), lists),
-    tag("details", {}, tag("summary", {}, "Contents"), tag("div", {}, lists)),
-  );
+  return `<nav aria-label="Contents"><p class="print-title">${escapeHtml(reportTitle)}</p>
+<div class="sidebar"><p>Contents</p>${lists}</div>
+<details><summary>Contents</summary><div>${lists}</div></details></nav>`;
 }
 
 function entry(id: string, html: string): string {
