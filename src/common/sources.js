@@ -10,6 +10,7 @@ export const packageDir = dirname(
 );
 export const sourceDir = join(packageDir, "src");
 export const compiledDir = join(packageDir, "dist");
+export const typesDir = join(compiledDir, "types");
 /** Holds the fingerprint of the sources that dist/ was compiled from, and the names of its files. */
 export const stampPath = join(compiledDir, "sources.json");
 

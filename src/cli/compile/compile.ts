@@ -13,6 +13,7 @@ import {
   packageDir,
   sourceFiles,
   stampPath,
+  typesDir,
 } from "../../common/sources.js";
 import { filesBelow, portablePath } from "../../report/base/paths.ts";
 import { hashInput } from "../../report/results/inputs.ts";
@@ -107,7 +108,7 @@ function writeTypes(): void {
   const { status, stdout } = spawnSync(process.execPath, [tsc, "--project", project]);
   if (status !== 0) throw new Error(String(stdout));
   // A style sheet has no types, so a user's type checker would refuse its import.
-  for (const path of filesBelow(join(compiledDir, "types"))) {
+  for (const path of filesBelow(typesDir)) {
     writeFileSync(path, readFileSync(path, "utf8").replace(/^import ".*\.css";$/gm, ""));
   }
 }

@@ -11,6 +11,9 @@ import { packageDir } from "../../common/sources.js";
 import { didYouMean } from "../../common/wording.ts";
 import { fail, type Place } from "../base/problem.ts";
 
+// esbuild and the type checker are Go programs. By default they spend a third of their time on freeing memory.
+process.env.GOGC ??= "400";
+
 // Loaded with `require`, because `import` would first scan its large source for exports.
 const library = createRequire(import.meta.url)("esbuild") as typeof import("esbuild");
 

@@ -10,6 +10,8 @@ export interface CheckerOptions {
   chaptersDir: string;
   timeoutSeconds: number;
   signal?: AbortSignal;
+  /** Whether src/ has changed since it was compiled, as it may under `watch`. */
+  hasOwnEdits?: boolean;
   /** Hears of each file of the author's that the chapters import, even if only for its types. */
   onChecked?(path: string): void;
 }

@@ -10,7 +10,7 @@ import {
 } from "typescript/async";
 import { createFileSystemLayer } from "typescript/fs";
 import { dependencyDir, entryPoints } from "../../common/package-info.ts";
-import { sourceDir } from "../../common/sources.js";
+import { sourceDir, typesDir } from "../../common/sources.js";
 import { didYouMean } from "../../common/wording.ts";
 import { isInside } from "../base/paths.ts";
 import { ChapterError, type Problem } from "../base/problem.ts";
@@ -31,19 +31,19 @@ export function typecheck(modules: ChapterModule[], options: CheckerOptions): Pr
 async function check(
   api: API,
   modules: ChapterModule[],
-  { chaptersDir, onChecked }: CheckerOptions,
+  { chaptersDir, onChecked, hasOwnEdits }: CheckerOptions,
 ): Promise<void> {
   const snapshot = await api.createSnapshot({
     fileSystem: createFileSystemLayer(modules.map(({ path, code }) => [path, code])),
     createPrograms: [
-      { rootFiles: modules.map(({ path }) => path), compilerOptions: compilerOptions() },
+      { rootFiles: modules.map(({ path }) => path), compilerOptions: compilerOptions(hasOwnEdits) },
     ],
   });
   const [program] = snapshot.operation.createdPrograms;
   const files = (await program.getSourceFileNames()).filter(
     (path) =>
       /\.[cm]?ts$/.test(path) &&
-      !isInside(sourceDir, path) &&
+      ![sourceDir, typesDir].some((dir) => isInside(dir, path)) &&
       !isInstalled(path, dirname(chaptersDir)) &&
       !/[\\/]lib\.[\w.]+\.d\.ts$/.test(path),
   );
@@ -69,8 +69,11 @@ function isInstalled(path: string, projectDir: string): boolean {
   return /(^|[\\/])node_modules[\\/]/.test(name);
 }
 
-function compilerOptions(): Parameters<API["createProgram"]>[1] {
-  const paths = [...entryPoints].map(([name, file]) => [name, [file]]);
+function compilerOptions(hasOwnEdits?: boolean): Parameters<API["createProgram"]>[1] {
+  // The declarations take half as long to read as the source.
+  const typesOf = (file: string): string =>
+    hasOwnEdits ? file : file.replace(sourceDir, () => typesDir).replace(/\.ts$/, ".d.ts");
+  const paths = [...entryPoints].map(([name, file]) => [name, [typesOf(file)]]);
   return {
     strict: true,
     target: ScriptTarget.ES2023,

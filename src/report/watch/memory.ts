@@ -19,6 +19,7 @@ export class Memory implements Stages {
   readonly #runs: Map<string, { code: string; recording: Recording }> = new Map();
   readonly #finished: Map<string, FinishedChapter> = new Map();
   #assets?: Assets;
+  #hasOwnEdits = false;
 
   read = async (file: ChapterFile, definitions?: Definition[]): Promise<ChapterModule> => {
     const signature = JSON.stringify([file, hashInput(file.path), definitions]);
@@ -29,11 +30,11 @@ export class Memory implements Stages {
     return module;
   };
 
-  checkTypes: Stages["checkTypes"] = async (modules, ...rest) => {
+  checkTypes: Stages["checkTypes"] = async (modules, options) => {
     const edited = modules.filter(
       ({ chapter, code }) => this.#checkedCode.get(chapter.path) !== code,
     );
-    await freshStages.checkTypes(edited, ...rest);
+    await freshStages.checkTypes(edited, { ...options, hasOwnEdits: this.#hasOwnEdits });
     for (const { chapter, code } of edited) this.#checkedCode.set(chapter.path, code);
   };
 
@@ -70,6 +71,7 @@ export class Memory implements Stages {
     // A file of types is in no bundle, but can break any chapter.
     if (/\.([cm]?[jt]s|json)$/.test(path)) this.#checkedCode.clear();
     if (!isOwnSource(path)) return;
+    this.#hasOwnEdits = true;
     this.#runs.clear();
     this.#finished.clear();
     this.#assets = undefined;
