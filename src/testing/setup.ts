@@ -1,6 +1,7 @@
 // Runs once, before all test files.
 import { execFileSync } from "node:child_process";
 import { bin } from "../cli/testing/command.ts";
+import { temporaryFolder } from "../common/processes/janitor.ts";
 import { postgresDir, startPostgres } from "../simulator/testing/postgres-process.ts";
 
 export default async function setup(project) {
@@ -11,5 +12,10 @@ export default async function setup(project) {
 
   const server = postgresDir ? await startPostgres(["-F", "-N", "300"]) : undefined;
   project.provide("postgres", { url: server?.url, dir: server?.dir });
-  return () => server?.stop();
+  const shared = temporaryFolder();
+  project.provide("sharedDir", shared.path);
+  return () => {
+    shared.remove();
+    return server?.stop();
+  };
 }

@@ -1,24 +1,40 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, inject } from "vitest";
+import { bin } from "../../cli/testing/command.ts";
+import { withLocks } from "../../common/lock.ts";
+import { packageDir } from "../../common/sources.js";
 
-const root = fileURLToPath(new URL("../../../", import.meta.url));
+async function buildInto(dir, chaptersDir) {
+  const page = join(dir, "build/index.html");
+  const places = [chaptersDir, "--out", join(dir, "build"), "--runs", join(dir, "runs")];
+  if (!existsSync(page)) await promisify(execFile)(process.execPath, [bin, "build", ...places]);
+  return { dir: join(dir, "build"), url: pathToFileURL(page).href };
+}
 
 /** Builds chapters into a temporary folder before the suite. Then `dir` and `url` are set. */
-export function builtReport(chaptersIn = (_dir) => join(root, "chapters")) {
+export function builtReport(chaptersIn) {
   const report = {};
   let dir = "";
   beforeAll(async () => {
     dir = mkdtempSync(join(tmpdir(), "lost-reply-page-"));
-    report.dir = join(dir, "build");
-    report.url = pathToFileURL(join(report.dir, "index.html")).href;
-    const places = [chaptersIn(dir), "--out", report.dir, "--runs", join(dir, "runs")];
-    await promisify(execFile)(process.execPath, [join(root, "src/cli/bin.js"), "build", ...places]);
+    Object.assign(report, await buildInto(dir, chaptersIn(dir)));
   }, 600_000);
   afterAll(() => dir && rmSync(dir, { recursive: true, force: true }));
+  return report;
+}
+
+/** The same for our own report. The first test file builds it, and the others share that build. */
+export function ourReport() {
+  const report = {};
+  beforeAll(async () => {
+    const dir = inject("sharedDir");
+    const build = () => buildInto(dir, join(packageDir, "chapters"));
+    Object.assign(report, await withLocks([dir], build));
+  }, 600_000);
   return report;
 }
