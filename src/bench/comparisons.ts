@@ -7,6 +7,7 @@ import {
   oneLineChapters,
   slowCases,
 } from "./chapters.ts";
+import { runLiveCell } from "./live-cell.ts";
 import { beside, bin, inProject, measureNode, type Sample } from "./measure.ts";
 import { watchSave } from "./watch-save.ts";
 
@@ -79,6 +80,18 @@ export const comparisons: readonly Comparison[] = [
     work: () => watchSave(slowCases, "Now another sentence.", "another sentence"),
     against: baseline,
     times: 0.25,
+  },
+  {
+    name: "In the page: Run on the fifteen cases",
+    work: () => runLiveCell("resubmit: true"),
+    against: baseline,
+    times: 0.5,
+  },
+  {
+    name: "In the page: checking the exercise with a lease",
+    work: () => runLiveCell("take lease"),
+    against: baseline,
+    times: 3,
   },
   { name: "The matrix, in a running process", work: matrix, against: baseline, times: 0.5 },
   // These two have the most states of the built-in protocols.
