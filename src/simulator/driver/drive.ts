@@ -1,8 +1,9 @@
 // The live driver: it runs a generator against real connections, in whatever process it is in.
 
+import { cached } from "../../common/cached.ts";
 import { deterministically } from "../language/determinism.ts";
 import type { Reply, Request } from "../language/messages.ts";
-import { resumeChecked } from "../language/mistakes.ts";
+import { MistakeChecker } from "../language/mistakes.ts";
 import { checkIsGenerator, endlessPass, MAX_NEEDS_PER_PASS, misplaced } from "../language/rules.ts";
 import type { Need, Steps } from "../language/steps.ts";
 import type { Statement, TransactionRecord } from "../trace/trace.ts";
@@ -21,6 +22,9 @@ export interface DriverHooks {
   beforeCommit?(record: TransactionRecord): Promise<void> | void;
   afterCommit?(record: TransactionRecord): Promise<void> | void;
 }
+
+/** By generator, because `driveUntil` can be called again for the same one. */
+const checkers = new WeakMap<object, MistakeChecker>();
 
 /** The hooks of a run that nobody traces or replays. */
 export function onTheWallClock(store: Store): DriverHooks {
@@ -41,12 +45,13 @@ export async function driveUntil<T>(
   stopsAt: (need: Need) => boolean,
 ): Promise<IteratorResult<Need, T>> {
   checkIsGenerator(steps);
+  const checker = cached(checkers, steps, () => new MistakeChecker());
   let yields = 0;
   const resume = (result?: unknown): IteratorResult<Need, T> => {
     if (++yields > MAX_NEEDS_PER_PASS) throw endlessPass();
     // A copy, so that a protocol that edits a row it has read edits neither database nor trace.
     const copy = structuredClone(result);
-    return deterministically(() => resumeChecked(steps, () => steps.next(copy)));
+    return deterministically(() => checker.resume(() => steps.next(copy)));
   };
   let next = resume();
   while (!next.done && !stopsAt(next.value)) {

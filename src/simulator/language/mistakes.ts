@@ -1,22 +1,16 @@
 // Mistakes in a protocol's code that JavaScript would let pass in silence: a step that is made and
 // never run, and a programming error that the protocol catches. Either one changes what the protocol
 // does, and could hide the very fault that a search is looking for.
-import { cached } from "../../common/cached.ts";
 import { UsageError } from "../../common/errors.ts";
 
-/** What we know about one pass, handler or `on` function while it runs. */
-interface Notes {
-  /** The generators that it has made and not started, each with an error that points at its line. */
-  readonly unstarted: Map<object, Error>;
-  mistake?: unknown;
-  hasFailed?: boolean;
-}
+const NEVER_RUN = "This step is made and never run. Write yield* before it.";
 
-const notesByRun = new WeakMap<object, Notes>();
-let current: Notes | undefined;
+/** The checker of the protocol's code that is running now. */
+let current: MistakeChecker | undefined;
+let recordsLines = true;
 
 export function isGenerator(value: unknown): value is Generator {
-  return Object.prototype.toString.call(value) === "[object Generator]";
+  return Object(value)[Symbol.toStringTag] === "Generator";
 }
 
 /** An error that no protocol throws on purpose. */
@@ -24,43 +18,51 @@ export function isMistake(error: unknown): boolean {
   return [UsageError, TypeError, ReferenceError, RangeError].some((type) => error instanceof type);
 }
 
-/**
- * Runs a protocol's code up to its next step, and throws the mistakes that it has made. `run` is any
- * object that stays the same from the start of a pass or handler to its end.
- */
-export function resumeChecked<T>(
-  run: object,
-  resume: () => IteratorResult<T>,
-  afterFailure = false,
-): IteratorResult<T> {
-  const notes = cached(notesByRun, run, (): Notes => ({ unstarted: new Map() }));
-  // A failed transaction rightly skips the steps that were made ready for after it.
-  if (afterFailure) notes.unstarted.clear();
-  notes.hasFailed ||= afterFailure;
-  const neverRun = (): Error | undefined => notes.unstarted.values().next().value;
-  let next: IteratorResult<T>;
-  try {
-    next = withNotes(notes, resume);
-  } catch (error) {
-    // After a failed transaction, an ordinary error ends the run as a return does, and is not shown.
-    const endsQuietly = notes.hasFailed && !isMistake(error);
-    throw notes.mistake ?? (endsQuietly ? neverRun() : undefined) ?? error;
+/** Follows one pass, handler or `on` function from its start to its end. */
+export class MistakeChecker {
+  /** The generators that it has made and not started, each with an error that points at its line. */
+  readonly unstarted = new Map<unknown, Error | undefined>();
+  /** The first programming error, even if the protocol has caught it. */
+  mistake: unknown;
+  private hasFailed = false;
+
+  /** Runs the protocol's code up to its next step, and throws the mistakes that it has made. */
+  resume<T>(work: () => IteratorResult<T>, afterFailure = false): IteratorResult<T> {
+    // A failed transaction rightly skips the steps that were made ready for after it.
+    if (afterFailure) this.unstarted.clear();
+    this.hasFailed ||= afterFailure;
+    let next: IteratorResult<T>;
+    try {
+      next = checkedBy(this, work);
+    } catch (error) {
+      // After a failed transaction, an ordinary error ends the run as a return does, and is not shown.
+      const endsQuietly = this.hasFailed && !isMistake(error);
+      throw this.mistake ?? (endsQuietly ? this.anyNeverRun() : undefined) ?? error;
+    }
+    // A `yield` without its star hands us the step itself.
+    const mistake = this.mistake ?? (next.done ? this.anyNeverRun() : this.neverRun(next.value));
+    if (mistake) throw mistake;
+    return next;
   }
-  // A `yield` without its star hands us the step itself.
-  const mistake =
-    notes.mistake ?? (next.done ? neverRun() : notes.unstarted.get(Object(next.value)));
-  if (mistake) throw mistake;
-  return next;
+
+  private neverRun(step: unknown): Error | undefined {
+    if (!this.unstarted.has(step)) return undefined;
+    return this.unstarted.get(step) ?? new UsageError(NEVER_RUN);
+  }
+
+  private anyNeverRun(): Error | undefined {
+    return this.neverRun(this.unstarted.keys().next().value);
+  }
 }
 
 /** Runs code that belongs to no pass or handler, such as the top level of a module. */
 export function unchecked<T>(work: () => T): T {
-  return withNotes(undefined, work);
+  return checkedBy(undefined, work);
 }
 
-function withNotes<T>(notes: Notes | undefined, work: () => T): T {
+function checkedBy<T>(checker: MistakeChecker | undefined, work: () => T): T {
   const outer = current;
-  current = notes;
+  current = checker;
   try {
     return work();
   } finally {
@@ -68,20 +70,34 @@ function withNotes<T>(notes: Notes | undefined, work: () => T): T {
   }
 }
 
+/**
+ * Finds the same mistakes, but their errors may lack the protocol's line. To have that line, we take
+ * a stack trace wherever a step is made, which costs more than to run the step.
+ */
+export function withoutLines<T>(work: () => T): T {
+  const outer = recordsLines;
+  recordsLines = false;
+  try {
+    return work();
+  } finally {
+    recordsLines = outer;
+  }
+}
+
 /** Passes any value through. If it is a generator, the protocol must run it before it ends. */
 export function mustRun<T>(value: T): T {
-  const notes = current;
-  if (!notes || !isGenerator(value) || Object.hasOwn(value, "next")) return value;
-  const neverRun = new UsageError("This step is made and never run. Write yield* before it.");
-  notes.unstarted.set(value, neverRun);
+  const checker = current;
+  if (!checker || !isGenerator(value) || Object.hasOwn(value, "next")) return value;
+  const madeAt = recordsLines ? new UsageError(NEVER_RUN) : undefined;
+  checker.unstarted.set(value, madeAt);
   const { next } = value;
   value.next = (result) => {
-    notes.unstarted.delete(value);
+    checker.unstarted.delete(value);
     try {
       return next.call(value, result);
     } catch (error) {
       // If the step was returned and then run by us, only this stack still has the protocol's line.
-      if (error instanceof UsageError) error.stack += `\n${neverRun.stack}`;
+      if (madeAt && error instanceof UsageError) error.stack += `\n${madeAt.stack}`;
       throw error;
     }
   };

@@ -2,7 +2,7 @@
 // So a protocol that comes from a module gets a new copy of that module for each pass and request.
 import { attempt, UsageError } from "../../common/errors.ts";
 import { loadedFunctions, memoryWatch } from "../language/loaded.ts";
-import { isMistake, resumeChecked } from "../language/mistakes.ts";
+import { isMistake, MistakeChecker } from "../language/mistakes.ts";
 import type { Protocol } from "../language/protocol.ts";
 import { checkIsGenerator } from "../language/rules.ts";
 import type { Need, Steps } from "../language/steps.ts";
@@ -127,6 +127,7 @@ function* runBoth(
 type Given = { result: unknown } | { failure: unknown };
 
 function resumable(start: () => Steps<unknown>): (given: Given) => IteratorResult<Need> {
+  const checker = new MistakeChecker();
   let steps: Steps<unknown> | undefined;
   function resume(given: Given): IteratorResult<Need> {
     // An `on` function may have nothing to do.
@@ -136,7 +137,7 @@ function resumable(start: () => Steps<unknown>): (given: Given) => IteratorResul
       ? steps.throw(given.failure)
       : steps.next(structuredClone(given.result));
   }
-  return (given) => resumeChecked(resume, () => resume(given), "failure" in given);
+  return (given) => checker.resume(() => resume(given), "failure" in given);
 }
 
 function* nothing(): Steps<void> {

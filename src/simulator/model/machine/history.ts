@@ -4,6 +4,7 @@
 // second branch from a point, we run the generator again from its start.
 import { cached } from "../../../common/cached.ts";
 import { deterministically } from "../../language/determinism.ts";
+import { withoutLines } from "../../language/mistakes.ts";
 import { endlessPass, MAX_NEEDS_PER_PASS, misplaced } from "../../language/rules.ts";
 import type { Need } from "../../language/steps.ts";
 import { FAILURE, type Given, givenFor, type Program, Run } from "./rerun.ts";
@@ -77,7 +78,7 @@ export class Histories {
       const tree = { start, uncaught, ends: new Map() };
       return this.add(
         tree,
-        deterministically(() => new Run(tree)),
+        runProtocolCode(() => new Run(tree)),
       );
     });
   }
@@ -92,17 +93,16 @@ export class Histories {
     if (point.depth + 1 >= MAX_NEEDS_PER_PASS) throw endlessPass();
     const standing = point.run;
     point.run = undefined;
-    const run = deterministically(() => {
-      const resumed = standing ?? runTo(point);
-      resumed.give(given);
-      return resumed;
-    });
+    const run = runProtocolCode(
+      () => (standing ?? runTo(point)).give(given),
+      () => runTo(point).give(given),
+    );
     return this.add(point.tree, run, past);
   }
 
   /** Runs every new history once more, to catch a protocol that is not deterministic. */
   checkAll(): void {
-    deterministically(() => {
+    runProtocolCode(() => {
       // Only the leaves still have a generator. The other points are rerun on the way to them.
       for (const point of this.unchecked) if (point.run) runTo(point);
     });
@@ -119,9 +119,23 @@ export class Histories {
   }
 }
 
+/**
+ * Runs without recording lines, which is faster. If that throws, `fromStart` repeats the work with
+ * lines. It then throws the same error, with the line of the protocol that caused it.
+ */
+function runProtocolCode<T>(work: () => T, fromStart: () => T = work): T {
+  return deterministically(() => {
+    try {
+      return withoutLines(work);
+    } catch (error) {
+      fromStart();
+      throw error;
+    }
+  });
+}
+
 function runTo({ tree, past, text }: Point): Run {
-  const run = past ? runTo(past.point) : new Run(tree);
-  if (past) run.give(past.given);
+  const run = past ? runTo(past.point).give(past.given) : new Run(tree);
   run.expect(text);
   return run;
 }

@@ -1,6 +1,6 @@
 // The only place where the machine runs a protocol's own code. history.ts decides when.
 import { UsageError } from "../../../common/errors.ts";
-import { isMistake, resumeChecked } from "../../language/mistakes.ts";
+import { isMistake, MistakeChecker } from "../../language/mistakes.ts";
 import { checkIsGenerator } from "../../language/rules.ts";
 import { type Need, type Steps, TransactionFailed } from "../../language/steps.ts";
 
@@ -26,10 +26,11 @@ export class Run {
   text: string;
   private steps?: Steps<unknown>;
   private hasFailed = false;
+  private readonly checker = new MistakeChecker();
 
   constructor(private readonly program: Program) {
     this.text = textOf(
-      resumeChecked(this, () => {
+      this.checker.resume(() => {
         this.steps = program.start();
         checkIsGenerator(this.steps);
         return this.steps.next();
@@ -46,15 +47,16 @@ export class Run {
     );
   }
 
-  give(given: Given): void {
+  give(given: Given): this {
     this.hasFailed ||= given === FAILURE;
     try {
-      this.text = textOf(resumeChecked(this, () => this.resume(given), given === FAILURE));
+      this.text = textOf(this.checker.resume(() => this.resume(given), given === FAILURE));
     } catch (error) {
       // Code that catches the failure often throws an error of its own.
       if (!this.hasFailed || isMistake(error)) throw error;
       this.text = textOf({ done: true, value: this.program.uncaught });
     }
+    return this;
   }
 
   private resume(given: Given): IteratorResult<Need> {
