@@ -60,6 +60,11 @@ export class Engine {
     this.first = this.versionOf(initialRows(tables), {});
   }
 
+  /** Every version's id is below this. */
+  get versionCount(): number {
+    return this.versions.size;
+  }
+
   execute(
     version: Version,
     own: Uncommitted,
@@ -128,8 +133,13 @@ export class Engine {
   private versionOf(rows: Rows, lastIds: Version["lastIds"]): Version {
     const key = JSON.stringify([rows, Object.entries(lastIds).sort()]);
     const id = this.versions.size;
-    const make = (): Version => ({ id, rows, lastIds, executions: new Map(), commits: new Map() });
-    return cached(this.versions, key, make);
+    return cached(this.versions, key, () => ({
+      id,
+      rows,
+      lastIds,
+      executions: new Map(),
+      commits: new Map(),
+    }));
   }
 
   private uncommittedOf(locks: Locks, wait: Wait | undefined): Uncommitted {

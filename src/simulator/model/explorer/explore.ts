@@ -9,13 +9,13 @@ import { propertyNamesOf } from "../../language/properties.ts";
 import { isBuiltIn, type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { READS_CLOCK, READS_WORKER } from "../database/behaviours.ts";
 import { Machine } from "../machine/machine.ts";
-import type { State } from "../machine/state.ts";
+import { isAtRest, type State } from "../machine/state.ts";
 import type { Step } from "../machine/steps.ts";
 import { type Bounds, boundsFrom, type ExploreOptions } from "./bounds.ts";
 import { Graph } from "./edges.ts";
 import { refuseKeptValues } from "./kept-values.ts";
 import { pauseLengths } from "./pauses.ts";
-import { search } from "./search.ts";
+import { cutOffFromGoal, search } from "./search.ts";
 import { assumptionsOf, undeclaredIn, type Verdict } from "./verdict.ts";
 import { checkIsCleared, findViolations, type Searched, type StateVisit } from "./violations.ts";
 import { addWaits } from "./waiting.ts";
@@ -123,7 +123,8 @@ export function* visitAll(
     // The waits are stored by the keys of states, and those change when a reduction is dropped.
     if (!next.done || behaviours.mustRestart) waits.clear();
     else {
-      const searched = { visits, stop: next.value };
+      const stop = next.value;
+      const searched = { visits, stop, stuck: cutOffFromGoal(visits, isAtRest, stop?.frontier) };
       if (roundsOfWaiting-- === 0 || !addWaits(machine, searched, waits)) return searched;
     }
   }

@@ -32,6 +32,8 @@ export interface Visit<State, Action> {
   isExpanded: boolean;
   /** The states from which a free edge leads here. */
   readonly freeFrom: Visit<State, Action>[];
+  /** Counts the states from 0, in the order in which they were first reached. */
+  readonly index: number;
 }
 
 export interface Limits {
@@ -73,11 +75,26 @@ export function* search<State, Action>(
     let node = known.get(key);
     const isBetter =
       !node || (cost - node.cost || unusual - node.unusual || steps - node.steps) < 0;
+    const isFree = from !== undefined && !edge.costly;
     if (!node) {
-      node = { state, cost, unusual, steps, from, action, isExpanded: false, freeFrom: [] };
+      // An array that starts empty takes room for 17 items at its first push.
+      const freeFrom = isFree ? [from] : [];
+      node = {
+        state,
+        cost,
+        unusual,
+        steps,
+        from,
+        action,
+        isExpanded: false,
+        freeFrom,
+        index: known.size,
+      };
       known.set(key, node);
-    } else if (isBetter) Object.assign(node, { state, cost, unusual, steps, from, action });
-    if (from && !edge.costly) node.freeFrom.push(from);
+    } else {
+      if (isBetter) Object.assign(node, { state, cost, unusual, steps, from, action });
+      if (isFree) node.freeFrom.push(from);
+    }
     if (isBetter) listAt(listAt(listAt(queue, cost), unusual), steps).push(node);
   };
 
@@ -130,9 +147,12 @@ export function cutOffFromGoal<State, Action>(
   isGoal: (state: State) => boolean,
   frontier: readonly Visit<State, Action>[] = [],
 ): Visit<State, Action>[] {
-  const canReachGoal = new Set([...frontier, ...visits.filter(({ state }) => isGoal(state))]);
-  for (const visit of canReachGoal) {
-    for (const earlier of visit.freeFrom) canReachGoal.add(earlier);
+  const canReachGoal = new Uint8Array(visits.length + frontier.length);
+  const toMark = [...frontier, ...visits.filter(({ state }) => isGoal(state))];
+  for (let visit = toMark.pop(); visit; visit = toMark.pop()) {
+    if (canReachGoal[visit.index]) continue;
+    canReachGoal[visit.index] = 1;
+    for (const earlier of visit.freeFrom) toMark.push(earlier);
   }
-  return visits.filter((visit) => !canReachGoal.has(visit));
+  return visits.filter(({ index }) => !canReachGoal[index]);
 }

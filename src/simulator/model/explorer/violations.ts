@@ -9,7 +9,7 @@ import { scheduleOf } from "../machine/schedule.ts";
 import { onceRound } from "../machine/schedule-with.ts";
 import { isAtRest, rowsOf, type State } from "../machine/state.ts";
 import type { Step } from "../machine/steps.ts";
-import { cutOffFromGoal, type Stop, type Visit, wayTo } from "./search.ts";
+import { type Stop, type Visit, wayTo } from "./search.ts";
 import type { Counterexample, Verdict } from "./verdict.ts";
 
 export class SearchLimitError extends Error {
@@ -29,21 +29,26 @@ export type StateVisit = Visit<State, readonly Step[]>;
 export interface Searched {
   readonly visits: readonly StateVisit[];
   readonly stop: Stop<State, readonly Step[]> | undefined;
+  /** The visits from which no run without a fault comes to rest. */
+  readonly stuck: readonly StateVisit[];
 }
 
 export function findViolations(
   machine: Machine,
-  { visits, stop }: Searched,
+  { visits, stop, stuck: [stuck] }: Searched,
 ): Verdict["violations"] {
   const { protocol } = machine;
   const checked = propertyNamesOf(protocol);
   const found = new Map<string, Counterexample>();
   const unreached = new Set(Object.keys(protocol.properties?.sometimes ?? {}));
-  const judged = new Set<string>();
+  // Many states have the same rows. Each pair of versions is judged once in motion and once at rest.
+  const warehouseVersions = machine.engines.warehouse.versionCount;
+  const judged = new Set<number>();
   for (const visit of visits) {
     const { state } = visit;
     const atRest = isAtRest(state);
-    const key = `${state.orchestrator.id} ${state.warehouse.id} ${atRest}`;
+    const key =
+      2 * (state.orchestrator.id * warehouseVersions + state.warehouse.id) + Number(atRest);
     if (judged.has(key)) continue;
     judged.add(key);
     for (const name of reachedIn(protocol, rowsOf(state))) unreached.delete(name);
@@ -51,8 +56,8 @@ export function findViolations(
       if (!found.has(name)) found.set(name, counterexampleOf(visit));
     }
   }
-  const [stuck] = checked.includes("stuck") ? cutOffFromGoal(visits, isAtRest, stop?.frontier) : [];
-  if (stuck) found.set("stuck", counterexampleOf(stuck, onceRound(machine, stuck.state)));
+  if (stuck && checked.includes("stuck"))
+    found.set("stuck", counterexampleOf(stuck, onceRound(machine, stuck.state)));
   for (const name of stop ? [] : unreached) {
     found.set(name, { faults: 0, schedule: scheduleOf([]), unreached: true });
   }

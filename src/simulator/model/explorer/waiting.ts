@@ -4,21 +4,20 @@
 import { READS_CLOCK } from "../database/behaviours.ts";
 import type { Machine } from "../machine/machine.ts";
 import { isUnlisted } from "../machine/possible-steps.ts";
-import { isAtRest, type State } from "../machine/state.ts";
+import type { State } from "../machine/state.ts";
 import { keyOf } from "../machine/state-key.ts";
 import type { Step } from "../machine/steps.ts";
 import { secondsUntilChange } from "./pauses.ts";
-import { cutOffFromGoal } from "./search.ts";
 import type { Searched } from "./violations.ts";
 
 /** Adds the ways to wait in the states that cannot finish. Returns whether it has added any. */
 export function addWaits(
   machine: Machine,
-  { visits, stop }: Searched,
+  { stuck }: Searched,
   waits: Map<string, readonly Step[]>,
 ): boolean {
   let hasAdded = false;
-  for (const { state } of cutOffFromGoal(visits, isAtRest, stop?.frontier)) {
+  for (const { state } of stuck) {
     if (!isBetweenPasses(state) || waits.has(keyOf(machine, state))) continue;
     const steps = waysToWait(machine, state);
     waits.set(keyOf(machine, state), steps);

@@ -4,7 +4,7 @@
 import { cached } from "../../../common/cached.ts";
 import { copyOf, ERROR, type Intent, type Request } from "../../language/messages.ts";
 import { intentsOf, isRecorded, tablesOf } from "../../language/observer.ts";
-import type { Job, Pass, Protocol, Side } from "../../language/protocol.ts";
+import type { Job, Protocol, Side } from "../../language/protocol.ts";
 import { handlerFor, jobFor, relayJob, workerName } from "../../language/rules.ts";
 import type { Steps } from "../../language/steps.ts";
 import { isBuiltIn } from "../../protocols/catalog.ts";
@@ -92,9 +92,11 @@ export class Machine {
     const number = this.workersAreAlike ? 1 : worker;
     // A number is a quicker key than a string.
     const key = (isAsked ? 1 : -1) * (number + MAX_WORKERS * renames);
-    const start = (): Pass =>
-      this.protocol.sender.pass(this.jobOf(workerName(number, renames), isAsked));
-    return this.histories.root(key, start, "try again");
+    return this.histories.root(
+      key,
+      () => this.protocol.sender.pass(this.jobOf(workerName(number, renames), isAsked)),
+      "try again",
+    );
   }
 
   callerOf(intent: Intent): Point {

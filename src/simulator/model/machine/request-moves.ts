@@ -82,8 +82,9 @@ function crashHandler(move: Move, flight: Flight): void {
   move.record?.emit({ kind: "receiver-crash", request });
   replace(move, flight, undefined);
   const hook = move.machine.protocol.receiver.on?.["receiver-crash"];
-  if (hook)
-    runChore(move, "receiver-crash", `receiver-crash ${JSON.stringify(body)}`, () => hook(body));
+  // Equal bodies have one handler, so its id can stand for the body.
+  const name = hook && `receiver-crash ${move.machine.handlerOf(body).id}`;
+  if (name) runChore(move, "receiver-crash", name, () => hook(body));
   if (waiter !== undefined) timeOut(move, waiter, request);
 }
 

@@ -91,9 +91,7 @@ function runStatements(move: Move, side: Side, actor: Actor, from: Thread, most:
 /** After a commit, statements that wait for a lock must forget the rows that it has deleted. */
 function tellWaiters({ state, machine }: Move, side: Side, committed: Uncommitted): void {
   const engine = machine.engines[side];
-  const others = uncommittedBeside(state, side, committed);
-  if (others.every((uncommitted) => engine.afterCommitOf(committed, uncommitted) === uncommitted))
-    return;
+  if (!uncommittedBeside(state, side, committed).some(({ wait }) => wait)) return;
   const tell = <T extends Thread | string>(thread: T): T =>
     typeof thread === "string"
       ? thread
