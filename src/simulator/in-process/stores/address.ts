@@ -7,13 +7,13 @@ export async function createDatabase(
   address: Address,
   tables: readonly TableSchema[],
 ): Promise<Database> {
-  if (address.store === "sqlite") await createSqlite(address.file, tables);
+  if (address.store === "sqlite") await createSqlite(address, tables);
   else await createPostgres(address, tables);
   return databaseAt(address, tables);
 }
 
 export function databaseAt(address: Address, tables: readonly TableSchema[]): Database {
   return address.store === "sqlite"
-    ? sqliteDatabase(address.file, tables)
+    ? sqliteDatabase(address, tables)
     : postgresDatabase(address, tables);
 }

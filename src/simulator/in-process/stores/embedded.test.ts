@@ -16,7 +16,7 @@ describe("races on the embedded engine", () => {
     expect(await race(name, { isolation })).toMatchObject({ effects, sqlstates });
   });
 
-  test("a race that one session cannot processes faithfully is refused", async () => {
+  test("a race that one session cannot stage faithfully is refused", async () => {
     const staged = race("conditional-write", { isolation: "REPEATABLE READ" });
     await expect(staged).rejects.toThrow("needs two connections");
   });

@@ -19,7 +19,8 @@ async function start(): Promise<SqlConnection> {
   const { PGlite } = await import("@electric-sql/pglite");
   const engine: PGlite = await PGlite.create({
     // Its files are in memory, so there is nothing to flush, and small log files are made sooner.
-    initDbStartParams: ["--no-sync", "--wal-segsize=1"],
+    // The default buffer cache of 128 MB would only be a second copy of them.
+    initDbStartParams: ["--no-sync", "--wal-segsize=1", "-c", "shared_buffers=8MB"],
     // A prepared transaction stays open while the one session runs another: that is how two overlap.
     startParams: [...PGlite.defaultStartParams, "-c", "max_prepared_transactions=2"],
   });

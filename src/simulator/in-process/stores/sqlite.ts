@@ -24,8 +24,20 @@ const dialect: Dialect = {
   placeholder: () => "?",
 };
 
-export async function createSqlite(file: string, tables: readonly TableSchema[]): Promise<void> {
-  const connection = connect(file, { fileMustExist: false });
+export interface SqliteFile {
+  readonly file: string;
+  /**
+   * Whether each commit waits for the disk. Without that wait a commit still outlives a killed
+   * process, which is all that a case needs. It may not outlive a power cut.
+   */
+  readonly waitsForDisk?: boolean;
+}
+
+export async function createSqlite(
+  place: SqliteFile,
+  tables: readonly TableSchema[],
+): Promise<void> {
+  const connection = connect(place, { fileMustExist: false });
   try {
     await inTransaction(connection, dialect, () => createTables(connection, dialect, tables));
     const { rows } = await connection.query("SELECT sqlite_version() AS version");
@@ -37,19 +49,20 @@ export async function createSqlite(file: string, tables: readonly TableSchema[])
 
 /** For a setting that the file itself remembers, such as "journal_mode = WAL". */
 export async function setPragma(file: string, setting: string): Promise<void> {
-  const connection = connect(file, { fileMustExist: true });
+  const connection = connect({ file, waitsForDisk: true }, { fileMustExist: true });
   await connection.query(`PRAGMA ${setting}`).finally(connection.close);
 }
 
-export function sqliteDatabase(file: string, tables: readonly TableSchema[]): Database {
+export function sqliteDatabase(place: SqliteFile, tables: readonly TableSchema[]): Database {
   return {
-    connect: async () => sqlStore(connect(file, { fileMustExist: true }), dialect, tables),
+    connect: async () => sqlStore(connect(place, { fileMustExist: true }), dialect, tables),
     async dispose() {},
   };
 }
 
-function connect(file: string, options: Sqlite.Options): SqlConnection {
+function connect({ file, waitsForDisk }: SqliteFile, options: Sqlite.Options): SqlConnection {
   const database = open(file, options);
+  if (!waitsForDisk) database.pragma("synchronous = OFF");
   return {
     async query(sql, values = []) {
       const statement = database.prepare(sql);

@@ -1,4 +1,4 @@
-// What the warehouse promises over HTTP, after the IETF uncommitted on the Idempotency-Key header.
+// What the warehouse promises over HTTP, after the IETF draft on the Idempotency-Key header.
 export const TOKEN_PREFIX = "demo-";
 export const MAX_KEY_CHARACTERS = 255;
 export const MAX_BODY_BYTES = 4096;

@@ -31,7 +31,7 @@ export function tenantOf({ headers }: IncomingMessage): string {
   );
 }
 
-/** The uncommitted puts a key in double quotes, and most clients, such as Stripe's, send it bare. */
+/** The IETF draft puts a key in double quotes, and most clients, such as Stripe's, send it bare. */
 export function keyInHeader({ headersDistinct }: IncomingMessage): string {
   const [header, ...more] = headersDistinct["idempotency-key"] ?? [];
   if (header === undefined) {

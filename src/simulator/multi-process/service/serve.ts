@@ -50,7 +50,7 @@ export async function withService<T>(
 
   const serveFrom = async (file: string): Promise<T> => {
     await prepareWarehouseFile(file, tables);
-    return withStore(sqliteDatabase(file, tables), async (store) => {
+    return withStore(sqliteDatabase({ file, waitsForDisk: true }, tables), async (store) => {
       const warehouse = new Warehouse(protocol, store, receiptSeconds);
       await warehouse.sweep();
       const listener = await startService(warehouse, port, onError);

@@ -26,7 +26,7 @@ export async function prepareWarehouseFile(
     throw new UsageError(`Cannot create ${file}: ${messageOf(error)}`);
   }
   try {
-    await createSqlite(file, tables);
+    await createSqlite({ file, waitsForDisk: true }, tables);
     await setPragma(file, `application_id = ${MARK.readInt32BE()}`);
   } catch (error) {
     rmSync(file, { force: true });
