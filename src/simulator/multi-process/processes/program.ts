@@ -28,7 +28,7 @@ export async function httpPrograms(): Promise<HttpPrograms> {
 
 async function bundle(path: string): Promise<string> {
   const { build } = await import("esbuild");
-  const outfile = join(temporaryFolder().path, `${basename(path, ".ts")}.mjs`);
+  const outfile = join(temporaryFolder().path, `${basename(path, ".ts")}.cjs`);
   await build({
     ...nodeBundle,
     stdin: {
@@ -36,6 +36,8 @@ async function bundle(path: string): Promise<string> {
       resolveDir: sourceDir,
     },
     outfile,
+    // Node starts sooner without its loader of ES modules, and a chapter starts dozens of these.
+    format: "cjs",
     write: true,
     // Our code finds the package from its own address, and the bundle lies elsewhere.
     define: { "import.meta.url": JSON.stringify(pathToFileURL(path)) },
@@ -50,10 +52,14 @@ const nativePackages: Plugin = {
   setup(build) {
     build.onResolve(
       { filter: /^(better-sqlite3|pg|@electric-sql\/pglite|esbuild)$/ },
-      ({ path }) => ({
-        path: pathToFileURL(createRequire(import.meta.url).resolve(path)).href,
-        external: true,
-      }),
+      ({ path, kind }) => {
+        const file = createRequire(import.meta.url).resolve(path);
+        // `import()` needs a URL on Windows, and `require` needs a path.
+        return {
+          path: kind === "dynamic-import" ? pathToFileURL(file).href : file,
+          external: true,
+        };
+      },
     );
   },
 };

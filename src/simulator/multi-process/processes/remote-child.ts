@@ -30,7 +30,7 @@ export function startRemoteChild<Remote extends object>(
   let isKilled = false;
   void child.ended.then(({ code, signal, stderr }) => {
     const how = signal ? `by ${signal}` : `with exit code ${code}`;
-    const name = basename(program, ".mjs");
+    const name = basename(program, ".cjs");
     const cause = adviceAfterAbort(stderr) ?? stderr;
     if (!isKilled) fail(new Error(`The ${name} ended ${how}.\n${cause}`.trim()));
   });
