@@ -67,9 +67,10 @@ export class Graph implements Model<State, readonly Step[]> {
 
   /** Random ids have no order, so the search runs once with rising ids, and once with falling ones. */
   private triesFallingIds(state: State): boolean {
+    if (!this.initial.includes(state)) return false;
     const { protocol, behaviours } = this.machine;
     // No built-in protocol compares ids by their order, and a test checks that.
-    return this.initial.includes(state) && !isBuiltIn(protocol) && behaviours.has(DRAWS_IDS);
+    return !isBuiltIn(protocol) && behaviours.has(DRAWS_IDS);
   }
 
   private addEdges(edges: StepsEdge[], state: State, step: Step, hasBudget: boolean): void {

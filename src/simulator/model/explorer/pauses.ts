@@ -3,7 +3,7 @@
 // older than its receipts. So we look for the protocol's time limits, and pause just past each.
 import type { Protocol } from "../../language/protocol.ts";
 import { Machine } from "../machine/machine.ts";
-import type { State } from "../machine/state.ts";
+import { copyOfState, type State } from "../machine/state.ts";
 import type { Bounds } from "./bounds.ts";
 import { futureShape, sampleStates } from "./sample-runs.ts";
 
@@ -53,7 +53,7 @@ export function secondsUntilChange(machine: Machine, state: State): number | und
 }
 
 function later(state: State, seconds: number): State {
-  return { ...state, clock: state.clock + seconds };
+  return copyOfState({ ...state, clock: state.clock + seconds });
 }
 
 function probesUpTo(longest: number): Set<number> {

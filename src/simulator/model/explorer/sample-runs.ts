@@ -2,7 +2,7 @@
 // time limits (pauses.ts) and the values that it keeps in memory (kept-values.ts).
 import type { Machine } from "../machine/machine.ts";
 import { possibleSteps } from "../machine/possible-steps.ts";
-import type { State } from "../machine/state.ts";
+import { copyOfState, type State } from "../machine/state.ts";
 import { keyOf } from "../machine/state-key.ts";
 import { type Fault, faultOf, isWholeStep, type Step } from "../machine/steps.ts";
 import { type Moved, stateAfter, take } from "../machine/transition.ts";
@@ -36,7 +36,7 @@ export function sampleStates(
 /** The first worker stands still from here on, and a second one starts. */
 function withNewWorker(machine: Machine, state: State): State {
   const workers = ["finished", machine.betweenPasses(state.orchestrator)] as const;
-  return { ...state, workers, renames: [0, 0], flights: [] };
+  return copyOfState({ ...state, workers, renames: [0, 0], flights: [] });
 }
 
 /**

@@ -16,9 +16,8 @@ import { runTransaction } from "./transaction-moves.ts";
 type Start = () => Steps<unknown>;
 
 export function expire(move: Move, step: ExpiryStep): void {
-  const { sender, receiver } = move.machine.protocol;
   const cause = step.action.startsWith("lease") ? "lease-expiry" : "receipt-expiry";
-  const start = (cause === "lease-expiry" ? sender.on?.[cause] : receiver.on?.[cause]) as Start;
+  const start = move.machine.hooks[cause] as Start;
   // An expiry that does nothing would be reported as tried, and the protocol would look safe.
   if (firstPoint(move, cause, start).pending.kind === "return") {
     throw new UsageError(

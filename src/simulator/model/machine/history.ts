@@ -85,7 +85,11 @@ export class Histories {
 
   /** Equal steps share one object, so that an engine can use it as the key of its cache. */
   pendingOf(text: string): Pending {
-    return cached(this.pendings, text, () => JSON.parse(text));
+    return cached(this.pendings, text, () => {
+      // Every step gets every field, because V8 reads `kind` much faster from objects of one shape.
+      const { kind, name, operation, request, reply, boundary, value } = JSON.parse(text);
+      return { kind, name, operation, request, reply, boundary, value };
+    });
   }
 
   after(past: Past): Point {

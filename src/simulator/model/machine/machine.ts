@@ -4,7 +4,7 @@
 import { cached } from "../../../common/cached.ts";
 import { copyOf, ERROR, type Intent, type Request } from "../../language/messages.ts";
 import { intentsOf, isRecorded, tablesOf } from "../../language/observer.ts";
-import type { Job, Protocol, Side } from "../../language/protocol.ts";
+import type { Job, Protocol, Receiver, Sender, Side } from "../../language/protocol.ts";
 import { handlerFor, jobFor, relayJob, workerName } from "../../language/rules.ts";
 import type { Steps } from "../../language/steps.ts";
 import { isBuiltIn } from "../../protocols/catalog.ts";
@@ -20,8 +20,16 @@ import { Histories, type Point } from "./history.ts";
 import { MAX_WORKERS } from "./schedule.ts";
 import { type State, threadAt } from "./state.ts";
 
+type Hooks = NonNullable<Sender["on"] & Receiver["on"]>;
+
 export class Machine {
   readonly intents: readonly Intent[];
+  /**
+   * The `on` functions of both sides, and the sender's delay. Every protocol is an object of another
+   * shape, so V8 would compile the steps again for each if they read these from the protocol.
+   */
+  readonly hooks: Hooks;
+  readonly retryDelaySeconds: number;
   readonly behaviours: Behaviours = new Behaviours();
   readonly engines: Readonly<Record<Side, Engine>>;
   readonly histories: Histories = new Histories(({ kind }) => {
@@ -41,7 +49,16 @@ export class Machine {
   private readonly betweenPassesAt = new Map<Version, "asked" | "idle">();
 
   constructor(readonly protocol: Protocol) {
+    const { sender, receiver } = protocol;
     this.intents = intentsOf(protocol);
+    this.hooks = {
+      crash: sender.on?.crash,
+      timeout: sender.on?.timeout,
+      "lease-expiry": sender.on?.["lease-expiry"],
+      "receiver-crash": receiver.on?.["receiver-crash"],
+      "receipt-expiry": receiver.on?.["receipt-expiry"],
+    };
+    this.retryDelaySeconds = sender.retryDelaySeconds ?? 0;
     const engineOf = (side: Side): Engine => new Engine(tablesOf(protocol, side), this.behaviours);
     this.engines = { orchestrator: engineOf("orchestrator"), warehouse: engineOf("warehouse") };
     this.startAfresh();
@@ -49,12 +66,11 @@ export class Machine {
 
   /** Forgets what earlier searches learnt, so that they cannot change the states of this one. */
   startAfresh(): void {
-    const { sender } = this.protocol;
     this.behaviours.forgetStatements();
     // A reader's code may compare two names of effects, such as "R-1" and "R-2". We cannot see
     // that, so we assume it.
     if (!isBuiltIn(this.protocol)) this.behaviours.note(READS_EFFECTS);
-    if (sender.on?.crash || sender.on?.timeout) this.behaviours.note(READS_WORKER);
+    if (this.hooks.crash || this.hooks.timeout) this.behaviours.note(READS_WORKER);
   }
 
   start(workers: number): State {
@@ -80,12 +96,11 @@ export class Machine {
    * intent ("asked") only while the orchestrator has no record of it.
    */
   betweenPasses(orchestrator: Version): "asked" | "idle" {
-    const { sender } = this.protocol;
-    return cached(this.betweenPassesAt, orchestrator, () =>
-      sender.record || isRecorded(sender, orchestrator.rows, this.firstIntent.id)
-        ? "idle"
-        : "asked",
-    );
+    return cached(this.betweenPassesAt, orchestrator, () => {
+      const { sender } = this.protocol;
+      const isKnown = sender.record || isRecorded(sender, orchestrator.rows, this.firstIntent.id);
+      return isKnown ? "idle" : "asked";
+    });
   }
 
   passOf(worker: number, isAsked: boolean, renames = 0): Point {
@@ -108,9 +123,12 @@ export class Machine {
   }
 
   handlerOf(body: Request): Point {
-    const { receiver } = this.protocol;
     return cached(this.handlers, body, () =>
-      this.histories.root(JSON.stringify(body), () => handlerFor(receiver, body), ERROR),
+      this.histories.root(
+        JSON.stringify(body),
+        () => handlerFor(this.protocol.receiver, body),
+        ERROR,
+      ),
     );
   }
 

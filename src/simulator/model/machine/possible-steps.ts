@@ -37,7 +37,7 @@ export function possibleSteps(machine: Machine, state: State, withFaults = true)
  */
 export function isUnlisted(machine: Machine, state: State, step: Step): boolean {
   if (step.action === "falling-ids") return state.freshIds === 0;
-  if (step.action === "lease-ends") return Boolean(machine.protocol.sender.on?.["lease-expiry"]);
+  if (step.action === "lease-ends") return Boolean(machine.hooks["lease-expiry"]);
   if (step.action === "crash-and-rename") return step.worker <= state.workers.length;
   return "seconds" in step;
 }
@@ -75,11 +75,11 @@ class StepList {
 
   addExpiries(): void {
     if (!this.withFaults) return;
-    const { sender, receiver } = this.machine.protocol;
-    if (sender.on?.["lease-expiry"]) {
+    const { hooks } = this.machine;
+    if (hooks["lease-expiry"]) {
       this.steps.push({ action: "lease-expiry" }, { action: "lease-expiry-begins" });
     }
-    if (receiver.on?.["receipt-expiry"]) {
+    if (hooks["receipt-expiry"]) {
       this.steps.push({ action: "receipt-expiry" }, { action: "receipt-expiry-begins" });
     }
   }

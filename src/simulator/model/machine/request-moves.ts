@@ -73,7 +73,9 @@ export function isReply({ kind }: Pending): boolean {
 }
 
 export function replyIn(pending: Pending): Reply {
-  return asReply(pending.kind === "answer" ? pending.reply : "value" in pending && pending.value);
+  return asReply(
+    pending.kind === "answer" ? pending.reply : pending.kind === "return" && pending.value,
+  );
 }
 
 function crashHandler(move: Move, flight: Flight): void {
@@ -81,7 +83,7 @@ function crashHandler(move: Move, flight: Flight): void {
   rollBack(move, { request }, arrive(move, flight));
   move.record?.emit({ kind: "receiver-crash", request });
   replace(move, flight, undefined);
-  const hook = move.machine.protocol.receiver.on?.["receiver-crash"];
+  const hook = move.machine.hooks["receiver-crash"];
   // Equal bodies have one handler, so its id can stand for the body.
   const name = hook && `receiver-crash ${move.machine.handlerOf(body).id}`;
   if (name) runChore(move, "receiver-crash", name, () => hook(body));

@@ -15,6 +15,7 @@ const RESTING = { finished: 0, idle: 1, asked: 2 } as const;
 /** Memory runs out long before a machine has this many points. */
 const POINTS = 2 ** 22;
 const DIGIT = 2 ** 15;
+const LOW_BITS = DIGIT - 1;
 
 /**
  * Equal for states with the same future. It leaves out the numbers of requests, or a retry would
@@ -90,8 +91,8 @@ function asText(numbers: readonly number[]): string {
   const digits: number[] = [];
   for (let at = 0; at < numbers.length; at++) {
     let rest = numbers[at] as number;
-    for (; rest >= DIGIT; rest = Math.floor(rest / DIGIT)) digits.push(DIGIT + (rest % DIGIT));
-    digits.push(rest);
+    for (; rest >= DIGIT; rest = Math.floor(rest / DIGIT)) digits.push(DIGIT | (rest & LOW_BITS));
+    digits.push(rest & LOW_BITS);
   }
   return String.fromCharCode(...digits);
 }

@@ -102,7 +102,7 @@ function isEarly({ state }: Move, worker: number): boolean {
 }
 
 function runHook(move: Move, cause: "crash" | "timeout", worker: number): void {
-  const hook = move.machine.protocol.sender.on?.[cause];
+  const hook = move.machine.hooks[cause];
   if (!hook) return;
   const name = workerName(worker, move.state.renames[worker - 1]);
   runChore(move, cause, `${cause} ${name}`, () => hook(name));
@@ -110,7 +110,7 @@ function runHook(move: Move, cause: "crash" | "timeout", worker: number): void {
 
 function awaitNextPass(move: Move, worker: number): void {
   setWorker(move, worker, move.machine.betweenPasses(move.state.orchestrator));
-  move.wait(move.machine.protocol.sender.retryDelaySeconds);
+  move.wait(move.machine.retryDelaySeconds);
 }
 
 function setWorker({ state }: Move, worker: number, next: WorkerState): void {
