@@ -25,7 +25,7 @@ export * from "./protocols/index.ts";
 export type { DiagramOptions } from "./trace/diagram/diagram.ts";
 export { diagram } from "./trace/diagram/diagram.ts";
 export { gradeOf, toneOf } from "./trace/outcomes.ts";
-export { sqlOf } from "./trace/sql-listing.ts";
+export { sqlOf } from "./trace/phrases.ts";
 export { story } from "./trace/story.ts";
 export type { Trace, TraceEvent } from "./trace/trace.ts";
 export { effectsAtEnd, eventsOf } from "./trace/trace.ts";

@@ -1,8 +1,8 @@
-// A sender's pass and a receiver's handler, driven live and written into a trace.
+// Runs a sender's pass with the live driver, and writes what happens into a trace.
 import { type Reply, type Request, UNKNOWN } from "../language/messages.ts";
 import { tablesOf } from "../language/observer.ts";
 import type { Job, Outcome, Protocol, Side } from "../language/protocol.ts";
-import { asOutcome, asReply, handlerFor } from "../language/rules.ts";
+import { asOutcome } from "../language/rules.ts";
 import { observe } from "../trace/observe.ts";
 import type { TraceEvent, TransactionOwner } from "../trace/trace.ts";
 import { type DriverHooks, drive } from "./drive.ts";
@@ -59,25 +59,6 @@ export async function tracedPass(
   );
   recording.emit({ kind: "finish", worker, outcome });
   return outcome;
-}
-
-/** Runs the handler to its end. If it has called `answer`, that reply counts, not the returned one. */
-export async function tracedTransactions(
-  recording: Recording,
-  store: Store,
-  body: Request,
-  request: number,
-  beforeCommit?: DriverHooks["beforeCommit"],
-): Promise<Reply> {
-  let early: Reply | undefined;
-  const last = await drive(handlerFor(recording.protocol.receiver, body), {
-    ...observed(recording, store, "warehouse", { request }),
-    beforeCommit,
-    answer(reply) {
-      early ??= reply;
-    },
-  });
-  return asReply(early ?? last);
 }
 
 /** Hooks by which every commit enters the trace, with what the database says after it. */

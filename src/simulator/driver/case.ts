@@ -6,7 +6,7 @@ import type { Rows } from "../language/rows.ts";
 import { rowsAlong, tablesIn } from "../model/rows-along.ts";
 import { sharedStatus } from "../trace/observe.ts";
 import type { Trace } from "../trace/trace.ts";
-import { type Address, type Database, readRows, type Store, withStore } from "./store.ts";
+import { type Address, type Database, readRows, withStore } from "./store.ts";
 
 export const storeNames = ["sqlite", "postgres", "memory"] as const;
 export type StoreName = (typeof storeNames)[number];
@@ -44,16 +44,6 @@ export type WithCase = <T>(
   store: StoreName,
   use: (setup: CaseSetup) => Promise<T>,
 ) => Promise<T>;
-
-/** Opens a new connection to each database, and closes both whatever happens. */
-export function withConnections<T>(
-  { databases }: CaseSetup,
-  use: (stores: Readonly<Record<Side, Store>>) => Promise<T>,
-): Promise<T> {
-  return withStore(databases.orchestrator, (orchestrator) =>
-    withStore(databases.warehouse, (warehouse) => use({ orchestrator, warehouse })),
-  );
-}
 
 export function readSide(setup: CaseSetup, side: Side): Promise<Rows> {
   return withStore(setup.databases[side], (store) =>

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import type { TableSchema } from "../language/rows.ts";
-import { applyOperation, initialRows } from "../model/database/memory-rows.ts";
+import { initialRows } from "../model/database/memory-rows.ts";
+import { runAlone } from "../model/database/read-committed.ts";
 import type { Database, Store } from "./store.ts";
 
 export function memoryDatabase(tables: readonly TableSchema[]): Database {
@@ -11,7 +12,7 @@ export function memoryDatabase(tables: readonly TableSchema[]): Database {
       inTurn(async () => {
         let uncommitted = committed;
         const value = await body(async (operation) => {
-          const { rows, result } = applyOperation(tables, uncommitted, operation);
+          const { rows, result } = runAlone(tables, uncommitted, operation);
           uncommitted = rows;
           return result;
         });

@@ -1,8 +1,11 @@
+// Runs the passes of one case: first those that are interrupted, then those that recover.
 import { UsageError } from "../../common/errors.ts";
 import type { Intent } from "../language/messages.ts";
 import { intentsOf, isRecorded } from "../language/observer.ts";
 import type { Job, Outcome } from "../language/protocol.ts";
 import { jobFor, relayJob, workerName } from "../language/rules.ts";
+import type { Steps } from "../language/steps.ts";
+import type { TransactionOwner } from "../trace/trace.ts";
 import { observed } from "./actors.ts";
 import { type CaseSetup, readSide } from "./case.ts";
 import { drive } from "./drive.ts";
@@ -37,13 +40,16 @@ export async function runPasses(setup: CaseSetup, recorder: Recorder, plan: Plan
     const outcome = await plan.runPass(setup, recorder, await nextJob(), cut);
     if (outcome === "interrupted") {
       callerIsGone = !plan.resubmit;
-      await afterCrash(setup, recorder);
+      await runBesidePasses(setup, recorder, sender.on?.crash?.(workerName(1)), { cause: "crash" });
     }
     if (outcome !== "finished") recorder.wait(sender.retryDelaySeconds);
     return outcome;
   };
 
-  for (const intent of plan.intents) await callerRecords(setup, recorder, intent);
+  for (const intent of plan.intents) {
+    const caller = intentsOf(setup.protocol).findIndex(({ id }) => id === intent.id) + 1;
+    await runBesidePasses(setup, recorder, sender.record?.(intent), { caller });
+  }
   for (const [index, cut] of plan.cuts.entries()) {
     if ((await pass(cut)) !== "interrupted" && index === 0) {
       throw new BoundaryNotReached(`The first pass of ${name} never reaches boundary ${cut}.`);
@@ -57,19 +63,15 @@ export async function runPasses(setup: CaseSetup, recorder: Recorder, plan: Plan
   await recorder.finishBackgroundWork();
 }
 
-async function callerRecords(setup: CaseSetup, recorder: Recorder, intent: Intent): Promise<void> {
-  const steps = setup.protocol.sender.record?.(intent);
-  if (!steps) return;
-  const caller = intentsOf(recorder.protocol).findIndex(({ id }) => id === intent.id) + 1;
-  await withStore(setup.databases.orchestrator, (store) =>
-    drive(steps, observed(recorder, store, "orchestrator", { caller })),
-  );
-}
-
-async function afterCrash(setup: CaseSetup, recorder: Recorder): Promise<void> {
-  const steps = setup.protocol.sender.on?.crash?.(workerName(1));
+/** Runs code of the sender that is no pass, if it has any: `record`, or an `on` function. */
+async function runBesidePasses(
+  setup: CaseSetup,
+  recorder: Recorder,
+  steps: Steps<unknown> | undefined,
+  owner: TransactionOwner,
+): Promise<void> {
   if (!steps) return;
   await withStore(setup.databases.orchestrator, (store) =>
-    drive(steps, observed(recorder, store, "orchestrator", { cause: "crash" })),
+    drive(steps, observed(recorder, store, "orchestrator", owner)),
   );
 }

@@ -18,7 +18,7 @@ const MAX_NAME_LENGTH = 120;
 
 const timesUsed = new Map<string, number>();
 
-export interface CaseDir {
+interface CaseDir {
   readonly path: string;
   /** False where nobody asked to keep runs: the folder then goes when the case ends. */
   readonly kept: boolean;

@@ -1,20 +1,18 @@
 import { checkOptionNames } from "../../common/check-input.ts";
 import { UsageError } from "../../common/errors.ts";
 import { host } from "../../common/host.ts";
-import { type CaseSetup, type StoreName, withConnections } from "../driver/case.ts";
+import type { CaseSetup, StoreName } from "../driver/case.ts";
 import { concludeReplay, movesOf, type ReplayResult } from "../driver/replay-model.ts";
-import { readRows, type Store } from "../driver/store.ts";
+import { readRows, type Store, withStore } from "../driver/store.ts";
 import { tablesOf } from "../language/observer.ts";
 import type { Side } from "../language/protocol.ts";
-import type { Rows } from "../language/rows.ts";
 import { parseSchedule, type Schedule } from "../model/machine/schedule.ts";
 import { isFault } from "../model/machine/steps.ts";
 import type { Moved } from "../model/machine/transition.ts";
 import { type ProtocolChoice, resolveProtocol } from "../protocols/catalog.ts";
 import { checkAgreement, Mirror } from "./mirror.ts";
-import { openTransaction } from "./stores/open-transaction.ts";
+import { type OpenTransaction, openOnServer, openTransaction } from "./stores/open-transaction.ts";
 import { type PostgresPlace, withConnection } from "./stores/postgres.ts";
-import { openOnServer } from "./stores/postgres-overlap.ts";
 import { withCase } from "./with-case.ts";
 
 export interface ReplayOptions {
@@ -55,41 +53,43 @@ function storeFor(asked: StoreName | undefined, overlaps: boolean): StoreName {
   return asked ?? (hasServer ? "postgres" : "memory");
 }
 
+/** Transactions take turns, so one connection to each database is enough. */
 function confirmInTurn(setup: CaseSetup, moves: readonly Moved[]): Promise<void> {
-  return withConnections(setup, (stores) =>
-    confirm(setup, moves, stores, new Mirror((side) => openTransaction(stores[side]))),
-  );
+  return confirm(setup, moves, (_side, store) => openTransaction(store));
 }
 
+/** Transactions overlap, so each gets a connection of its own. */
 function confirmOnServer(setup: CaseSetup, moves: readonly Moved[]): Promise<void> {
   const places = setup.addresses as Record<Side, Required<PostgresPlace>>;
-  return withConnections(setup, (stores) =>
-    withConnection(places.warehouse, (watcher) => {
-      const mirror = new Mirror((side) =>
-        openOnServer(places[side], tablesOf(setup.protocol, side), watcher),
-      );
-      return confirm(setup, moves, stores, mirror);
-    }),
+  return withConnection(places.warehouse, (watcher) =>
+    confirm(setup, moves, (side) =>
+      openOnServer(places[side], tablesOf(setup.protocol, side), watcher),
+    ),
   );
 }
 
-async function confirm(
-  { protocol }: CaseSetup,
+function confirm(
+  { protocol, databases }: CaseSetup,
   moves: readonly Moved[],
-  stores: Readonly<Record<Side, Store>>,
-  mirror: Mirror,
+  begin: (side: Side, store: Store) => Promise<OpenTransaction>,
 ): Promise<void> {
-  try {
-    for (const [step, { calls, state }] of moves.entries()) {
-      for (const call of calls) await mirror.repeat(call);
-      for (const side of new Set(calls.map((call) => call.side))) {
-        const rows: Rows = await readRows(stores[side], tablesOf(protocol, side));
-        checkAgreement(`the ${side}'s rows after step ${step}.`, state[side].rows, rows);
+  return withStore(databases.orchestrator, (orchestrator) =>
+    withStore(databases.warehouse, async (warehouse) => {
+      const stores = { orchestrator, warehouse };
+      const mirror = new Mirror((side) => begin(side, stores[side]));
+      try {
+        for (const [step, { calls, state }] of moves.entries()) {
+          for (const call of calls) await mirror.repeat(call);
+          for (const side of new Set(calls.map((call) => call.side))) {
+            const rows = await readRows(stores[side], tablesOf(protocol, side));
+            checkAgreement(`the ${side}'s rows after step ${step}.`, state[side].rows, rows);
+          }
+        }
+      } finally {
+        await mirror.rollBackAll();
       }
-    }
-  } finally {
-    await mirror.rollBackAll();
-  }
+    }),
+  );
 }
 
 function labelOf({ steps, workers }: Schedule): string {

@@ -24,7 +24,8 @@ export class MistakeChecker {
   readonly unstarted = new Map<unknown, Error | undefined>();
   /** The first programming error, even if the protocol has caught it. */
   mistake: unknown;
-  private hasFailed = false;
+  /** Whether one of its transactions has failed. */
+  hasFailed = false;
 
   /** Runs the protocol's code up to its next step, and throws the mistakes that it has made. */
   resume<T>(work: () => IteratorResult<T>, afterFailure = false): IteratorResult<T> {

@@ -5,7 +5,8 @@ import { tablesOf } from "../language/observer.ts";
 import type { AllRows, Protocol, Side } from "../language/protocol.ts";
 import type { Row, Rows, TableSchema } from "../language/rows.ts";
 import { eventsOf, type Statement, type Trace } from "../trace/trace.ts";
-import { applyOperation, initialRows, sorted } from "./database/memory-rows.ts";
+import { initialRows, sorted } from "./database/memory-rows.ts";
+import { runAlone } from "./database/read-committed.ts";
 
 export type AllTables = Readonly<Record<Side, readonly TableSchema[]>>;
 
@@ -81,7 +82,7 @@ function redo(tables: readonly TableSchema[], rows: Rows, { operation, result }:
     const row = { id: result as number, ...operation.row };
     return { ...rows, [log.name]: sorted(log, [...(rows[log.name] ?? []), row]) };
   }
-  const redone = applyOperation(tables, rows, operation);
+  const redone = runAlone(tables, rows, operation);
   if (redone.result === result) return redone.rows;
   throw new UsageError(`The rows of ${operation.table} cannot be rebuilt from this trace.`);
 }

@@ -1,7 +1,8 @@
 // The steps that can come next, in the words of their buttons.
+import { READS_CLOCK } from "../model/database/behaviours.ts";
 import { longestPauseOf } from "../model/explorer/pauses.ts";
 import type { Pending } from "../model/machine/history.ts";
-import { possibleSteps } from "../model/machine/possible-steps.ts";
+import { firstOrdinaryStep, possibleSteps } from "../model/machine/possible-steps.ts";
 import { replyIn } from "../model/machine/request-moves.ts";
 import {
   flightNumbered,
@@ -17,12 +18,12 @@ import {
   type Step,
 } from "../model/machine/steps.ts";
 import { threadOf } from "../model/machine/threads.ts";
-import { take } from "../model/machine/transition.ts";
+import { stateAfter, take } from "../model/machine/transition.ts";
 import { describeSeconds } from "../trace/phrases.ts";
 import { nameOf, pendingOf } from "./actors.ts";
-import { readsClock } from "./clock.ts";
 import type { Play } from "./play.ts";
 
+const MAX_STEPS_TRIED = 40;
 const WAITS: readonly Step[] = [30, 120].map((seconds) => ({ action: "wait", seconds }));
 
 const COMMON_FAULTS: readonly Step["action"][] = [
@@ -62,6 +63,17 @@ function clockSteps(play: Play): readonly Step[] {
   if (!readsClock(play)) return protocol.sender.retryDelaySeconds || state.clock > 0 ? WAITS : [];
   const seconds = longestPauseOf(protocol);
   return seconds > 0 ? [...WAITS, { action: "pause", seconds }] : WAITS;
+}
+
+/** Whether the protocol has read the clock in the reader's run, or does so in a run without faults. */
+function readsClock({ machine }: Play): boolean {
+  let state = machine.start(1);
+  for (let tried = 0; tried < MAX_STEPS_TRIED && !machine.behaviours.has(READS_CLOCK); tried++) {
+    const step = firstOrdinaryStep(machine, state);
+    if (!step) break;
+    state = stateAfter(machine, state, [step]);
+  }
+  return machine.behaviours.has(READS_CLOCK);
 }
 
 function kindOf(step: Step): Choice["kind"] {

@@ -9,9 +9,8 @@ import { Catalogue } from "./catalogue.ts";
 import type { Descriptions } from "./descriptions.ts";
 import type { Listings } from "./listings.ts";
 import { Play } from "./play.ts";
-import { onAddress } from "./view/address-bar.ts";
+import { onAddress, rememberedPlay } from "./view/address-bar.ts";
 import { type Library, Playground } from "./view/playground.ts";
-import { rememberedPlay } from "./view/remembered.ts";
 import { mountTrace, type TraceProps } from "./view/trace-figure.ts";
 
 export type { Descriptions, TraceProps };

@@ -1,7 +1,8 @@
-// Words that the story and the diagram share.
+// The parts of a trace as text, for the story, the diagram and listings.
 import { count } from "../../common/wording.ts";
 import type { Reply } from "../language/messages.ts";
-import type { EventOf, StatementEvent, TransactionEvent } from "./trace.ts";
+import { readableSql } from "../language/sql.ts";
+import type { EventOf, StatementEvent, TransactionEvent, TransactionRecord } from "./trace.ts";
 
 type Described = Pick<StatementEvent, "operation" | "result" | "waits">;
 
@@ -59,4 +60,10 @@ export function describeCounts(intents: readonly { id: string; effects: number }
     intents.length > 1 ? `${effects} for ${id}` : effects,
   );
   return `N = ${each.join(", ")}`;
+}
+
+/** A transaction of a trace as SQL, with its values written in. */
+export function sqlOf({ statements, committed }: TransactionRecord): string {
+  const body = statements.map(({ operation }) => readableSql(operation));
+  return ["BEGIN;", ...body, committed ? "COMMIT;" : "ROLLBACK;"].join("\n");
 }

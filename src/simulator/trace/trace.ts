@@ -1,7 +1,9 @@
+// A trace is the list of events of one run, as plain JSON. This file has its format, and the
+// questions that can be asked of it.
 import type { Reply, Request } from "../language/messages.ts";
 import { intentsOf } from "../language/observer.ts";
 import type { Outcome, Protocol, Receiver, Sender, Side } from "../language/protocol.ts";
-import type { OperationResult, RowOperation } from "../language/rows.ts";
+import { isRange, type OperationResult, type RowOperation } from "../language/rows.ts";
 
 export interface Statement {
   readonly operation: RowOperation;
@@ -163,4 +165,17 @@ export function changedRows({ statements }: TransactionRecord): boolean {
   return statements.some(
     ({ operation, result }) => operation.op !== "get" && operation.op !== "select" && result,
   );
+}
+
+/** Whether it deletes rows by a range, as a handler does when it clears out old receipts. */
+export function deletesByAge({ statements }: TransactionEvent): boolean {
+  return statements.some(
+    ({ operation, result }) =>
+      operation.op === "delete" && result !== 0 && Object.values(operation.where).some(isRange),
+  );
+}
+
+/** Whether it is the transaction of a lease expiry or a receipt expiry. */
+export function isExpiry(event: TraceEvent): boolean {
+  return event.kind === "transaction" && event.cause?.endsWith("-expiry") === true;
 }

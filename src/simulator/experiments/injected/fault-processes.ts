@@ -7,13 +7,12 @@ import { defaultIntent } from "../../language/messages.ts";
 import { isRecorded } from "../../language/observer.ts";
 import type { Outcome } from "../../language/protocol.ts";
 import { jobFor } from "../../language/rules.ts";
-import type { Children } from "../../multi-process/processes/children.ts";
+import type { Children, RemoteChild } from "../../multi-process/processes/children.ts";
 import type { HttpPrograms } from "../../multi-process/processes/program.ts";
 import type {
   RelayProcess,
   TracingRelayParent,
 } from "../../multi-process/processes/relay-process.ts";
-import type { RemoteChild } from "../../multi-process/processes/remote-child.ts";
 import { functionsOf } from "../../multi-process/processes/remote-recording.ts";
 import { addressOf } from "../../multi-process/processes/shared-case.ts";
 import type {

@@ -1,9 +1,17 @@
 // One statement, as PostgreSQL runs it at READ COMMITTED while other transactions are open.
-import type { OperationResult, Row, RowOperation, Rows, TableSchema } from "../../language/rows.ts";
+import {
+  type OperationResult,
+  type Row,
+  type RowOperation,
+  type Rows,
+  schemaNamed,
+  type TableSchema,
+} from "../../language/rows.ts";
 import { matcher } from "./memory-rows.ts";
 import {
   type Lock,
   type Locks,
+  NOTHING_UNCOMMITTED,
   nameOf,
   type RowName,
   tableSeen,
@@ -43,6 +51,19 @@ export function attempt(operation: RowOperation, situation: Situation): Attempt 
   if (takesLocks(operation)) return lockEach(operation, table, situation);
   const result = resultOf(operation, table.filter(matcher(operation.where)));
   return { locks: own.locks, result, wanted: [] };
+}
+
+/** Runs a statement and commits it, on a database where no other transaction is open. */
+export function runAlone(
+  tables: readonly TableSchema[],
+  committed: Rows,
+  operation: RowOperation,
+): { rows: Rows; result: OperationResult } {
+  const schema = schemaNamed(tables, operation.table);
+  const lastId = committed[schema.name]?.length ?? 0;
+  const situation = { schema, committed, lastId, own: NOTHING_UNCOMMITTED, others: [] };
+  const { locks, result = null } = attempt(operation, situation);
+  return { rows: { ...committed, [schema.name]: tableSeen(schema, committed, locks) }, result };
 }
 
 export function takesLocks(operation: RowOperation): boolean {

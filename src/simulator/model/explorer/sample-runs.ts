@@ -1,10 +1,10 @@
 // A few typical runs of a protocol. They are much cheaper than a search, and are enough to find its
 // time limits (pauses.ts) and the values that it keeps in memory (kept-values.ts).
 import type { Machine } from "../machine/machine.ts";
-import { possibleSteps } from "../machine/possible-steps.ts";
+import { firstOrdinaryStep, possibleSteps } from "../machine/possible-steps.ts";
 import { copyOfState, type State } from "../machine/state.ts";
 import { keyOf } from "../machine/state-key.ts";
-import { type Fault, faultOf, isWholeStep, type Step } from "../machine/steps.ts";
+import { type Fault, faultOf, type Step } from "../machine/steps.ts";
 import { type Moved, stateAfter, take } from "../machine/transition.ts";
 import type { Bounds } from "./bounds.ts";
 
@@ -64,7 +64,7 @@ function ordinaryRun(machine: Machine, start: State, steps: number): Moved[] {
   const run: Moved[] = [];
   while (run.length < steps) {
     const state = run.at(-1)?.state ?? start;
-    const step = possibleSteps(machine, state, false).find(isWholeStep);
+    const step = firstOrdinaryStep(machine, state);
     if (!step) break;
     run.push(take(machine, state, step));
   }

@@ -14,7 +14,7 @@ import {
   type State,
   type Thread,
 } from "./state.ts";
-import { type Actor, type Step, stepBy } from "./steps.ts";
+import { type Actor, isWholeStep, type Step, stepBy } from "./steps.ts";
 import { isBlocked, isDeadlocked, sideOf, threadOf } from "./threads.ts";
 
 /**
@@ -29,6 +29,11 @@ export function possibleSteps(machine: Machine, state: State, withFaults = true)
   for (let caller = 1; caller <= state.callers.length; caller++) list.addCaller(caller);
   for (let worker = 1; worker <= state.workers.length; worker++) list.addWorker(worker);
   return list.steps;
+}
+
+/** The step that a run takes next if nobody chooses another, and no fault happens. */
+export function firstOrdinaryStep(machine: Machine, state: State): Step | undefined {
+  return possibleSteps(machine, state, false).find(isWholeStep);
 }
 
 /**

@@ -25,7 +25,6 @@ export class Run {
   /** What it needs next, or what it has returned, as JSON. */
   text: string;
   private steps?: Steps<unknown>;
-  private hasFailed = false;
   private readonly checker = new MistakeChecker();
 
   constructor(private readonly program: Program) {
@@ -48,12 +47,11 @@ export class Run {
   }
 
   give(given: Given): this {
-    this.hasFailed ||= given === FAILURE;
     try {
       this.text = textOf(this.checker.resume(() => this.resume(given), given === FAILURE));
     } catch (error) {
       // Code that catches the failure often throws an error of its own.
-      if (!this.hasFailed || isMistake(error)) throw error;
+      if (!this.checker.hasFailed || isMistake(error)) throw error;
       this.text = textOf({ done: true, value: this.program.uncaught });
     }
     return this;

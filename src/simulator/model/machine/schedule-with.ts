@@ -4,7 +4,7 @@ import { checkOptionNames } from "../../../common/check-input.ts";
 import { UsageError } from "../../../common/errors.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { Machine } from "./machine.ts";
-import { possibleSteps } from "./possible-steps.ts";
+import { firstOrdinaryStep, possibleSteps } from "./possible-steps.ts";
 import { MAX_STEPS, parseSchedule, type Schedule, scheduleOf } from "./schedule.ts";
 import { isAtRest, type State } from "./state.ts";
 import { keyOf } from "./state-key.ts";
@@ -52,7 +52,7 @@ export function onceRound(machine: Machine, start: State): Step[] {
   const seen = new Set<string>();
   for (let state = start; !seen.has(keyOf(machine, state)) && steps.length < MAX_STEPS / 2; ) {
     seen.add(keyOf(machine, state));
-    const step = possibleSteps(machine, state, false).find(isWholeStep);
+    const step = firstOrdinaryStep(machine, state);
     if (!step) break;
     steps.push(step);
     state = stateAfter(machine, state, [step]);

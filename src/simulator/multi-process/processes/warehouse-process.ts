@@ -1,12 +1,14 @@
 // The HTTP service, which asks its parent before each step of a request. These handshakes go over
 // the channel to the parent, so nothing in HTTP can reach them.
 import type { BirpcReturn } from "birpc";
-import { observed, type Recording, tracedTransactions } from "../../driver/actors.ts";
+import { observed, type Recording } from "../../driver/actors.ts";
+import { drive } from "../../driver/drive.ts";
 import type { Address, Store } from "../../driver/store.ts";
 import { databaseAt } from "../../in-process/stores/address.ts";
 import type { Reply, Request } from "../../language/messages.ts";
 import { tablesOf } from "../../language/observer.ts";
 import type { Protocol } from "../../language/protocol.ts";
+import { asReply, handlerFor } from "../../language/rules.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
 import type { TransactionRecord } from "../../trace/trace.ts";
 import { DEFAULT_RECEIPT_SECONDS } from "../service/contract.ts";
@@ -18,7 +20,10 @@ import { connectToParent, reportFailure } from "./parent.ts";
 import { type RecordingFunctions, remoteRecording } from "./remote-recording.ts";
 
 export interface WarehouseProcess {
-  /** Gives the port. If it is traced, it needs a `TracingWarehouseParent`, whose clock it keeps. */
+  /**
+   * Starts the service, and gives its port. With `isTraced`, the parent must be a
+   * `TracingWarehouseParent`, and time passes only through `skipTo`.
+   */
   open(protocolName: string, address: Address, isTraced?: boolean): Promise<number>;
   /** Sets its clock, and deletes the receipts that have expired by then. */
   skipTo(seconds: number): Promise<void>;
@@ -60,11 +65,17 @@ class SupervisedWarehouse extends Warehouse {
   protected override async runReceiver(body: Request): Promise<Reply | undefined> {
     const request = this.recording ? await parent.received() : 0;
     const reply = this.recording
-      ? await tracedTransactions(this.recording, this.store, body, request, (record) =>
-          parent.beforeCommit(request, record),
-        )
+      ? await this.runTraced(this.recording, body, request)
       : await super.runReceiver(body);
     return reply && (await parent.mayReply(reply, request)) ? reply : undefined;
+  }
+
+  private async runTraced(recording: Recording, body: Request, request: number): Promise<Reply> {
+    const reply = await drive(handlerFor(this.protocol.receiver, body), {
+      ...observed(recording, this.store, "warehouse", { request }),
+      beforeCommit: (record) => parent.beforeCommit(request, record),
+    });
+    return asReply(reply);
   }
 
   protected override nowMs(): number {

@@ -1,4 +1,4 @@
-// The playground and the page's address, in both directions.
+// Keeps the reader's run in the page's address, and brings it back from there.
 import type { Catalogue } from "../catalogue.ts";
 import { type Linked, readLink, writeLink } from "../link.ts";
 import { Play } from "../play.ts";
@@ -59,4 +59,26 @@ export function onAddress(id: string, open: (hash: string) => void): void {
   });
   // Once all widgets are mounted: a later one may bring the listings.
   queueMicrotask(follow);
+}
+
+/**
+ * The address holds only one run, and any other link replaces it. So each figure's run is also kept
+ * in the tab's storage. An empty `hash` forgets the run.
+ */
+export function remember(id: string, hash: string): void {
+  try {
+    sessionStorage.setItem(`${location.pathname}#${id}`, hash);
+  } catch {
+    // Sandboxed previews have no storage.
+  }
+}
+
+export function rememberedPlay(catalogue: Catalogue, id: string): Play | undefined {
+  try {
+    const hash = sessionStorage.getItem(`${location.pathname}#${id}`);
+    return hash ? playAtLink(catalogue, hash, id) : undefined;
+  } catch {
+    // There is no storage, or the report was rebuilt and the run no longer fits.
+    return undefined;
+  }
 }

@@ -5,10 +5,9 @@ import type { Trace } from "../../trace/trace.ts";
 import { playAt, playFollowing } from "../following.ts";
 import { readLink } from "../link.ts";
 import { Play } from "../play.ts";
-import { onAddress, writeAddress } from "./address-bar.ts";
+import { onAddress, remember, rememberedPlay, writeAddress } from "./address-bar.ts";
 import { button, create } from "./dom.ts";
 import { type Library, Playground } from "./playground.ts";
-import { remember, rememberedPlay } from "./remembered.ts";
 import { type Stepper, stepper } from "./stepper.ts";
 
 export interface TraceProps extends DiagramOptions {

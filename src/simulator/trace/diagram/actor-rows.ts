@@ -1,7 +1,7 @@
-import { deletesByAge } from "../expiry.ts";
 import { describeDeletions, describeStatement } from "../phrases.ts";
 import {
   changedRows,
+  deletesByAge,
   type EventOf,
   type TransactionEvent,
   type TransactionOwner,

@@ -1,6 +1,5 @@
 import { DEFAULT_DONE } from "../../language/observer.ts";
-import { isExpiry } from "../expiry.ts";
-import { changedRows, eventsOf, type Trace, type TraceEvent } from "../trace.ts";
+import { changedRows, eventsOf, isExpiry, type Trace, type TraceEvent } from "../trace.ts";
 
 interface DecidingStep {
   readonly event: TraceEvent;

@@ -7,7 +7,7 @@ import { scheduleWith } from "../../model/machine/schedule-with.ts";
 import { resolveProtocol } from "../../protocols/catalog.ts";
 import { outbox, recordIntent } from "../../protocols/outbox.ts";
 import { applyOnce } from "../../protocols/receivers.ts";
-import { sqlOf } from "../sql-listing.ts";
+import { sqlOf } from "../phrases.ts";
 import { story } from "../story.ts";
 import { eventsOf } from "../trace.ts";
 import { diagram } from "./diagram.ts";

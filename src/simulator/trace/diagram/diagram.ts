@@ -1,7 +1,6 @@
-import { isExpiry } from "../expiry.ts";
 import { gradeOf, toneOf } from "../outcomes.ts";
 import { describeWait } from "../phrases.ts";
-import { effectsAtEnd, eventsOf, type Trace, type TraceEvent } from "../trace.ts";
+import { effectsAtEnd, eventsOf, isExpiry, type Trace, type TraceEvent } from "../trace.ts";
 import { ActorRows } from "./actor-rows.ts";
 import { Canvas } from "./canvas.ts";
 import { decidingStep } from "./deciding-step.ts";
