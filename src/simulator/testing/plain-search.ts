@@ -12,19 +12,27 @@ function nextNeed(point, { clock }) {
   }
 }
 
+function threadOf(each, actor, point = each.point) {
+  return {
+    actor,
+    point,
+    uncommitted: each.uncommitted,
+    waiter: each.waiter,
+    arrived: each.arrived,
+  };
+}
+
 function threadsOf(machine, state) {
   const workers = state.workers.map((each, index) => {
-    const thread = each.point
-      ? each
-      : { point: machine.passOf(index + 1, each === "asked", state.renames[index]) };
+    const point = each.point ?? machine.passOf(index + 1, each === "asked", state.renames[index]);
     const isBusy = each === "finished" || state.flights.some(({ waiter }) => waiter === index + 1);
-    return !isBusy && { ...thread, actor: { worker: index + 1 } };
+    return !isBusy && threadOf(each, { worker: index + 1 }, point);
   });
   return [
     ...workers,
-    ...state.callers.map((each, index) => each.point && { ...each, actor: { caller: index + 1 } }),
-    ...state.flights.map((each) => ({ ...each, actor: { request: each.number } })),
-    ...state.chores.map((each) => ({ ...each, actor: { chore: each.number } })),
+    ...state.callers.map((each, index) => each.point && threadOf(each, { caller: index + 1 })),
+    ...state.flights.map((each) => threadOf(each, { request: each.number })),
+    ...state.chores.map((each) => threadOf(each, { chore: each.number })),
   ].filter(Boolean);
 }
 
@@ -65,9 +73,8 @@ function stepsIn(machine, state, pauses, renames) {
     if (!arrived) add(actor, "lost-request", "lost-request");
     if (!arrived) add(actor, "error-before-arrival", "error-reply");
   }
-  const isRecorded = Object.values(state.orchestrator.rows)
-    .flat()
-    .some((row) => row.status);
+  const tables = Object.values(state.orchestrator.rows);
+  const isRecorded = tables.some((rows) => rows.some((row) => row.status));
   for (const [index, each] of state.workers.entries()) {
     add({ worker: index + 1 }, "crash", "crash");
     if (renames) add({ worker: index + 1 }, "crash-and-rename", "crash");
@@ -84,7 +91,7 @@ function keyOf(state) {
   const { workers, callers, flights, chores, orchestrator, warehouse, clock, freshIds } = state;
   const brief = (each) =>
     each.point
-      ? [each.point.id, each.uncommitted.id, each.isEarly, each.waiter, each.arrived].join()
+      ? `${each.point.id} ${each.uncommitted.id} ${each.isEarly} ${each.waiter} ${each.arrived}`
       : each;
   const actors = [
     workers.map(brief),
@@ -92,7 +99,7 @@ function keyOf(state) {
     flights.map(brief).sort(),
     chores.map(brief),
   ];
-  return JSON.stringify([actors, orchestrator.id, warehouse.id, clock, freshIds, state.renames]);
+  return [...actors, orchestrator.id, warehouse.id, clock, freshIds, state.renames].join("|");
 }
 
 /** Every state within the bounds, with the fewest faults that reach it. */
@@ -103,8 +110,9 @@ export function plainSearch(protocol, { faults, budget, workers }, pauses = [], 
   for (let cost = 0; cost <= budget; cost++) {
     const nextLayer = [];
     for (const state of layer) {
-      if (reached.has(keyOf(state))) continue;
-      reached.set(keyOf(state), { state, cost });
+      const key = keyOf(state);
+      if (reached.has(key)) continue;
+      reached.set(key, { state, cost });
       for (const [step, fault] of stepsIn(machine, state, pauses, renames)) {
         if (fault && (cost === budget || !faults.includes(fault))) continue;
         (fault ? nextLayer : layer).push(stateAfter(machine, state, [step]));

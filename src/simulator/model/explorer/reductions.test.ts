@@ -12,7 +12,11 @@ import { explore, visitAll } from "./explore.ts";
 /** All that a property can see: each pair of databases, at rest or not, with its fewest faults. */
 function outcomesOf(visits) {
   const outcomes = new Map();
+  const seen = new Set();
   for (const { state, cost } of visits) {
+    const versions = `${state.orchestrator.id} ${state.warehouse.id} ${isAtRest(state)}`;
+    if (seen.has(versions)) continue;
+    seen.add(versions);
     const { orchestrator, warehouse } = rowsOf(state);
     // The ids of effects are mere names to these protocols.
     const unnumbered = warehouse.effects.map(({ id, ...row }) => JSON.stringify(row)).sort();
