@@ -1,3 +1,5 @@
+// Runs a pass in this process, and interrupts it with an exception. For a real kill, see
+// multi-process/killed/.
 import type { Reply, Request } from "../language/messages.ts";
 import type { Job, Outcome } from "../language/protocol.ts";
 import { asReply, handlerFor } from "../language/rules.ts";

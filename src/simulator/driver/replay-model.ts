@@ -15,7 +15,7 @@ export interface ReplayResult extends CaseResult {
   readonly store: StoreName;
 }
 
-/** The start, and then each step. */
+/** Takes a schedule on the model, and gives its start and then each step. See `Machine.leavesGaps`. */
 export function movesOf(
   protocol: Protocol,
   { workers, steps }: Schedule,

@@ -1,3 +1,4 @@
+// The folder of one case. It may replace an earlier case's files, but never one of the user's.
 import { lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { hashFile, isPlainFile, ledgerName, readLedger } from "../../common/file-ledger.ts";
@@ -62,7 +63,7 @@ function takeFolder(path: string): (() => void) | undefined {
   return unlock;
 }
 
-/** All or nothing, because a database that the user has changed means little without the rest. */
+/** If the user has changed one file, we keep them all: one database means little without the other. */
 function holdsOnlyOurFiles(path: string): boolean {
   const ours = new Map(readLedger(path).map(([name, hash]) => [name, hash]));
   return readdirSync(path)

@@ -26,7 +26,10 @@ const datesOnly = new Proxy(Date, {
       : refuse("calls new Date()", CLOCK),
 });
 
-/** Refused when it is used, not when it is read, so that a copy in a variable is refused too. */
+/**
+ * A stand-in for a number such as `process.pid`. It refuses the protocol when the number is used, and
+ * not when it is read, so that a copy in a variable is refused too.
+ */
 function refusedNumber(real: number, onUse: () => never): object {
   return new Proxy(Object(real), {
     get(_, name) {
@@ -54,7 +57,7 @@ function refusing(problem: string, paths: string[], root: object = globalThis): 
   });
 }
 
-/** The explorer's second run would notice a random value too, but could not say where it came from. */
+/** A rerun (history.ts) would notice a random value too, but could not name the call that drew it. */
 const GLOBALS: readonly Substitute[] = [
   ...refusing(CLOCK, ["Date.now", "performance.now", "process.uptime"]),
   ...refusing(CLOCK, ["process.hrtime", "process.hrtime.bigint"]),

@@ -1,3 +1,4 @@
+// What the explorer needs to know about `loadProtocol`, which it cannot import: that needs Node.
 import type { Protocol } from "./protocol.ts";
 import { handlersOf } from "./rules.ts";
 

@@ -12,7 +12,7 @@ export function nameOf({ workers, machine }: Play, state: State, actor: Actor): 
   return ownerName(ownerOf(actor, state.chores), { workers, intents });
 }
 
-/** Nothing, for an actor that is finished. One inside a transaction stands at its `begin`. */
+/** The actor's next step, unless it is finished. Inside a transaction, this gives its `begin`. */
 export function pendingOf({ machine }: Play, state: State, actor: Actor): Pending | undefined {
   const thread = threadOf(machine, state, actor);
   if (!thread) return undefined;

@@ -77,7 +77,10 @@ export class Catalogue {
     });
   }
 
-  /** A sender may need each handler that all of its listed receivers have. */
+  /**
+   * Whether the receiver has every handler that the sender may call. We cannot see what it calls, so
+   * we take the handlers that all its receivers in this catalogue have in common.
+   */
   private fits(withSender: Protocol, { receiver }: Protocol): boolean {
     const listed = [...this.byName.values()].filter((each) => share("sender", each, withSender));
     const kinds = listed.map((each) => Object.keys(handlersOf(each.receiver)));

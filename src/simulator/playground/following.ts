@@ -1,4 +1,5 @@
-// How a recorded trace relates to the steps of the model, so that a reader can take it over.
+// Finds the schedule of the model that gives a recorded trace. A reader can then stop anywhere in
+// that trace, and choose other steps from there.
 import type { Protocol } from "../language/protocol.ts";
 import { possibleSteps } from "../model/machine/possible-steps.ts";
 import { scheduleOf } from "../model/machine/schedule.ts";
@@ -53,7 +54,8 @@ function remove(list: string[], item: string): boolean {
 }
 
 /**
- * The events in a form that is equal for every driver. Those that follow from others are left out.
+ * A landmark is an event with only the fields on which all drivers agree, as JSON. Events that
+ * follow from others, such as the start of a pass, are left out.
  */
 function landmarksOf(events: readonly TraceEvent[]): string[] {
   return events

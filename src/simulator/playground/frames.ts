@@ -6,7 +6,10 @@ import { story } from "../trace/story.ts";
 import { effectsAtEnd, eventsOf, type Trace, type TraceEvent } from "../trace/trace.ts";
 import type { Standing } from "./standing.ts";
 
-/** How many events have happened at the start, and after each step. Each step adds a drawn row. */
+/**
+ * How many events have happened at the start, and after each step. A step ends where the diagram
+ * draws a new row, which shows in `bottoms`: the height of the drawing after each event.
+ */
 export function frameEnds({ events }: Trace, bottoms: readonly number[]): number[] {
   const starts = events.flatMap((_, index) => {
     const isDrawn = (bottoms[index] ?? 0) > (bottoms[index - 1] ?? Infinity);

@@ -38,7 +38,10 @@ const LETTERS: Readonly<Record<Step["action"], string>> = {
   "lease-ends": "L",
   "falling-ids": "F",
 };
-/** Where several kinds of actor can take an action, a capital names any but the worker. */
+/**
+ * Some actions can be taken by several kinds of actor. A capital then says which, unless it is a
+ * worker: "m1" is a statement of worker 1, and "mR1" is one of request 1.
+ */
 const CAPITALS: Readonly<Record<string, string>> = { request: "R", caller: "C", chore: "O" };
 const ACTIONS = new Map(Object.entries(LETTERS).map(([action, letter]) => [letter, action]));
 

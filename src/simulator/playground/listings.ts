@@ -1,4 +1,5 @@
-// Runs while the report is built: in the page, the functions have lost their names.
+// Finds the source text of each protocol by the names of its functions. This must run while the
+// report is built, because the page's script is minified and has lost those names.
 import { handlersOf } from "../language/rules.ts";
 import { type ProtocolChoice, resolveProtocol } from "../protocols/catalog.ts";
 
@@ -8,7 +9,7 @@ type Parts = Readonly<Record<"pass" | "record" | "reserve" | (string & {}), read
 export interface Listings {
   /** Source text by function name. Protocols share most of it. */
   readonly sources: Readonly<Record<string, string>>;
-  /** The same with colours: a request for them here, and HTML once the page is built. */
+  /** The same with syntax colours. The build replaces each `$highlight` object with HTML. */
   readonly coloured?: Readonly<Record<string, string | { $highlight: string; text: string }>>;
   /** By protocol name, the functions that make up each part: none where no source was given. */
   readonly parts: Readonly<Record<string, Parts>>;

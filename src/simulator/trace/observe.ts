@@ -1,3 +1,4 @@
+// What a trace notes after each transaction: the record's status, or the number of effects.
 import type { Intent } from "../language/messages.ts";
 import { countEffects, effectsIn, intentsOf, statusesOf } from "../language/observer.ts";
 import type { Protocol, Side } from "../language/protocol.ts";

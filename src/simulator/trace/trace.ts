@@ -134,7 +134,7 @@ export function traceOf(protocol: Protocol, workers: number, events: readonly Tr
   };
 }
 
-/** A worker that crashes just after its last step never got to say that it was finished. */
+/** Drops a worker's "finished" if it crashes right after. It died before anyone could know that. */
 function withoutUndone(events: readonly TraceEvent[]): TraceEvent[] {
   const finishes = new Map<number, TraceEvent>();
   const undone = new Set<TraceEvent | undefined>();

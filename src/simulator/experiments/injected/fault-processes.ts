@@ -1,4 +1,5 @@
-// The processes of one real fault, and the handshakes by which a script orders their steps.
+// The relays and the warehouse of one real fault. Each asks this process before it takes a step, so
+// a script (scripts.ts) decides the order of the steps.
 
 import { type CaseSetup, readSide } from "../../driver/case.ts";
 import type { Recorder } from "../../driver/recorder.ts";
@@ -86,7 +87,10 @@ export class FaultProcesses {
     await exchange(await this.warehouse.port, http);
   }
 
-  /** The relay may hear of the death first, so its report waits for the new warehouse. */
+  /**
+   * Kills the warehouse and starts a new one. The relay may see its connection break before we have
+   * recorded the kill. So `called` waits for the new port, which keeps the trace in one order.
+   */
   killWarehouse(request: number): Promise<number> {
     const { child } = this.warehouse;
     const port = child.kill().then((signal) => {

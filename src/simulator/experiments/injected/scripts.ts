@@ -1,4 +1,5 @@
-// Each real fault, as the order in which it lets the processes move. No script sleeps.
+// One script for each real fault. A script says which process moves next, and waits until it has.
+// It never sleeps, so the result does not depend on the machine's speed.
 import { deferred } from "../../../common/deferred.ts";
 import { DEFAULT_RECEIPT_SECONDS } from "../../multi-process/service/contract.ts";
 import type { FaultProcesses } from "./fault-processes.ts";

@@ -9,7 +9,7 @@ const CERTIFICATE_ADVICE =
   " Name its certificate authority with sslrootcert=<file>. sslmode=verify-ca skips the check of its name, and sslmode=no-verify every check.";
 const CONNECT_TIMEOUT_MS = 10_000;
 
-/** For each URL of the user's, the form of it with which pg has connected. */
+/** One URL can take several tries, with TLS and without. This holds the form of each that worked. */
 export const workingUrls = new Map<string, string>();
 
 /** Tries the server, and gives the URL in a form that any working folder can use. */
@@ -32,7 +32,7 @@ export async function connectToServer(url: string): Promise<SqlConnection> {
 
 export async function recordServerVersion(connection: SqlConnection): Promise<void> {
   const { rows } = await connection.query("SHOW server_version");
-  // The rest names the distribution's build, which says more about the machine than the engine.
+  // After the number comes the name of the build, such as "(Debian …)", which differs by machine.
   const [version] = String(rows[0]?.server_version).split(" ");
   host().recordVersion("PostgreSQL", `${version} (server)`);
 }

@@ -55,7 +55,7 @@ export function keyOf(machine: Machine, state: State): string {
   return asText(codes);
 }
 
-/** A thread's code is even, so callers can add a flag, and larger than the `RESTING` codes. */
+/** A thread's code is even, so that 1 can be added as a flag. It is larger than the `RESTING` codes. */
 function codeOf(actor: Thread | keyof typeof RESTING): number {
   if (typeof actor === "string") return RESTING[actor];
   return 2 * (actor.uncommitted.id * POINTS + actor.point.id + 1);

@@ -1,7 +1,7 @@
 // Each process tells its parent what it is doing, so its last message shows where a kill landed.
 import type { Store } from "../../driver/store.ts";
 
-/** In order: a kill is most dangerous at the first of these moments. */
+/** From the most dangerous moment for a kill to the least. */
 export const activities = ["in a transaction", "in a call", "between steps", "idle"] as const;
 export type Activity = (typeof activities)[number];
 

@@ -1,4 +1,4 @@
-// A child process's end of the channel.
+// Runs in a child process, and talks to the parent. children.ts is the other end.
 import { type BirpcReturn, createBirpc } from "birpc";
 import { messageOf, UsageError } from "../../../common/errors.ts";
 
@@ -8,7 +8,7 @@ export interface Failure {
   readonly isUsage: boolean;
 }
 
-/** Offers functions to the parent, and gives the parent's. An orphan ends at once. */
+/** Lets each side call the other's functions. If the parent dies, this process exits. */
 export function connectToParent<Parent extends object, Own extends object>(
   functions: Own,
 ): BirpcReturn<Parent, Own> {

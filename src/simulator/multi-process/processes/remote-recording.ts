@@ -5,7 +5,7 @@ import type { Protocol } from "../../language/protocol.ts";
 
 export type RecordingFunctions = Omit<Recording, "protocol">;
 
-/** What the parent offers. */
+/** The parent's side: the functions that a child can call. */
 export function functionsOf(recording: Recording): RecordingFunctions {
   return {
     emit: (event) => recording.emit(event),

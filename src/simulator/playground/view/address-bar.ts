@@ -57,7 +57,7 @@ export function onAddress(id: string, open: (hash: string) => void): void {
     const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
     if (link?.href === location.href && !opensElsewhere) follow();
   });
-  // Once all widgets are mounted: a later one may bring the listings.
+  // Wait until all widgets are mounted, because the listings may come from one further down.
   queueMicrotask(follow);
 }
 

@@ -7,7 +7,7 @@ interface Display {
   complain(problem: string): void;
 }
 
-/** Holds the present run, and those that Reset, a menu or a link has replaced. */
+/** Holds the present run. It also keeps those that Reset, a menu or a link has replaced, for Undo. */
 export function session(first: Play, display: Display): Controls {
   let play = first;
   let replaced: readonly Play[] = [];

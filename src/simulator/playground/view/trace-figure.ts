@@ -82,7 +82,7 @@ export function mountTrace(
   element.replaceChildren(invitation);
   if (!protocol) return;
   const earlier = rememberedPlay(library.catalogue, id);
-  // Once all widgets are mounted: a later one may bring the listings.
+  // Wait until all widgets are mounted, because the listings may come from one further down.
   if (earlier) queueMicrotask(() => enterPlayground(earlier));
   onAddress(id, (hash) => enterPlayground(Play.of(protocol)).open(hash));
 }

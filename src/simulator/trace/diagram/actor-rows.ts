@@ -14,7 +14,7 @@ const CRASH_GAP = 12;
 
 /** Draws what happens on one lifeline: commits, crashes, timeouts and the like. */
 export class ActorRows {
-  /** The statements of handlers that have a row of their own already. */
+  /** Statements that were drawn one by one. Their commit must not draw them a second time. */
   private readonly drawnParts = new Set<string>();
 
   constructor(

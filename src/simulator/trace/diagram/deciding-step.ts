@@ -1,3 +1,4 @@
+// Picks the one step that a diagram shades, because it best explains the result.
 import { DEFAULT_DONE } from "../../language/observer.ts";
 import { changedRows, eventsOf, isExpiry, type Trace, type TraceEvent } from "../trace.ts";
 

@@ -1,4 +1,5 @@
-// What the diagram says of the intents: their records and their N. Of several, it says what changed.
+// The diagram's notes on each intent: the status of its record, and its number of effects (N). With
+// several intents, a note names only those that have changed.
 import { describeViolation, gradeOf, toneOf } from "../outcomes.ts";
 import { describeCounts } from "../phrases.ts";
 import { changedRows, type TransactionEvent } from "../trace.ts";
