@@ -1,4 +1,5 @@
-// The processes of one real fault, and the handshakes by which a script orders their steps.
+// The relays and the warehouse of one real fault. Each asks this process before it takes a step, so
+// a script (scripts.ts) decides the order of the steps.
 
 import { type CaseSetup, readSide } from "../../driver/case.ts";
 import type { Recorder } from "../../driver/recorder.ts";
@@ -7,13 +8,12 @@ import { defaultIntent } from "../../language/messages.ts";
 import { isRecorded } from "../../language/observer.ts";
 import type { Outcome } from "../../language/protocol.ts";
 import { jobFor } from "../../language/rules.ts";
-import type { Children } from "../../multi-process/processes/children.ts";
+import type { Children, RemoteChild } from "../../multi-process/processes/children.ts";
 import type { HttpPrograms } from "../../multi-process/processes/program.ts";
 import type {
   RelayProcess,
   TracingRelayParent,
 } from "../../multi-process/processes/relay-process.ts";
-import type { RemoteChild } from "../../multi-process/processes/remote-child.ts";
 import { functionsOf } from "../../multi-process/processes/remote-recording.ts";
 import { addressOf } from "../../multi-process/processes/shared-case.ts";
 import type {
@@ -87,7 +87,10 @@ export class FaultProcesses {
     await exchange(await this.warehouse.port, http);
   }
 
-  /** The relay may hear of the death first, so its report waits for the new warehouse. */
+  /**
+   * Kills the warehouse and starts a new one. The relay may see its connection break before we have
+   * recorded the kill. So `called` waits for the new port, which keeps the trace in one order.
+   */
   killWarehouse(request: number): Promise<number> {
     const { child } = this.warehouse;
     const port = child.kill().then((signal) => {

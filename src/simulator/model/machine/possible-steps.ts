@@ -14,7 +14,7 @@ import {
   type State,
   type Thread,
 } from "./state.ts";
-import { type Actor, type Step, stepBy } from "./steps.ts";
+import { type Actor, isWholeStep, type Step, stepBy } from "./steps.ts";
 import { isBlocked, isDeadlocked, sideOf, threadOf } from "./threads.ts";
 
 /**
@@ -31,13 +31,18 @@ export function possibleSteps(machine: Machine, state: State, withFaults = true)
   return list.steps;
 }
 
+/** The step that a run takes next if nobody chooses another, and no fault happens. */
+export function firstOrdinaryStep(machine: Machine, state: State): Step | undefined {
+  return possibleSteps(machine, state, false).find(isWholeStep);
+}
+
 /**
  * Whether a step is allowed although `possibleSteps` does not list it. These steps matter only to
  * some protocols, so the explorer adds them itself where they do.
  */
 export function isUnlisted(machine: Machine, state: State, step: Step): boolean {
   if (step.action === "falling-ids") return state.freshIds === 0;
-  if (step.action === "lease-ends") return Boolean(machine.protocol.sender.on?.["lease-expiry"]);
+  if (step.action === "lease-ends") return Boolean(machine.hooks["lease-expiry"]);
   if (step.action === "crash-and-rename") return step.worker <= state.workers.length;
   return "seconds" in step;
 }
@@ -75,11 +80,11 @@ class StepList {
 
   addExpiries(): void {
     if (!this.withFaults) return;
-    const { sender, receiver } = this.machine.protocol;
-    if (sender.on?.["lease-expiry"]) {
+    const { hooks } = this.machine;
+    if (hooks["lease-expiry"]) {
       this.steps.push({ action: "lease-expiry" }, { action: "lease-expiry-begins" });
     }
-    if (receiver.on?.["receipt-expiry"]) {
+    if (hooks["receipt-expiry"]) {
       this.steps.push({ action: "receipt-expiry" }, { action: "receipt-expiry-begins" });
     }
   }
