@@ -21,7 +21,12 @@ export async function startDatabase(): Promise<Database> {
   // The engine starts sooner if its WebAssembly is not optimised.
   setFlagsFromString("--liftoff-only");
   const engine = await PGlite.create({
-    initDbStartParams: ["--no-sync", "--wal-segsize=1"],
+    initDbStartParams: [
+      "--no-sync",
+      "--wal-segsize=1",
+      "-c",
+      "shared_buffers=8MB",
+    ],
   });
   await engine.exec(`CREATE TABLE receipts (key text PRIMARY KEY);
                      CREATE TABLE charges (key text)`);
