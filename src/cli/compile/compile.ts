@@ -17,6 +17,10 @@ import {
 } from "../../common/sources.js";
 import { filesBelow, portablePath } from "../../report/base/paths.ts";
 import { hashInput } from "../../report/results/inputs.ts";
+import {
+  emptyClusterPath,
+  makeEmptyCluster,
+} from "../../simulator/in-process/stores/postgres-embedded.ts";
 import { standaloneProbe } from "./standalone-probe.ts";
 
 /** These have many files, or much that we do not use. Node loads them sooner from our bundle. */
@@ -58,7 +62,9 @@ export async function compile(): Promise<void> {
       // Old chunks stay, because a running "watch" may still load them.
       for (const [name, text] of files) replaceFile(name, text);
       writeTypes();
-      const stamp = { fingerprint: before, files: files.map(([name]) => name) };
+      const cluster = basename(emptyClusterPath());
+      if (!existsSync(emptyClusterPath())) replaceFile(cluster, await makeEmptyCluster());
+      const stamp = { fingerprint: before, files: [cluster, ...files.map(([name]) => name)] };
       if (fingerprint() === before) replaceFile(basename(stampPath), JSON.stringify(stamp));
     }
   });
@@ -96,9 +102,9 @@ function lockFileCopy(): [name: string, text: string][] {
   return existsSync(path) ? [["package-lock.json.copy", readFileSync(path, "utf8")]] : [];
 }
 
-function replaceFile(name: string, text: string): void {
+function replaceFile(name: string, content: string | Uint8Array): void {
   const path = join(compiledDir, name);
-  writeFileSync(`${path}.new`, text);
+  writeFileSync(`${path}.new`, content);
   renameSync(`${path}.new`, path);
 }
 
