@@ -11,7 +11,7 @@ import { type Node, parseModule, walk } from "../../common/syntax-tree.ts";
 /** Plain data, so that it can be sent to another process. */
 export interface CompiledModule {
   readonly path: string;
-  /** The body of a CommonJS function, which also gets `__mustRun`, `__caught` and `__step`. */
+  /** The body of a CommonJS function, whose parameters module-copies.ts lists. */
   readonly code: string;
   readonly sourceMap: string;
 }
@@ -30,7 +30,12 @@ export async function compileModule(file: string | URL): Promise<CompiledModule>
     format: "cjs",
     sourcemap: "external",
     sourcesContent: false,
-    define: { "import.meta.url": JSON.stringify(pathToFileURL(path)) },
+    define: {
+      "import.meta.url": JSON.stringify(pathToFileURL(path)),
+      globalThis: "__global",
+      global: "__global",
+      process: "__global.process",
+    },
     external: ["lost-reply/simulator"],
     plugins: [ownFiles],
   }).catch((error) => {

@@ -48,11 +48,35 @@ describe("memory", () => {
     await expect(verdictOf(counting)).rejects.toThrow("Keep that state in a table");
   });
 
-  test("a time that is kept in globalThis, which no copy resets, is not cleared", async () => {
-    onTestFinished(() => delete globalThis.startedAt);
-    const key = "String(((time) => (globalThis.startedAt ??= time))(yield* s.now()))";
-    await expect(verdictOf(withKey(key))).rejects.toThrow("Keep it in a table");
+  test.each([
+    "globalThis.me",
+    'global[Symbol.for("me")]',
+    "process.env.ME",
+    "globalThis.process.me",
+    "env.ME",
+  ])("is lost in %s too", async (place) => {
+    const keeping = (value) =>
+      `import { env } from "node:process"; ${withKey(`(${place} ??= btoa(${value}))`)}`;
+    expect((await verdictOf(keeping("job.worker"))).violations).toHaveProperty("duplicate");
+    expect((await verdictOf(keeping("row.key"))).violations).toEqual({});
   });
+
+  test("a copy can still read the real globals", async () => {
+    const code = `import os, { cwd } from "node:process"; const global = 1;
+      if (!("URL" in globalThis) || !globalThis.crypto.subtle || !process.env.PATH) throw 1;
+      if (cwd() !== os.cwd() || globalThis.btoa(String(global)) !== "MQ==") throw 2;`;
+    expect((await verdictOf(`${code} ${withKey("row.key")}`)).violations).toEqual({});
+    await expect(verdictOf(withKey("String(process.pid)"))).rejects.toThrow("uses process.pid");
+  });
+
+  test.each(["String(yield* s.now())", "job.worker"])(
+    "%s in an object that no copy resets is not cleared",
+    async (value) => {
+      onTestFinished(() => delete Math.kept);
+      const key = `((value) => (Math.kept ??= value))(${value})`;
+      await expect(verdictOf(withKey(key))).rejects.toThrow("Keep it in a table");
+    },
+  );
 
   test("is lost in the instance of a class too", async () => {
     const code = `class Base { tables = [s.receipts]; #seen = new Set();
