@@ -5,16 +5,17 @@ import type { Protocol } from "../../language/protocol.ts";
 import { Machine } from "../machine/machine.ts";
 import { copyOfState, type State } from "../machine/state.ts";
 import type { Bounds } from "./bounds.ts";
-import { futureShape, sampleStates } from "./sample-runs.ts";
+import { RunShapes } from "./run-shapes.ts";
+import { sampleStates } from "./sample-runs.ts";
 
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
 /** Each length makes the search larger. A protocol that counts the hours has a limit at every one. */
 const MOST_LIMITS = 8;
 /**
- * Each trial length, or probe, is 7 times the one before. No power of 7 is a whole number of
- * minutes, hours or days, so the probes end at different times of day.
+ * Each trial length, or probe, is twice the one before, so one falls into any range such as 60 s to
+ * 120 s. No power of 2 is a whole number of minutes, so the probes end at different times of day.
  */
-const PROBE_FACTOR = 7;
+const PROBE_FACTOR = 2;
 
 export function longestPauseOf({ sender }: Protocol): number {
   return sender.longestPauseSeconds ?? YEAR_SECONDS;
@@ -22,23 +23,29 @@ export function longestPauseOf({ sender }: Protocol): number {
 
 /**
  * The longest pause, and a shorter one just past each of the protocol's time limits. A limit shows
- * as a length at which the rest of a sample run changes.
+ * as a length at which the rest of a sample run changes. The run may have one other fault, before
+ * the pause or after it.
  */
 export function pauseLengths(protocol: Protocol, bounds: Bounds): number[] {
   const longest = longestPauseOf(protocol);
   if (longest === 0 || bounds.budget === 0 || !bounds.faults.includes("pause")) return [];
   const machine = new Machine(protocol);
   const probes = probesUpTo(longest);
+  const shapes = new RunShapes(machine, bounds.faults);
   const limits = new Set<number>();
-  for (const state of sampleStates(machine, bounds)) {
-    const shapeAfter = (seconds: number): string =>
-      futureShape(machine, later(state, seconds), bounds.faults);
-    for (const limit of changesOf(shapeAfter, probes)) {
+  const addLimits = (state: State, shapeOf: (from: State) => string): void => {
+    for (const limit of changesOf((seconds) => shapeOf(later(state, seconds)), probes)) {
       limits.add(limit);
       // Most samples have the same limits. With a probe on each side, the next finds this one at
       // once.
       probes.add(limit - 1).add(limit);
     }
+  };
+  for (const state of sampleStates(machine, bounds)) {
+    addLimits(state, (from) => shapes.plain(from));
+  }
+  for (const state of bounds.budget > 1 ? sampleStates(machine, { ...bounds, faults: [] }) : []) {
+    addLimits(state, (from) => shapes.withOneFault(from));
   }
   // The longest pause is already past the last limit.
   return [...spreadOut(ascending(limits).slice(0, -1)), longest];
@@ -47,8 +54,8 @@ export function pauseLengths(protocol: Protocol, bounds: Bounds): number[] {
 /** The shortest wait, of up to a year, after which the run does something else. */
 export function secondsUntilChange(machine: Machine, state: State): number | undefined {
   // The lease expiry is tried too, since it may free only leases that are old enough.
-  const shapeAfter = (seconds: number): string =>
-    futureShape(machine, later(state, seconds), ["lease-expiry"]);
+  const shapes = new RunShapes(machine, ["lease-expiry"]);
+  const shapeAfter = (seconds: number): string => shapes.plain(later(state, seconds));
   return changesOf(shapeAfter, probesUpTo(YEAR_SECONDS))[0];
 }
 
@@ -63,7 +70,7 @@ function probesUpTo(longest: number): Set<number> {
 }
 
 /**
- * The lengths at which the shape of the run (see `futureShape`) changes. Where two neighbouring
+ * The lengths at which the shape of the run (see run-shapes.ts) changes. Where two neighbouring
  * probes give different shapes, it searches between them.
  */
 function changesOf(shapeAfter: (seconds: number) => string, probes: Set<number>): number[] {

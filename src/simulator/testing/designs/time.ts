@@ -1,6 +1,7 @@
 import {
   applyEffect,
   applyOnce,
+  deliver,
   now,
   outboxSender,
   receipts,
@@ -12,9 +13,21 @@ import {
   counters,
   inOneTransaction,
   keys,
+  load,
   receiving,
+  sending,
   sendingWith,
 } from "./parts.ts";
+
+/** A relay that gives `send` the time that it took to load the row, unless that was over a day. */
+const timing = (send) =>
+  sending(function* (job) {
+    const start = yield* now();
+    const row = yield* load(job);
+    if (row?.status !== "pending") return "finished";
+    const seconds = (yield* now()) - start;
+    return seconds > 86_400 ? "try again" : yield* send(row, seconds);
+  });
 
 export const time = {
   "a key that holds the date": [
@@ -34,6 +47,32 @@ export const time = {
       sendingWith(function* (_, { key }) {
         const hour = Math.floor((yield* now()) / 3600) % 24;
         return isRepaired ? key : `${key} ${hour}`;
+      }),
+  ],
+  // The longest pause shows nothing, and a shorter one changes nothing unless the call then fails.
+  "a slow pass that repeats a failed call with a new key": [
+    "duplicate",
+    { faults: ["pause", "lost-reply"] },
+    (isRepaired) =>
+      timing(function* (row, seconds) {
+        if ((yield* deliver(row)) === "finished") return "finished";
+        return yield* deliver(seconds > 60 && !isRepaired ? { ...row, key: "new" } : row);
+      }),
+  ],
+  // Only the retry, some steps after the fault, shows that the first key was another.
+  "a slow pass that sends another key": [
+    "duplicate",
+    { faults: ["pause", "lost-reply"] },
+    (isRepaired) =>
+      timing((row, seconds) => deliver(seconds > 60 && !isRepaired ? { ...row, key: "new" } : row)),
+  ],
+  "a key that is wrong only in the second minute": [
+    "duplicate",
+    { faults: ["pause", "lost-reply"] },
+    (isRepaired) =>
+      timing((row, seconds) => {
+        const isWrong = Math.floor(seconds / 60) === 1 && !isRepaired;
+        return deliver(isWrong ? { ...row, key: "new" } : row);
       }),
   ],
   "a sweeper that forgets before old requests are refused": [
