@@ -18,7 +18,7 @@ import { pauseLengths } from "./pauses.ts";
 import { cutOffFromGoal, search } from "./search.ts";
 import { assumptionsOf, undeclaredIn, type Verdict } from "./verdict.ts";
 import { checkIsCleared, findViolations, type Searched, type StateVisit } from "./violations.ts";
-import { addWaits } from "./waiting.ts";
+import { addWaits, outOfWaits } from "./waiting.ts";
 
 const MAX_SEARCH_STEPS = 300;
 const USES_MEMORY =
@@ -104,8 +104,9 @@ export function* visitAll(
   const { behaviours } = machine;
   const waits = new Map<string, readonly Step[]>();
   // Each round allows one more wait in a run. A broken protocol could wait for ever, so we allow
-  // one for each fault and each intent, and two more. A run that needs more counts as stuck.
-  let roundsOfWaiting = bounds.budget + bounds.intents + 2;
+  // one for each fault and each intent, and two more.
+  const mostWaits = bounds.budget + bounds.intents + 2;
+  let rounds = 0;
   for (;;) {
     behaviours.mustRestart = false;
     machine.workersAreAlike = !behaviours.has(READS_WORKER);
@@ -120,12 +121,19 @@ export function* visitAll(
       visits.push(next.value);
       yield visits;
     }
-    // The waits are stored by the keys of states, and those change when a reduction is dropped.
-    if (!next.done || behaviours.mustRestart) waits.clear();
-    else {
+    if (next.done && !behaviours.mustRestart) {
       const stop = next.value;
       const searched = { visits, stop, stuck: cutOffFromGoal(visits, isAtRest, stop?.frontier) };
-      if (roundsOfWaiting-- === 0 || !addWaits(machine, searched, waits)) return searched;
+      const waiting = addWaits(machine, searched, waits);
+      // The trial of a wait can show a new behaviour too.
+      if (!behaviours.mustRestart) {
+        if (waiting.length === 0) return searched;
+        if (rounds++ === mostWaits) return outOfWaits(searched, waiting, mostWaits);
+        continue;
+      }
     }
+    // The waits are stored by the keys of states, and those change when a reduction is dropped.
+    waits.clear();
+    rounds = 0;
   }
 }

@@ -49,7 +49,8 @@ export interface Limits {
  */
 export interface Stop<State, Action> {
   readonly reason: string;
-  readonly limit: "steps" | "states";
+  /** The limit on waits is the explorer's own: see waiting.ts. */
+  readonly limit: "steps" | "states" | "waits";
   readonly frontier: readonly Visit<State, Action>[];
 }
 

@@ -22,6 +22,7 @@ const ADVICE = {
   states: `${RAISE_THE_LIMIT}Fewer workers or faults make the search smaller, but can hide a violation.`,
   steps:
     "Something is new on every retry, such as the time, an id or a row, so there is no last state.",
+  waits: "The run may need more waits, or may never end. A larger budget allows more.",
 };
 
 export type StateVisit = Visit<State, readonly Step[]>;
