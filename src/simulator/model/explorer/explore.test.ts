@@ -135,6 +135,11 @@ test("a verdict states its bounds, what it checked and what it assumed", async (
   });
 });
 
+test("the verdict on a plain object says what only loadProtocol can check", async () => {
+  const { assumptions } = await explore({ ...resolveProtocol("outbox-dedup") }, { budget: 0 });
+  expect(assumptions.join()).toMatch(/survive a crash.*yield\*.*loadProtocol/);
+});
+
 test("a protocol's own properties are found under their names", async () => {
   const isDone = ({ orchestrator }) => orchestrator.outbox[0]?.status === "done";
   const properties = {

@@ -50,7 +50,8 @@ function describeMemory(protocol: Protocol): string | false {
   if (isBuiltIn(protocol)) return false;
   return isLoaded(protocol)
     ? "Each pass and each request starts with empty memory, as in a new process."
-    : "Its variables survive a crash here. To reset them, pass its module to loadProtocol().";
+    : "Its variables survive a crash here, and it is trusted to yield* each of its own generators " +
+        "and to catch no mistake. To check all that, pass its module to loadProtocol().";
 }
 
 /** `pauses` are the lengths that were tried. They are missing if nothing reads the clock. */
