@@ -177,8 +177,8 @@ describe("a key that is drawn once", () => {
       kept ??= id;
       return kept;
     });
-    await expect(explore(inVariable, bounds)).rejects.toThrow("keeps a freshId() or a time");
-    await expect(explore(inVariable, bounds)).rejects.toThrow("keeps a freshId() or a time");
+    await expect(explore(inVariable, bounds)).rejects.toThrow("keeps a freshId()");
+    await expect(explore(inVariable, bounds)).rejects.toThrow("keeps a freshId()");
   });
 
   test("is cleared if a table keeps it", async () => {
