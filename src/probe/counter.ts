@@ -80,7 +80,7 @@ export class WatchingCounter implements Counter {
 
   async reach(least: number): Promise<number> {
     const start = performance.now();
-    // An effect that never came is already a violation, so the whole time is spent only once.
+    // Once an effect has failed to come, the run is no pass. So the whole time is spent only once.
     const timeoutMs = this.#hasWaitedInVain ? 4 * this.quietMs : this.#limits.timeoutMs;
     const hasCome = async (): Promise<boolean> => {
       const lagMs = performance.now() - start;

@@ -3,8 +3,8 @@ import { UsageError } from "../common/errors.ts";
 import { logAndExplain } from "./cannot-measure.ts";
 import { chapters } from "./chapters.ts";
 import type { WatchingCounter } from "./counter.ts";
-import { demand, flagOf, type ProbeOptions } from "./options.ts";
-import { type Explanation, type Finding, isViolation, type TrialResult } from "./result.ts";
+import { demand, flagOf, type ProbeOptions, timeoutOf } from "./options.ts";
+import { type Finding, isViolation, type TrialResult } from "./result.ts";
 import type { Trial } from "./trial.ts";
 
 /** The clean trial comes first and the watch for late effects last, whatever `--only` says. */
@@ -40,9 +40,8 @@ export async function runTrials<Subject>(
   options: ProbeOptions,
 ): Promise<TrialResult[]> {
   const results: TrialResult[] = [];
-  const knownCauses = new Map<string, Partial<Explanation>>();
   let whyStopped: string | undefined;
-  for (const { name, title, needs, mustPassFirst, explainsLater, run } of trials) {
+  for (const { name, title, needs, mustPassFirst, includes, run } of trials) {
     const isLacking = needs && options[needs] === undefined;
     const reason = isLacking ? `needs ${flagOf(needs)}` : whyStopped;
     if (reason) {
@@ -51,13 +50,18 @@ export async function runTrials<Subject>(
     }
     options.onProgress?.(title, results.length + 1, trials.length);
     try {
+      const start = performance.now();
       const finding = await run(subject);
-      const known = knownCauses.get(finding.outcome);
+      const same = results.find(
+        (earlier) => includes?.includes(earlier.name) && earlier.outcome === finding.outcome,
+      );
+      const known = same && "cause" in same && { cause: same.cause, chapter: same.chapter };
       results.push({ name, title, ...finding, ...known });
-      if (explainsLater && !known && "cause" in finding) {
-        knownCauses.set(finding.outcome, { cause: finding.cause, chapter: finding.chapter });
+      // A lost effect or a stuck key takes a whole timeout to confirm, and would in later trials too.
+      const wasSlow = performance.now() - start > timeoutOf(options) * 1000;
+      if (isViolation(finding.outcome) && (mustPassFirst || wasSlow)) {
+        whyStopped = `"${name}" must pass first`;
       }
-      if (mustPassFirst && isViolation(finding.outcome)) whyStopped = `"${name}" must pass first`;
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       const why = logAndExplain(error, options.log);

@@ -8,8 +8,8 @@ export interface Trial<Subject> {
   readonly needs?: keyof ProbeOptions;
   /** Later trials rely on what this one tests, so a violation ends the run. */
   readonly mustPassFirst?: boolean;
-  /** Its fault also shows in later trials, so the same violation there gets the same cause. */
-  readonly explainsLater?: boolean;
+  /** Earlier trials whose fault this one also does. The same violation then has the same cause. */
+  readonly includes?: readonly string[];
   run(subject: Subject): Promise<Finding | NotRun>;
 }
 

@@ -38,6 +38,7 @@ describeIfFound(postgresDir, "a PostgreSQL server", "stopping at each answer", (
 
   test.concurrent.for([
     ["sound", "db-kill", 6],
+    ["sound", "kill", 6],
     ["sound", "db-overtake", 6],
     // It ends with an unhandled error when its connection breaks.
     ["sound fragile", "db-cut", 6],
@@ -83,7 +84,7 @@ describeIfFound(postgresDir, "a PostgreSQL server", "stopping at each answer", (
       const store = await postgres(context);
       const { url, server } = storedEndpoint(`outsideEffect ${flag}`);
       const options = { ...store, url, server: `OTHER_URL='${store.database}' ${server}` };
-      const { trials } = await probe({ ...options, only: "db-kill" });
+      const { trials } = await probe({ ...options, only: "kill" });
       expect(trials[1].outcome).toBe("duplicate");
       expect(trials[1].story[0]).toContain("before COMMIT, as late as it could");
     },

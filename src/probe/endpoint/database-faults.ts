@@ -1,4 +1,4 @@
-// Stops a request at each answer of its database, and does one of three faults there.
+// Stops a request at each answer of its database, and does a fault there.
 import assert from "node:assert";
 import { deferred } from "../../common/deferred.ts";
 import { type Answer, describeAnswer, isSuccess } from "../answer.ts";
@@ -52,14 +52,8 @@ export function atEachStep(fault: (at: Stopped) => Promise<Finding>): Trial<Endp
   };
 }
 
-/** Kills at each answer, and then just before each next question. */
-export const killAtEachStep: Trial<Endpoint>["run"] = async (endpoint) => {
-  const early = await atEachStep(killThere)(endpoint);
-  return early.outcome === "no violation seen" ? atEachStep(killBeforeNext)(endpoint) : early;
-};
-
 /** This finds an effect outside the database, such as a mail that is sent just before the COMMIT. */
-async function killBeforeNext({ round, request, held, words }: Stopped): Promise<Finding> {
+export async function killBeforeNext({ round, request, held, words }: Stopped): Promise<Finding> {
   const { database, server } = round.endpoint;
   assert(database, "The trial needs a database.");
   const asked = deferred();
@@ -74,7 +68,7 @@ async function killBeforeNext({ round, request, held, words }: Stopped): Promise
   return afterKill(round, `${words}, as late as it could`, await request.answer);
 }
 
-async function killThere({ round, request, held, words }: Stopped): Promise<Finding> {
+export async function killThere({ round, request, held, words }: Stopped): Promise<Finding> {
   const { server } = round.endpoint;
   await server?.kill();
   held.cut();

@@ -59,7 +59,7 @@ export function hangUps(endpoint: Endpoint): Promise<Finding> {
   });
 }
 
-export function kills(endpoint: Endpoint): Promise<Finding> {
+export function timedKills(endpoint: Endpoint): Promise<Finding> {
   return worstOf(moments, async ({ words, wait }) => {
     const round = new Round(endpoint);
     const { sent, answer } = round.send();

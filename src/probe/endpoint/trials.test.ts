@@ -111,11 +111,11 @@ describe.concurrent("a sound endpoint passes", () => {
   });
 });
 
-const checkThenInsert = async ({ key, disk, work }) => {
-  if (disk.receipts.has(key)) return 201;
+const checkThenInsert = async ({ key, disk, work }, receipts = disk.receipts) => {
+  if (receipts.has(key)) return 201;
   await work(40);
   disk.effects++;
-  disk.receipts.set(key, "");
+  receipts.set(key, "");
   return 201;
 };
 const inTwoSteps = (first, second) => async (call) => {
@@ -186,6 +186,23 @@ describe.concurrent("a broken endpoint is caught", () => {
     expect(outcomes(result).burst).toBe("not run");
   });
 
+  test("that loses an effect, which ends the run after one wait", async () => {
+    // Its fifth request is the first one that the probe repeats only after the effect.
+    let requests = 0;
+    const design = (call) => (++requests === 5 ? 201 : commit(call));
+    const result = await probe(endpoint(design, { timeout: 3 }));
+    expect(findings(result)).toEqual({ repeat: "lost" });
+    expect(describeResult(result)).toMatch(/^not run +kill \("repeat" must pass first\)$/m);
+  });
+
+  test("that has two faults, each with its own story", async () => {
+    const design = (call) => checkThenInsert(call, call.memory);
+    const { trials } = await probe(endpoint(design));
+    const causeOf = (trial) => trials.find(({ name }) => name === trial).cause;
+    expect(causeOf("restart")).toContain("survive a restart");
+    expect(causeOf("burst")).toContain("unique index");
+  });
+
   test("whose duplicates land after its answers", async () => {
     const result = await probe(endpoint(deferred(80, { dedup: false }), { only: "repeat" }));
     expect(result.verdict).toBe("violation");
@@ -236,10 +253,10 @@ describe.concurrent("the forms of HTTP", () => {
   });
 });
 
-test("one cause gets one story, before the list of trials", async () => {
+test.concurrent("one cause gets one story, before the list of trials", async () => {
   const text = describeResult(await probe(endpoint(always)));
   expect(text.match(/^DUPLICATE in .*/gm)).toEqual([text.split("\n")[0]]);
-  expect(text).toContain("It also shows in: burst, hang-up, restart, kill.");
+  expect(text).toContain("It also shows in: restart, burst, hang-up, kill.");
 });
 
 describe.concurrent("other data that gets a 200", () => {

@@ -2,73 +2,91 @@ import { type Answer, describeAnswer, meaningOf } from "../answer.ts";
 import type { Finding } from "../result.ts";
 import { type Trial, worstOf } from "../trial.ts";
 import { causes } from "./causes.ts";
-import { atEachStep, cutThere, killAtEachStep, overtakeThere } from "./database-faults.ts";
-import { hangUps, kills, restart } from "./interruptions.ts";
+import {
+  atEachStep,
+  cutThere,
+  killBeforeNext,
+  killThere,
+  overtakeThere,
+} from "./database-faults.ts";
+import { hangUps, restart, timedKills } from "./interruptions.ts";
 import { clean, type Endpoint, Round } from "./round.ts";
 
 /** How many requests go at once, in each round. */
 const BURSTS = [2, 8, 8];
 
+/** The trials that find a lost effect come early, because the wait for that effect is long. */
 export const endpointTrials: readonly Trial<Endpoint>[] = [
   { name: "clean", title: "A clean request", run: clean },
   { name: "new-key", title: "A new key, the same body", mustPassFirst: true, run: newKey },
-  { name: "repeat", title: "The same request again", explainsLater: true, run: repeat },
-  { name: "burst", title: "Several at once", run: bursts },
-  { name: "hang-up", title: "A hang-up, then a retry", run: hangUps },
-  { name: "other-data", title: "Same key, other data", needs: "otherData", run: otherData },
+  { name: "repeat", title: "The same request again", run: repeat },
   {
     name: "other-tenant",
     title: "Same key, another tenant",
     needs: "otherHeader",
+    includes: ["repeat"],
     run: tenant,
   },
   {
     name: "restart",
     title: "A restart, then a retry",
     needs: "server",
-    explainsLater: true,
+    includes: ["repeat"],
     run: restart,
   },
   {
     name: "db-kill",
     title: "A kill at each answer of the database",
     needs: "database",
-    explainsLater: true,
-    run: killAtEachStep,
+    includes: ["repeat", "restart"],
+    run: atEachStep(killThere),
   },
   {
     name: "db-cut",
     title: "The database connection is cut at each answer",
     needs: "database",
+    includes: ["repeat", "restart", "db-kill"],
     run: atEachStep(cutThere),
   },
   {
     name: "db-overtake",
     title: "A copy overtakes at each answer of the database",
     needs: "database",
+    includes: ["repeat"],
     run: atEachStep(overtakeThere),
   },
-  { name: "kill", title: "A SIGKILL, then a retry", needs: "server", run: kills },
+  { name: "burst", title: "Several at once", includes: ["repeat"], run: bursts },
+  { name: "hang-up", title: "A hang-up, then a retry", includes: ["repeat"], run: hangUps },
+  {
+    name: "other-data",
+    title: "Same key, other data",
+    needs: "otherData",
+    includes: ["repeat"],
+    run: otherData,
+  },
+  {
+    name: "kill",
+    title: "A SIGKILL, then a retry",
+    needs: "server",
+    includes: ["repeat", "restart", "db-kill"],
+    run: kills,
+  },
 ];
 
 async function newKey(endpoint: Endpoint): Promise<Finding> {
   const round = new Round(endpoint);
   round.story.push("The clean request has been applied.");
-  await round.begin();
-  const effects = await endpoint.counter.settle(1);
-  if (effects === 1) return round.finding(effects, 1);
-  return round.finding(effects, 1, effects === 0 ? "lost" : "duplicate", {
-    lost: causes.keyedOnBody,
-  });
+  return round.judge([await round.begin()], 1, { lost: causes.keyedOnBody });
 }
 
 /** A queue may know a key only while its job waits, or only once the job is done. */
 function repeat(endpoint: Endpoint): Promise<Finding> {
   return worstOf([false, true], async (waitsForEffect) => {
     const round = new Round(endpoint);
-    await round.begin();
+    const first = await round.begin();
     if (waitsForEffect) {
-      await endpoint.counter.reach(1);
+      // Otherwise the repeat could make the effect, and hide that the first request lost it.
+      if ((await endpoint.counter.reach(1)) === 0) return round.judge([first], 1, {});
       round.story.push("Waited for the effect.");
     }
     const known = waitsForEffect ? { duplicate: causes.forgottenWhenDone } : {};
@@ -124,4 +142,11 @@ async function tenant(endpoint: Endpoint): Promise<Finding> {
   await round.begin();
   const answer = await round.step("Sent it with --other-header and the same key", "otherHeader");
   return round.judge([answer], 2, { lost: causes.sharedKeys, stuck: causes.sharedKeys });
+}
+
+/** The kills in the endpoint's own work, between the database's answers. */
+async function kills(endpoint: Endpoint): Promise<Finding> {
+  const atSteps = endpoint.database && (await atEachStep(killBeforeNext)(endpoint));
+  if (!atSteps || atSteps.outcome === "not run") return timedKills(endpoint);
+  return worstOf([async () => atSteps, timedKills], (run) => run(endpoint));
 }

@@ -4,6 +4,9 @@ import { isListening, portOf } from "../loopback.ts";
 import { demand, type ServerFunction } from "../options.ts";
 import { runCommand, runFunction } from "./command.ts";
 
+/** A run starts the server dozens of times, so a late look at its port would add up. */
+const ASK_EVERY_MS = 20;
+
 /** The endpoint that `--server` starts. */
 export class Server {
   readonly #program: string | ServerFunction;
@@ -39,7 +42,7 @@ export class Server {
     const limits = atLeastAMinute(this.#limits);
     const isUp =
       (await endsWithin(this.#launch(), limits)) &&
-      (await poll(() => isListening(this.#url), limits));
+      (await poll(() => isListening(this.#url), limits, ASK_EVERY_MS));
     demand(isUp, `--server did not listen within ${seconds(limits)}. It gets its port in PORT.`);
   }
 
