@@ -4,7 +4,7 @@ import type { Explanation } from "../result.ts";
 const { outbox, receipts, time } = chapters;
 
 export const OLD_ROWS =
-  "One may be from an old row in the client's outbox. Put LOST_REPLY_INTENT into each write, so that the probe can tell.";
+  "Either that is a duplicate, or the client also sent an old row of its outbox. Put LOST_REPLY_INTENT into each write, so that the probe can tell.";
 export const GIVE_URL = "Give your endpoint with --url and --count.";
 
 export const causes = {

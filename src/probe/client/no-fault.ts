@@ -14,18 +14,7 @@ const MAX_WRITES = 10;
 /** One run with no fault. It shows that the client can be measured, and what is usual for it. */
 export async function clean(client: Client): Promise<Finding> {
   const round = new Round(client);
-  const finding = await runCleanly(round);
-  if (finding.outcome !== "duplicate") return finding;
-  // Rows from before the probe started are gone in a second run. A fault of the client is not.
-  const isOwnFault =
-    round.allHoldIntent(round.traffic.writes) ||
-    (await runCleanly(new Round(client))).outcome === "duplicate";
-  if (isOwnFault) return { ...finding, ...causes.sentTwice };
-  throw round.cannotMeasure(`One run had ${finding.effects} effects. ${OLD_ROWS}`);
-}
-
-async function runCleanly(round: Round): Promise<Finding> {
-  const { client, traffic } = round;
+  const { traffic } = round;
   const start = performance.now();
   const claim = await round.runOnce();
   const ms = performance.now() - start;
@@ -44,8 +33,12 @@ async function runCleanly(round: Round): Promise<Finding> {
     );
   }
   const finding = await judge(round, [claim], 1);
-  if (finding.effects > 0) return finding;
-  throw round.cannotMeasure("One run must move the count by 1, and did not. Check --count.");
+  if (finding.effects === 0) {
+    throw round.cannotMeasure("One run must move the count by 1, and did not. Check --count.");
+  }
+  if (finding.outcome !== "duplicate") return finding;
+  if (round.allHoldIntent(traffic.writes)) return { ...finding, ...causes.sentTwice };
+  throw round.cannotMeasure(`One run had ${finding.effects} effects. ${OLD_ROWS}`);
 }
 
 export async function secondIntent(client: Client): Promise<Finding> {

@@ -9,8 +9,8 @@ async function post(url, key, signal, timeoutMs = 1500) {
   const headers = key ? { "Idempotency-Key": key } : {};
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), timeoutMs);
-  signal?.addEventListener("abort", () => giveUp.abort());
-  const request = { method: "POST", headers, body: "{}", signal: giveUp.signal };
+  const either = AbortSignal.any([giveUp.signal, ...(signal ? [signal] : [])]);
+  const request = { method: "POST", headers, body: "{}", signal: either };
   return fetch(url, request)
     .then((response) => response.text().then(() => response.status))
     .catch(() => 0)
@@ -148,7 +148,16 @@ describe.concurrent("with the stand-in", () => {
   });
 
   test("a client that sends twice with no fault is a duplicate, and stops the run", async () => {
-    const result = await probe({ client: ({ url }) => post(url).then(() => post(url)) });
+    const twice =
+      (keyOf) =>
+      async ({ url, intent }) => {
+        for (const step of [1, 2]) await post(url, keyOf(`${intent}:${step}`));
+      };
+    // Without the intent in them, one of the writes could be an old row of an outbox.
+    await expect(probe({ client: twice(() => randomUUID()) })).rejects.toThrow(
+      "Put LOST_REPLY_INTENT",
+    );
+    const result = await probe({ client: twice(byIntent) });
     expect(findings(result)).toEqual({ clean: "duplicate" });
     expect(outcomes(result)["lost-reply"]).toBe("not run");
   });
@@ -254,7 +263,7 @@ describe.concurrent("with the stand-in", () => {
       expect([response.status, await response.json()]).toEqual([201, { outcome: "reserved" }]);
     };
     await expect(probe({ client })).rejects.toThrow("answers 200 {} by default");
-    const { verdict } = await probe({ client, reply: '201 {"outcome":"reserved"}' });
+    const { verdict } = await probe({ client, reply: '201 {"outcome":"reserved"}', timeout: 10 });
     expect(verdict).toBe("no violation seen");
     for (const reply of ["{}", "500 {}", "201 {outcome:reserved}"]) {
       await expect(probe({ client, reply })).rejects.toThrow("--reply must be");
@@ -337,4 +346,12 @@ describe.concurrent("between a client and its endpoint", () => {
       probe({ ...between(design, retrying(byIntent), "lost-reply"), timeout: 3 }),
     ).rejects.toThrow("no longer applies");
   });
+});
+
+// It runs alone, because its many requests would slow the clients that have a timeout.
+test("a client that ends normally after many quick attempts is caught", async () => {
+  const client = async ({ url, intent }) => {
+    for (let attempt = 0; attempt < 120; attempt++) if ((await post(url, intent)) === 200) return;
+  };
+  expect(findings(await probe({ client, only: "outage" }))).toEqual({ outage: "lost" });
 });

@@ -12,8 +12,6 @@ import { supervise } from "./supervise.ts";
 import type { Fault, Write } from "./traffic.ts";
 
 const LEAST_HOLD_MS = 500;
-/** A client that has failed this often, with no pause to speak of, is taken to retry for ever. */
-const MAX_FAILURES = 100;
 
 type Run = Trial<Client>["run"];
 
@@ -156,21 +154,18 @@ async function outages(client: Client, position: number): Promise<Finding> {
 /** Every write from `position` on fails, until the client ends or has tried for long enough. */
 async function outage(client: Client, position: number, fault: Fault): Promise<Finding> {
   const firstFailure = deferred();
-  const tooMany = deferred();
   let isDown = true;
   const round = new Round(client, (at) => {
     if (at === position) firstFailure.resolve();
-    if (at > MAX_FAILURES) tooMany.resolve();
     return isDown && at >= position ? fault : undefined;
   });
   const limits = round.timeToGiveUp;
   const first = round.runOnce();
   await Promise.race([first, firstFailure.promise]);
-  const isInTime = await endsWithin(Promise.race([first, tooMany.promise]), limits);
+  const isInTime = await endsWithin(first, limits);
   isDown = false;
-  if (!isInTime || round.traffic.writes.length > MAX_FAILURES) {
-    const length = isInTime ? `${MAX_FAILURES} failures` : seconds(limits);
-    round.note = `The client was still trying after ${length}, so how it gives up was not seen.`;
+  if (!isInTime) {
+    round.note = `The client was still trying after ${seconds(limits)}, so how it gives up was not seen.`;
     // Its back-off may have grown long by now, which is no fault.
     if (!(await endsWithin(first, limits))) round.stop(round.note);
   }
