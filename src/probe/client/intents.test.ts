@@ -1,8 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { probe } from "../index.ts";
 import { commit, endpoint, findings, sound } from "../testing/endpoints.ts";
 import { Intents } from "./intents.ts";
+
+// These tests mostly wait, so many can run at once.
+vi.setConfig({ maxConcurrency: 10 });
 
 const timeout = 2.5;
 const between = (design, client, only) =>

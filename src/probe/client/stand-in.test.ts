@@ -12,6 +12,9 @@ const isOk = (url, init) =>
 const keyed = (key, body = "{}") => ({ method: "POST", headers: { "Idempotency-Key": key }, body });
 const between = (design, options) => endpoint(design, { data: undefined, ...options });
 
+/** These clients never give up on a reply, so the probe holds one for a share of its timeout. */
+const everyTrial = (client) => probe({ client, timeout: 10 });
+
 /** A client that claims success if `attempt` gives true. */
 const clientOf = (attempt) => async (given) => {
   if (!(await attempt(given))) throw new Error("failed");
@@ -76,7 +79,7 @@ describe.concurrent.each(["PUT", "DELETE"])("a client that uses %s", (method) =>
     ["that and a random key", to(same, () => keyed(randomUUID()).headers)],
     ["one path and the intent as its key", to(constant, (intent) => keyed(intent).headers)],
   ])("passes with %s", async (_name, client) => {
-    expect(passed(await probe({ client }))).toBe(10);
+    expect(passed(await everyTrial(client))).toBe(10);
   });
 
   test("is caught if its path changes", async () => {
@@ -123,11 +126,11 @@ describe.concurrent("a body that differs between attempts", () => {
     ["the order of a form's fields", (attempt) => new URLSearchParams(inTurn(attempt))],
     ["a multipart boundary", () => multipart(5)],
   ])("passes if only %s differs", async (_name, bodyOf) => {
-    expect(passed(await probe({ client: sending(bodyOf) }))).toBe(10);
+    expect(passed(await everyTrial(sending(bodyOf)))).toBe(10);
   });
 
   test("a JSON-RPC id may differ, but a client must not take an error in a 200 for success", async () => {
-    const result = await probe({ client: sending((attempt) => rpc(attempt, 5)) });
+    const result = await everyTrial(sending((attempt) => rpc(attempt, 5)));
     expect([passed(result), findings(result)]).toEqual([9, { outage: "lost" }]);
   });
 

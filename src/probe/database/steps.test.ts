@@ -13,6 +13,9 @@ import { freePort } from "../loopback.ts";
 import { endpoint, findings, sound } from "../testing/endpoints.ts";
 import { hasRedis, postgres, program, redis, storedEndpoint } from "../testing/stores.ts";
 
+// These tests wait for much of their time, so several can run at once.
+vi.setConfig({ maxConcurrency: 8 });
+
 const PASS = "no violation seen";
 
 /** The result of one trial. A lost effect is waited for until the timeout, so that is short. */
@@ -25,6 +28,30 @@ async function trial(store, design, only, outcome) {
 }
 
 describeIfFound(postgresDir, "a PostgreSQL server", "stopping at each answer", () => {
+  // It is the longest, so it starts first.
+  test.concurrent("over TLS the answers are counted, and a poll is no pass", async (context) => {
+    const folder = serverFolder();
+    const [key, cert] = ["key", "cert"].map((name) => join(folder.path, name));
+    const words = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost".split(" ");
+    execFileSync("openssl", [...words, "-keyout", key, "-out", cert], { stdio: "ignore" });
+    const { uid, gid } = statSync(folder.path);
+    chownSync(key, uid, gid);
+    chmodSync(key, 0o600);
+    const port = await freePort();
+    const files = ["-c", `ssl_key_file=${key}`, "-c", `ssl_cert_file=${cert}`];
+    const server = await startPostgres(["-F", "-l", "-h", "127.0.0.1", "-p", `${port}`, ...files]);
+    context.onTestFinished(() => server.stop().then(folder.remove));
+    const store = await postgres(
+      context,
+      `postgres://tester@127.0.0.1:${port}/postgres?sslmode=no-verify`,
+    );
+    const { story } = await trial(store, "effectFirst", "db-kill", "duplicate");
+    expect(story[0]).toContain("after the database's answer 4");
+    expect((await trial(store, "sound", "db-kill", PASS)).steps).toBe(6);
+    const { note } = await trial(store, "sound polling", "db-kill", "unresolved");
+    expect(note).toContain("could not tell them apart");
+  });
+
   test.concurrent.for([
     ["receiptFirst", "db-kill", "lost", "after INSERT INTO receipts, before INSERT INTO charges"],
     ["effectFirst polling", "db-kill", "duplicate", "after COMMIT, before INSERT INTO receipts"],
@@ -97,29 +124,6 @@ describeIfFound(postgresDir, "a PostgreSQL server", "stopping at each answer", (
     const checked = `test "$DATABASE_URL" != '${clients.database}' && DATABASE_URL='${own.database}' ${server}`;
     const options = { url, server: checked, client, count: own.count, database: clients.database };
     expect((await probe({ ...options, only: "clean" })).verdict).toBe(PASS);
-  });
-
-  test.concurrent("over TLS the answers are counted, and a poll is no pass", async (context) => {
-    const folder = serverFolder();
-    const [key, cert] = ["key", "cert"].map((name) => join(folder.path, name));
-    const words = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost".split(" ");
-    execFileSync("openssl", [...words, "-keyout", key, "-out", cert], { stdio: "ignore" });
-    const { uid, gid } = statSync(folder.path);
-    chownSync(key, uid, gid);
-    chmodSync(key, 0o600);
-    const port = await freePort();
-    const files = ["-c", `ssl_key_file=${key}`, "-c", `ssl_cert_file=${cert}`];
-    const server = await startPostgres(["-F", "-l", "-h", "127.0.0.1", "-p", `${port}`, ...files]);
-    context.onTestFinished(() => server.stop().then(folder.remove));
-    const store = await postgres(
-      context,
-      `postgres://tester@127.0.0.1:${port}/postgres?sslmode=no-verify`,
-    );
-    const { story } = await trial(store, "effectFirst", "db-kill", "duplicate");
-    expect(story[0]).toContain("after the database's answer 4");
-    expect((await trial(store, "sound", "db-kill", PASS)).steps).toBe(6);
-    const { note } = await trial(store, "sound polling", "db-kill", "unresolved");
-    expect(note).toContain("could not tell them apart");
   });
 
   test("DATABASE_URL is used without the option, and code that ignores it is not passed", async (context) => {

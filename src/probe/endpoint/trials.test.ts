@@ -1,15 +1,10 @@
 import { brotliCompressSync, gzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { describeResult, probe } from "../index.ts";
-import {
-  commit,
-  deferred,
-  endpoint,
-  findings,
-  outcomes,
-  passed,
-  sound,
-} from "../testing/endpoints.ts";
+import { commit, endpoint, findings, outcomes, passed, sound } from "../testing/endpoints.ts";
+
+// These tests mostly wait, so many can run at once.
+vi.setConfig({ maxConcurrency: 10 });
 
 const PASS = "no violation seen";
 
@@ -57,6 +52,12 @@ function queue({ isAtomic }) {
   return endpoint(design, { only: "kill" });
 }
 
+/** Answers at once, and applies each request later than the probe's shortest watch of the count. */
+const late = (apply) => (call) => {
+  setTimeout(apply, 400, call);
+  return 202;
+};
+
 function rpc(reusedKey, wrap) {
   return ({ body, disk, response }) => {
     const { key, amount } = JSON.parse(body).params;
@@ -95,7 +96,7 @@ describe.concurrent("a sound endpoint passes", () => {
   });
 
   test("whose effects land after its answers", async () => {
-    const result = await probe(endpoint(deferred(80, { dedup: true }), { only: "repeat" }));
+    const result = await probe(endpoint(late(commit), { only: "repeat" }));
     expect(result.verdict).toBe("no violation seen");
   });
 
@@ -139,6 +140,10 @@ const forgetsWhenDone = (call) => {
   }
   return 202;
 };
+const queuesInMemory = (call) => {
+  void call.work(40).then(() => commit(call));
+  return 202;
+};
 const repeatGets = (status) => (call) => (call.disk.receipts.has(call.key) ? status : commit(call));
 
 describe.concurrent("a broken endpoint is caught", () => {
@@ -152,10 +157,10 @@ describe.concurrent("a broken endpoint is caught", () => {
     ["other-data", "mismatch", "not compared", (call) => commit(call) && 201],
     ["other-tenant", "lost", "share one set", (call) => commit({ ...call, key: call.bareKey })],
     ["restart", "duplicate", "survive a restart", (call) => commit(call, call.memory)],
-    ["restart", "lost", "waits in memory", deferred(40, { dedup: true })],
+    ["restart", "lost", "waits in memory", queuesInMemory],
     ["kill", "duplicate", "before its receipt", inTwoSteps(effect, receipt)],
     ["kill", "lost", "before the effect", inTwoSteps(receipt, effect)],
-    ["kill", "lost", "waits in memory", deferred(40, { dedup: true })],
+    ["kill", "lost", "waits in memory", queuesInMemory],
     ["kill", "stuck", "in progress", claiming(({ disk }) => disk.receipts)],
   ])("%s: %s, %s", async (only, outcome, cause, design) => {
     const result = await probe(endpoint(design, { ...others, only, timeout: 5 }));
@@ -204,7 +209,7 @@ describe.concurrent("a broken endpoint is caught", () => {
   });
 
   test("whose duplicates land after its answers", async () => {
-    const result = await probe(endpoint(deferred(80, { dedup: false }), { only: "repeat" }));
+    const result = await probe(endpoint(late(effect), { only: "repeat" }));
     expect(result.verdict).toBe("violation");
   });
 

@@ -48,14 +48,6 @@ export async function sound(call) {
   return commit(call);
 }
 
-/** Answers at once, and applies each request after `steps` more steps. */
-export function deferred(steps, { dedup }) {
-  return (call) => {
-    void call.work(steps).then(() => (dedup ? commit(call) : call.disk.effects++));
-    return 202;
-  };
-}
-
 export function outcomes({ trials }) {
   return Object.fromEntries(trials.map(({ name, outcome }) => [name, outcome]));
 }
