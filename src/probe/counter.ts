@@ -4,45 +4,23 @@ import { type Limits, pause, poll, seconds } from "./limits.ts";
 const LEAST_QUIET_MS = 250;
 const LEAST_FINAL_QUIET_MS = 2000;
 
-/** Divides the count of effects among the rounds, so that every effect belongs to one of them. */
-export interface Counter {
-  /** How long the count must be still before a round is over. */
-  readonly quietMs: number;
-  /** The effects of this round so far. */
-  soFar(): Promise<number>;
-  /** The same, once there are `least`, or the time is up. */
-  reach(least: number): Promise<number>;
-  /** Ends the round: waits for `least` effects, and then until the count stops moving. */
-  settle(least: number): Promise<number>;
-}
-
-/** For a count that is never late, because the probe keeps it itself. */
-export function exactCounter(read: () => number): Counter {
-  let base = read();
-  const soFar = async (): Promise<number> => read() - base;
-  return {
-    quietMs: 0,
-    soFar,
-    reach: soFar,
-    async settle() {
-      const effects = read() - base;
-      base += effects;
-      return effects;
-    },
-  };
-}
-
-/** For a count that the probe sees from outside. Effects may land after their request's answer. */
-export class WatchingCounter implements Counter {
+/**
+ * Divides the count of effects among the rounds, so that every effect belongs to one of them.
+ * Effects may land after their request's answer.
+ */
+export class Counter {
   readonly #read: () => Promise<number>;
   readonly #limits: Limits;
+  readonly #isExact: boolean;
   readonly #requestMs: number[] = [];
   #base = 0;
   #latest = 0;
   #longestLagMs = 0;
   #hasWaitedInVain = false;
 
-  constructor(read: () => Promise<number>, limits: Limits) {
+  /** `isExact` is for a count that the probe keeps itself. That is never late. */
+  constructor(read: () => Promise<number>, limits: Limits, { isExact = false } = {}) {
+    this.#isExact = isExact;
     this.#read = read;
     this.#limits = limits;
   }
@@ -67,6 +45,7 @@ export class WatchingCounter implements Counter {
     return sorted[(sorted.length - 1) >> 1] ?? 0;
   }
 
+  /** The effects of this round so far. */
   async soFar(): Promise<number> {
     const now = await this.#read();
     if (now < this.#latest) {
@@ -78,9 +57,11 @@ export class WatchingCounter implements Counter {
     return now - this.#base;
   }
 
+  /** The same, once there are `least`, or the time is up. */
   async reach(least: number): Promise<number> {
+    if (this.#isExact) return this.soFar();
     const start = performance.now();
-    // Once an effect has failed to come, the run is no pass. So the whole time is spent only once.
+    // Later rounds would wait for a missing effect too, so the whole time is spent only once.
     const timeoutMs = this.#hasWaitedInVain ? 4 * this.quietMs : this.#limits.timeoutMs;
     const hasCome = async (): Promise<boolean> => {
       const lagMs = performance.now() - start;
@@ -92,6 +73,7 @@ export class WatchingCounter implements Counter {
     return this.#latest - this.#base;
   }
 
+  /** Ends the round: waits for `least` effects, and then until the count stops moving. */
   async settle(least: number): Promise<number> {
     await this.reach(least);
     return this.#waitUntilStill(this.quietMs);
@@ -106,6 +88,7 @@ export class WatchingCounter implements Counter {
    * Nothing tells us that the last effect has landed. So wait twice as long as an effect has taken.
    */
   get quietMs(): number {
+    if (this.#isExact) return 0;
     return Math.max(LEAST_QUIET_MS, 2 * (this.usualRequestMs + this.#longestLagMs));
   }
 

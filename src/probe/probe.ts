@@ -10,7 +10,7 @@ import { standIn } from "./client/stand-in.ts";
 import type { Deliver } from "./client/traffic.ts";
 import { clientTrials } from "./client/trials.ts";
 import { isWrite } from "./client/writes.ts";
-import { WatchingCounter } from "./counter.ts";
+import { Counter } from "./counter.ts";
 import { openDatabase } from "./database/open.ts";
 import type { DatabaseSteps } from "./database/steps.ts";
 import { mcpSender } from "./endpoint/mcp.ts";
@@ -52,7 +52,7 @@ export async function probe(options: ProbeOptions): Promise<ProbeResult> {
       ? new Server(options.server, url, limits, fail, serverDatabase)
       : undefined;
     const counter = count
-      ? new WatchingCounter(() => readCount(count, portOf(url), limits, realFor(count)), limits)
+      ? new Counter(() => readCount(count, portOf(url), limits, realFor(count)), limits)
       : undefined;
     const given = { ...options, database: database?.relay.url };
     const run: Run = { options: given, address, url, limits, fail, server, counter, database };
@@ -74,7 +74,7 @@ interface Run {
   readonly limits: Limits;
   readonly fail: (error: unknown) => void;
   readonly server?: Server;
-  readonly counter?: WatchingCounter;
+  readonly counter?: Counter;
   readonly database?: DatabaseSteps;
 }
 
@@ -116,7 +116,7 @@ async function probeClient(
     if (isWrite(request)) exchange.answer.then(note, () => {});
     return exchange;
   };
-  const endpoint = counter ? { deliver, counter } : standIn(options.reply);
+  const endpoint = counter ? { deliver, counter } : standIn(limits, options.reply);
   const gateway = await startGateway(url, fail);
   let step: [number, number] = [0, 0];
   const onProgress = (title: string, ...next: typeof step): void => {

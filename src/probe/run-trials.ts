@@ -2,7 +2,7 @@ import { checkChoice } from "../common/check-input.ts";
 import { UsageError } from "../common/errors.ts";
 import { logAndExplain } from "./cannot-measure.ts";
 import { chapters } from "./chapters.ts";
-import type { WatchingCounter } from "./counter.ts";
+import type { Counter } from "./counter.ts";
 import { demand, flagOf, type ProbeOptions, timeoutOf } from "./options.ts";
 import { type Finding, isViolation, type TrialResult } from "./result.ts";
 import type { Trial } from "./trial.ts";
@@ -11,7 +11,7 @@ import type { Trial } from "./trial.ts";
 export function chooseTrials<Subject>(
   trials: readonly Trial<Subject>[],
   options: ProbeOptions,
-  counter?: WatchingCounter,
+  counter?: Counter,
 ): Trial<Subject>[] {
   const { only } = options;
   const chosen = trials.filter(({ name }) => only === undefined || ["clean", only].includes(name));
@@ -26,7 +26,7 @@ export function chooseTrials<Subject>(
   return [...chosen, { name: "late", title: "No effect lands late", run: () => watch(counter) }];
 }
 
-async function watch(counter: WatchingCounter): Promise<Finding> {
+async function watch(counter: Counter): Promise<Finding> {
   const effects = await counter.lateEffects();
   const seen = { effects, expected: 0, story: ["Sent nothing more, and watched the count."] };
   if (effects === 0) return { outcome: "no violation seen", ...seen };
@@ -41,7 +41,7 @@ export async function runTrials<Subject>(
 ): Promise<TrialResult[]> {
   const results: TrialResult[] = [];
   let whyStopped: string | undefined;
-  for (const { name, title, needs, mustPassFirst, includes, run } of trials) {
+  for (const { name, title, needs, mustPassFirst, run } of trials) {
     const isLacking = needs && options[needs] === undefined;
     const reason = isLacking ? `needs ${flagOf(needs)}` : whyStopped;
     if (reason) {
@@ -53,7 +53,7 @@ export async function runTrials<Subject>(
       const start = performance.now();
       const finding = await run(subject);
       const same = results.find(
-        (earlier) => includes?.includes(earlier.name) && earlier.outcome === finding.outcome,
+        ({ outcome }, index) => outcome === finding.outcome && trials[index]?.explains?.(name),
       );
       const known = same && "cause" in same && { cause: same.cause, chapter: same.chapter };
       results.push({ name, title, ...finding, ...known });

@@ -8,8 +8,8 @@ export interface Trial<Subject> {
   readonly needs?: keyof ProbeOptions;
   /** Later trials rely on what this one tests, so a violation ends the run. */
   readonly mustPassFirst?: boolean;
-  /** Earlier trials whose fault this one also does. The same violation then has the same cause. */
-  readonly includes?: readonly string[];
+  /** Says which later trials do this one's fault too. The same violation there has the same cause. */
+  readonly explains?: (later: string) => boolean;
   run(subject: Subject): Promise<Finding | NotRun>;
 }
 

@@ -9,13 +9,30 @@ export type RoundFault = (write: Write, round: Round, position: number) => Promi
 
 export const gatewayTimeout = errorAnswer(504, "The gateway timed out.");
 const inProgress = errorAnswer(409, "This request is still in progress.");
+const down = errorAnswer(503, "The service is down.");
 
-export const loseRequest: Fault = async ({ tell }) => void tell("The request was lost.");
+/** The client gets `reply`, and the endpoint hears nothing. `words` go into the story. */
+function withoutEffect(words: string, reply?: Reply): Fault {
+  return async ({ tell }) => {
+    tell(words);
+    return reply;
+  };
+}
 
-export const unavailable: Fault = async ({ tell }) => {
-  tell("The client got a 503, with no effect.");
-  return errorAnswer(503, "The service is down.");
-};
+/** The same, after the endpoint has answered. */
+function afterEffect(words: string, reply?: Reply): Fault {
+  return (write) => write.deliver().then(() => withoutEffect(words, reply)(write));
+}
+
+export const loseRequest = withoutEffect("The request was lost.");
+export const loseReply = afterEffect("The reply was lost.");
+export const unavailable = withoutEffect("The client got a 503, with no effect.", down);
+export const timeOutAfter = afterEffect("The client got a 504 instead.", gatewayTimeout);
+export const busyThenDone = afterEffect('The client got a 409 "in progress" instead.', inProgress);
+export const busyThenRolledBack = withoutEffect(
+  'The client got a 409 "in progress", and that work was then rolled back.',
+  inProgress,
+);
 
 /** JSON-RPC and MCP report a failure with status 200, and MCP's clients do not throw on it. */
 export const errorInBody: Fault = async ({ request, tell }) => {
@@ -29,11 +46,6 @@ export const errorInBody: Fault = async ({ request, tell }) => {
   };
   const failure = method === "tools/call" ? { result } : { error: { code: -32603, message } };
   return jsonAnswer(200, { jsonrpc: "2.0", id, ...failure });
-};
-
-export const loseReply: RoundFault = async ({ deliver, tell }) => {
-  await deliver();
-  return void tell("The reply was lost.");
 };
 
 export const holdReply: RoundFault = async ({ deliver, tell, caller }, round, position) => {
@@ -72,23 +84,6 @@ async function stopIfSilent(round: Round, position: number): Promise<void> {
     `The client was still waiting ${seconds(limits)} after its event stream broke, so what it does next was not seen. To test that, give it a shorter timeout.`,
   );
 }
-
-export const timeOutAfter: RoundFault = async ({ deliver, tell }) => {
-  await deliver();
-  tell("The client got a 504 instead.");
-  return gatewayTimeout;
-};
-
-export const busyThenRolledBack: RoundFault = async ({ tell }) => {
-  tell('The client got a 409 "in progress", and that work was then rolled back.');
-  return inProgress;
-};
-
-export const busyThenDone: RoundFault = async ({ deliver, tell }) => {
-  tell('The client got a 409 "in progress", and that work went on.');
-  await deliver();
-  return inProgress;
-};
 
 export const killAfter: RoundFault = async ({ deliver }, round) => {
   await deliver();

@@ -1,19 +1,19 @@
 import { tryParseJson } from "../../common/errors.ts";
 import type { Answer } from "../answer.ts";
-import { type Counter, exactCounter } from "../counter.ts";
+import { Counter } from "../counter.ts";
+import type { Limits } from "../limits.ts";
 import { demand } from "../options.ts";
 import { jsonAnswer } from "./gateway.ts";
-import type { Deliver } from "./traffic.ts";
+import type { Client } from "./round.ts";
 import { isWrite, keyOf } from "./writes.ts";
 
 /**
  * The endpoint that a client gets when there is no --url. It applies each write once for each key.
  */
-export function standIn(reply = "200 {}"): {
-  deliver: Deliver;
-  counter: Counter;
-  ownReply: Answer;
-} {
+export function standIn(
+  limits: Limits,
+  reply = "200 {}",
+): Pick<Client, "deliver" | "counter" | "ownReply"> {
   const ownReply = readReply(reply);
   const applied = new Set<string | symbol>();
   return {
@@ -21,7 +21,7 @@ export function standIn(reply = "200 {}"): {
       if (isWrite(request)) applied.add(keyOf(request) ?? Symbol("no key"));
       return { answer: Promise.resolve(ownReply), hangUp() {} };
     },
-    counter: exactCounter(() => applied.size),
+    counter: new Counter(async () => applied.size, limits, { isExact: true }),
     ownReply,
   };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type Answer, describeAnswer, meaningOf } from "../answer.ts";
 import { cannotMeasure } from "../cannot-measure.ts";
-import type { WatchingCounter } from "../counter.ts";
+import type { Counter } from "../counter.ts";
 import type { DatabaseSteps } from "../database/steps.ts";
 import type { Exchange, Request } from "../http.ts";
 import { type Limits, poll, seconds } from "../limits.ts";
@@ -15,7 +15,7 @@ export interface Endpoint {
   readonly makeRequest: RequestMaker;
   readonly send: (request: Request) => Exchange;
   readonly database?: DatabaseSteps;
-  readonly counter: WatchingCounter;
+  readonly counter: Counter;
   readonly server?: Server;
   readonly limits: Limits;
 }

@@ -15,62 +15,45 @@ import { clean, type Endpoint, Round } from "./round.ts";
 /** How many requests go at once, in each round. */
 const BURSTS = [2, 8, 8];
 
+/** A server may crash when its connection is cut. */
+const endsServer = (trial: string): boolean => ["db-kill", "db-cut", "kill"].includes(trial);
+
 /** The trials that find a lost effect come early, because the wait for that effect is long. */
 export const endpointTrials: readonly Trial<Endpoint>[] = [
   { name: "clean", title: "A clean request", run: clean },
   { name: "new-key", title: "A new key, the same body", mustPassFirst: true, run: newKey },
-  { name: "repeat", title: "The same request again", run: repeat },
-  {
-    name: "other-tenant",
-    title: "Same key, another tenant",
-    needs: "otherHeader",
-    includes: ["repeat"],
-    run: tenant,
-  },
+  { name: "repeat", title: "The same request again", explains: () => true, run: repeat },
+  { name: "other-tenant", title: "Same key, another tenant", needs: "otherHeader", run: tenant },
   {
     name: "restart",
     title: "A restart, then a retry",
     needs: "server",
-    includes: ["repeat"],
+    explains: endsServer,
     run: restart,
   },
   {
     name: "db-kill",
     title: "A kill at each answer of the database",
     needs: "database",
-    includes: ["repeat", "restart"],
+    explains: endsServer,
     run: atEachStep(killThere),
   },
   {
     name: "db-cut",
     title: "The database connection is cut at each answer",
     needs: "database",
-    includes: ["repeat", "restart", "db-kill"],
     run: atEachStep(cutThere),
   },
   {
     name: "db-overtake",
     title: "A copy overtakes at each answer of the database",
     needs: "database",
-    includes: ["repeat"],
     run: atEachStep(overtakeThere),
   },
-  { name: "burst", title: "Several at once", includes: ["repeat"], run: bursts },
-  { name: "hang-up", title: "A hang-up, then a retry", includes: ["repeat"], run: hangUps },
-  {
-    name: "other-data",
-    title: "Same key, other data",
-    needs: "otherData",
-    includes: ["repeat"],
-    run: otherData,
-  },
-  {
-    name: "kill",
-    title: "A SIGKILL, then a retry",
-    needs: "server",
-    includes: ["repeat", "restart", "db-kill"],
-    run: kills,
-  },
+  { name: "burst", title: "Several at once", run: bursts },
+  { name: "hang-up", title: "A hang-up, then a retry", run: hangUps },
+  { name: "other-data", title: "Same key, other data", needs: "otherData", run: otherData },
+  { name: "kill", title: "A SIGKILL, then a retry", needs: "server", run: kills },
 ];
 
 async function newKey(endpoint: Endpoint): Promise<Finding> {
