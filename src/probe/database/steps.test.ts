@@ -148,6 +148,7 @@ describeIfFound(hasRedis, "redis-server", "stopping at each answer", () => {
     ["effectFirst polling", "db-kill", "duplicate", "after INCR, before SET"],
     ["effectFirst", "db-overtake", "duplicate", "after GET, before INCR"],
     ["sound polling", "db-kill", PASS, "after EVAL"],
+    ["sound polling", "kill", PASS, "after EVAL"],
     ["sound", "db-cut", PASS, "after EVAL"],
     ["sound", "db-overtake", PASS, "after EVAL"],
   ])("%s under %s: %s", async ([design, only, outcome, words], context) => {
