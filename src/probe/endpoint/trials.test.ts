@@ -1,15 +1,10 @@
 import { brotliCompressSync, gzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { describeResult, probe } from "../index.ts";
-import {
-  commit,
-  deferred,
-  endpoint,
-  findings,
-  outcomes,
-  passed,
-  sound,
-} from "../testing/endpoints.ts";
+import { commit, endpoint, findings, outcomes, passed, sound } from "../testing/endpoints.ts";
+
+// These tests mostly wait, so many can run at once.
+vi.setConfig({ maxConcurrency: 10 });
 
 const PASS = "no violation seen";
 
@@ -57,6 +52,12 @@ function queue({ isAtomic }) {
   return endpoint(design, { only: "kill" });
 }
 
+/** Answers at once, and applies each request later than the probe's shortest watch of the count. */
+const late = (apply) => (call) => {
+  setTimeout(apply, 400, call);
+  return 202;
+};
+
 function rpc(reusedKey, wrap) {
   return ({ body, disk, response }) => {
     const { key, amount } = JSON.parse(body).params;
@@ -95,7 +96,7 @@ describe.concurrent("a sound endpoint passes", () => {
   });
 
   test("whose effects land after its answers", async () => {
-    const result = await probe(endpoint(deferred(80, { dedup: true }), { only: "repeat" }));
+    const result = await probe(endpoint(late(commit), { only: "repeat" }));
     expect(result.verdict).toBe("no violation seen");
   });
 
@@ -111,11 +112,11 @@ describe.concurrent("a sound endpoint passes", () => {
   });
 });
 
-const checkThenInsert = async ({ key, disk, work }) => {
-  if (disk.receipts.has(key)) return 201;
+const checkThenInsert = async ({ key, disk, work }, receipts = disk.receipts) => {
+  if (receipts.has(key)) return 201;
   await work(40);
   disk.effects++;
-  disk.receipts.set(key, "");
+  receipts.set(key, "");
   return 201;
 };
 const inTwoSteps = (first, second) => async (call) => {
@@ -139,6 +140,10 @@ const forgetsWhenDone = (call) => {
   }
   return 202;
 };
+const queuesInMemory = (call) => {
+  void call.work(40).then(() => commit(call));
+  return 202;
+};
 const repeatGets = (status) => (call) => (call.disk.receipts.has(call.key) ? status : commit(call));
 
 describe.concurrent("a broken endpoint is caught", () => {
@@ -152,10 +157,10 @@ describe.concurrent("a broken endpoint is caught", () => {
     ["other-data", "mismatch", "not compared", (call) => commit(call) && 201],
     ["other-tenant", "lost", "share one set", (call) => commit({ ...call, key: call.bareKey })],
     ["restart", "duplicate", "survive a restart", (call) => commit(call, call.memory)],
-    ["restart", "lost", "waits in memory", deferred(40, { dedup: true })],
+    ["restart", "lost", "waits in memory", queuesInMemory],
     ["kill", "duplicate", "before its receipt", inTwoSteps(effect, receipt)],
     ["kill", "lost", "before the effect", inTwoSteps(receipt, effect)],
-    ["kill", "lost", "waits in memory", deferred(40, { dedup: true })],
+    ["kill", "lost", "waits in memory", queuesInMemory],
     ["kill", "stuck", "in progress", claiming(({ disk }) => disk.receipts)],
   ])("%s: %s, %s", async (only, outcome, cause, design) => {
     const result = await probe(endpoint(design, { ...others, only, timeout: 5 }));
@@ -186,8 +191,25 @@ describe.concurrent("a broken endpoint is caught", () => {
     expect(outcomes(result).burst).toBe("not run");
   });
 
+  test("that loses an effect, which ends the run after one wait", async () => {
+    // Its fifth request is the first one that the probe repeats only after the effect.
+    let requests = 0;
+    const design = (call) => (++requests === 5 ? 201 : commit(call));
+    const result = await probe(endpoint(design, { timeout: 3 }));
+    expect(findings(result)).toEqual({ repeat: "lost" });
+    expect(describeResult(result)).toMatch(/^not run +kill \("repeat" must pass first\)$/m);
+  });
+
+  test("that has two faults, each with its own story", async () => {
+    const design = (call) => checkThenInsert(call, call.memory);
+    const { trials } = await probe(endpoint(design));
+    const causeOf = (trial) => trials.find(({ name }) => name === trial).cause;
+    expect(causeOf("restart")).toContain("survive a restart");
+    expect(causeOf("burst")).toContain("unique index");
+  });
+
   test("whose duplicates land after its answers", async () => {
-    const result = await probe(endpoint(deferred(80, { dedup: false }), { only: "repeat" }));
+    const result = await probe(endpoint(late(effect), { only: "repeat" }));
     expect(result.verdict).toBe("violation");
   });
 
@@ -236,10 +258,10 @@ describe.concurrent("the forms of HTTP", () => {
   });
 });
 
-test("one cause gets one story, before the list of trials", async () => {
+test.concurrent("one cause gets one story, before the list of trials", async () => {
   const text = describeResult(await probe(endpoint(always)));
   expect(text.match(/^DUPLICATE in .*/gm)).toEqual([text.split("\n")[0]]);
-  expect(text).toContain("It also shows in: burst, hang-up, restart, kill.");
+  expect(text).toContain("It also shows in: restart, burst, hang-up, kill.");
 });
 
 describe.concurrent("other data that gets a 200", () => {
