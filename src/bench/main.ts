@@ -3,12 +3,14 @@ import { availableParallelism, cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { type Comparison, comparisons } from "./comparisons.ts";
 import { median, type Sample } from "./measure.ts";
+import { probeRuns, probeSeconds } from "./probes.ts";
 
 const { values: flags } = parseArgs({
   options: { pairs: { type: "string", default: "7" }, only: { type: "string", default: "" } },
 });
 const chosen = comparisons.filter(({ name }) => name.includes(flags.only));
-if (!/^[1-9]\d*$/.test(flags.pairs) || chosen.length === 0) {
+const probes = Object.entries(probeRuns).filter(([name]) => name.includes(flags.only));
+if (!/^[1-9]\d*$/.test(flags.pairs) || chosen.length + probes.length === 0) {
   console.error("--pairs takes a whole number from 1, and --only a part of a row's name.");
   process.exit(2);
 }
@@ -70,4 +72,10 @@ for (const comparison of chosen) {
   const { cells, met } = judge(comparison, await runPairs(comparison));
   console.log(`| ${cells.join(" | ")} |`);
   if (!met) process.exitCode = 1;
+}
+for (const [name, run] of probes) {
+  const { seconds } = await run();
+  const mark = seconds <= probeSeconds ? "" : ": **missed**";
+  console.log(`| ${name} | ${seconds.toFixed(0)} | | | | ${probeSeconds} s${mark} |`);
+  if (mark) process.exitCode = 1;
 }
