@@ -32,7 +32,7 @@ export function reserve(
   });
 }
 
-/** A deleted key is new again. Small batches keep to the time limit. */
+/** A deleted key is new again. Small batches keep a query short. */
 export async function deleteOldReceipts(pool: Pool) {
   const batch = `DELETE FROM receipts WHERE (tenant, key) IN (
     SELECT tenant, key FROM receipts

@@ -14,7 +14,7 @@ type Row = {
 export async function relay(pool: Pool, send: Send) {
   let calls = 0;
   let pausedUntil = 0;
-  // If the warehouse asks for quiet, all rows wait, for up to a minute.
+  // After a Retry-After header, all rows wait, for up to a minute.
   const pause = (seconds: number) => {
     const until = Date.now() + Math.min(seconds, 60) * 1000;
     pausedUntil = Math.max(pausedUntil, until);
@@ -37,6 +37,7 @@ export async function relay(pool: Pool, send: Send) {
 export async function take(pool: Pool): Promise<Row | undefined> {
   // Moving due_at is the lease: if we die, the row comes due again.
   // This commits at once, so no lock is held during the call.
+  // SKIP LOCKED passes over a row that another relay is taking.
   const { rows } = await query(
     pool,
     `UPDATE outbox

@@ -7,7 +7,7 @@ CREATE TABLE orders (
     CHECK (jsonb_array_length(lines) BETWEEN 1 AND 1000)
 );
 
--- One row for each action. It stays as long as its order does,
+-- One row for each line. It stays as long as its order does,
 -- because it is also the record of what happened.
 CREATE TABLE outbox (
   key        text PRIMARY KEY,
