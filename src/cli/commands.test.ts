@@ -179,6 +179,11 @@ test("with no ./chapters, a saved page is checked against the folder that was bu
   expect((await runCommand(["verify", "saved.html"], report.dir)).code).toBe(0);
 });
 
+test("a time limit may be a fraction", async () => {
+  const { code } = await runCommand(["build", "--timeout", "32.2"], project(cell("1;")).dir);
+  expect(code).toBe(0);
+});
+
 // A limit on the size of files fails writes as a full disk does, also halfway through one.
 function runWithRoomFor(blocks, command, cwd) {
   const script = `ulimit -f ${blocks}; exec "$0" "$1" ${command}`;

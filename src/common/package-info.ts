@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { packageDir } from "./sources.js";
+import { installedDir, packageDir } from "./sources.js";
 
 type Source = string | { browser: string; default: string };
 
@@ -37,12 +36,6 @@ function entryPointsFor(condition: "default" | "browser"): Map<string, string> {
       return [own.name + key.slice(1), join(packageDir, path)];
     }),
   );
-}
-
-/** Where the file `importer` finds a package. Many do not export their package.json. */
-export function installedDir(name: string, importer: string): string | undefined {
-  const candidates = createRequire(importer).resolve.paths(name) ?? [];
-  return candidates.map((dir) => join(dir, name)).find((dir) => existsSync(dir));
 }
 
 /** Where one of our own dependencies is installed. */

@@ -33,10 +33,29 @@ export function sourceFiles() {
     .sort();
 }
 
+/**
+ * Where the file `importer` finds a package. Many do not export their package.json.
+ * @param {string} name
+ * @param {string} importer
+ */
+export function installedDir(name, importer) {
+  const candidates = createRequire(importer).resolve.paths(name) ?? [];
+  return candidates.map((dir) => join(dir, name)).find((dir) => existsSync(dir));
+}
+
+/** dist/ has a copy of these. They have many files, or much that we do not use, so a copy loads sooner. */
+export const copiedPackages = [
+  ...["markdown-it", "markdown-it-footnote", "markdown-it-github-alerts", "parse5"],
+  ...["prism-code-editor", "vega", "vega-lite", "d3-format", "p-limit", "zod"],
+];
+
 export function fingerprint() {
-  // dist/ holds a copy of some dependencies.
-  const { dependencies } = JSON.parse(readFileSync(join(packageDir, "package.json"), "utf8"));
-  const hash = createHash("sha256").update(JSON.stringify(dependencies));
+  const hash = createHash("sha256");
+  // dist/ also has an empty database, which PGlite has made.
+  for (const name of [...copiedPackages, "@electric-sql/pglite"]) {
+    const dir = installedDir(name, import.meta.url) ?? name;
+    hash.update(JSON.parse(readFileSync(join(dir, "package.json"), "utf8")).version);
+  }
   for (const path of sourceFiles()) {
     const name = path.slice(sourceDir.length).replaceAll(sep, "/");
     hash.update(`\0${name}\0`).update(readFileSync(path));

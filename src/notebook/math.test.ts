@@ -26,8 +26,10 @@ test("a negative base of a power gets parentheses, in a caption and in prose", a
   expect(math`$${-3}^2 + ${3}^2 + (${-3})^2 + ${-3}$`.parts[1]).toBe(
     "{(-3)}^2 + {3}^2 + ({-3})^2 + {-3}",
   );
-  const { html } = await project("$`{ts} -3`^2 + `{ts} 3`^2 + `{ts} -4`$").build();
-  expect(textAt(html, "id", "ch-a")).toContain("(−3)2+32+−4");
+  const { html } = await project(
+    "$0{`{ts} -3`}^2 + `{ts} 3`^2 + `{ts} -4` + `{ts} '(-5)'`^2$",
+  ).build();
+  expect(textAt(html, "id", "ch-a")).toContain("0(−3)2+32+−4+(-5)2");
 });
 
 test("a marked caption or heading is typeset with the report's macros, and a string is not", async () => {

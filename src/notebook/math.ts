@@ -29,7 +29,7 @@ export function math(template: TemplateStringsArray, ...values: (string | number
     const value = values[index];
     if (looksFailed(value))
       throw new Error(`This value is ${value}, which a failed calculation gives.`);
-    const isBase = /^\s*\^/.test(template.raw[index + 1] ?? "");
+    const isBase = /^[\s}]*\^/.test(template.raw[index + 1] ?? "");
     append(isInFormula() ? numberAsTex(value, isBase) : String(value));
   }
   if (isInFormula()) throw new Error("This formula is never closed. For a dollar sign, write \\$.");

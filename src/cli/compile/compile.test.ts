@@ -1,6 +1,16 @@
 // A copy of the package, as a user of a clone or of an installed package meets it.
 import { spawn, spawnSync } from "node:child_process";
-import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../common/sha256.ts";
@@ -16,7 +26,7 @@ test("an edit to src/ is never ignored", () => {
   expect(importProbe().stdout).toBe("function\n");
 
   const edited = "src/report/render/page/back-matter.ts";
-  const source = readFileSync(join(copy, edited), "utf8").replace('"Manifest"', '"Edited"');
+  const source = readFileSync(join(copy, edited), "utf8").replace(">Manifest<", ">Edited<");
   writeFileSync(join(copy, edited), source);
   expect(importProbe().stderr).toContain("The source of lost-reply has changed");
 
@@ -56,6 +66,23 @@ test.each([
   const copy = copyOfPackage();
   damage(join(copy, "dist"));
   expect(node(copy, "src/cli/bin.js", "--version")).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("another version of a package that dist/ has a copy of makes it stale", () => {
+  const copy = copyOfPackage();
+  const ask = 'console.log((await import("./src/common/sources.js")).isCompiled())';
+  const isCompiled = () => node(copy, "--input-type=module", "-e", ask).stdout.trim();
+  // One link for each package, so that one of them can be replaced.
+  const inner = join(copy, "node_modules");
+  renameSync(inner, `${inner}-all`);
+  mkdirSync(inner);
+  for (const name of readdirSync(`${inner}-all`))
+    symlinkSync(`${inner}-all/${name}`, join(inner, name));
+  expect(isCompiled()).toBe("true");
+  unlinkSync(join(inner, "vega"));
+  mkdirSync(join(inner, "vega"));
+  writeFileSync(join(inner, "vega/package.json"), '{ "version": "9.0.0" }');
+  expect(isCompiled()).toBe("false");
 });
 
 test("a tarball has no old chunk", () => {

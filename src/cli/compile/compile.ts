@@ -1,13 +1,15 @@
 // Makes dist/: the command, the programs that it starts, and each export with its types.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { nodeBundle } from "../../common/bundle-options.ts";
+import { swapIn } from "../../common/file-ledger.ts";
 import { withLocks } from "../../common/lock.ts";
 import { dependencyDir, packageDependencies } from "../../common/package-info.ts";
 import {
   compiledDir,
+  copiedPackages,
   fingerprint,
   isCompiled,
   packageDir,
@@ -22,9 +24,6 @@ import {
   makeEmptyCluster,
 } from "../../simulator/in-process/stores/postgres-embedded.ts";
 import { standaloneProbe } from "./standalone-probe.ts";
-
-/** These have many files, or much that we do not use. Node loads them sooner from our bundle. */
-const inlined = /^(markdown-it.*|parse5|prism-code-editor|zod|p-limit|d3-format|vega.*)$/;
 
 const entryPoints = {
   main: "src/cli/main.ts",
@@ -64,7 +63,10 @@ export async function compile(): Promise<void> {
       writeTypes();
       const cluster = basename(emptyClusterPath());
       if (!existsSync(emptyClusterPath())) replaceFile(cluster, await makeEmptyCluster());
-      const stamp = { fingerprint: before, files: [cluster, ...files.map(([name]) => name)] };
+      const stamp = {
+        fingerprint: before,
+        files: [cluster, "types", ...files.map(([name]) => name)],
+      };
       if (fingerprint() === before) replaceFile(basename(stampPath), JSON.stringify(stamp));
     }
   });
@@ -77,7 +79,9 @@ async function bundles(): Promise<[name: string, text: string][]> {
     build({
       ...shared,
       entryPoints,
-      external: packageDependencies.filter((name) => !inlined.test(name)),
+      external: packageDependencies.filter((name) => !copiedPackages.includes(name)),
+      // Vega would use this package if it were installed, and the page would depend on that.
+      alias: { canvas: "data:text/javascript," },
       // Keeps lazy imports lazy, and gives all entry points one copy of each module.
       splitting: true,
       define: { compiledSources: JSON.stringify(hashes) },
@@ -91,9 +95,26 @@ async function bundles(): Promise<[name: string, text: string][]> {
     }),
     standaloneProbe(),
   ]);
-  return results
-    .flatMap(({ outputFiles }) => outputFiles)
-    .map(({ path, text }) => [relative(compiledDir, path), text]);
+  const files = results.flatMap(({ outputFiles }) => outputFiles);
+  return [
+    ...files.map(({ path, text }): [string, string] => [relative(compiledDir, path), text]),
+    [
+      "LICENSES.txt",
+      licencesOf(results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}))),
+    ],
+  ];
+}
+
+function licencesOf(bundled: string[]): string {
+  const dirs = bundled.flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+  const paths = [...new Set(dirs)].flatMap((dir) =>
+    readdirSync(resolve(packageDir, dir)).flatMap((name) =>
+      /^licen[cs]e/i.test(name) ? join(dir, name) : [],
+    ),
+  );
+  return paths
+    .map((path) => `${basename(dirname(path))}\n\n${readFileSync(resolve(packageDir, path))}`)
+    .join("\n\n");
 }
 
 /** npm leaves the lock file out of a package, and a page that carries its source needs it. */
@@ -103,9 +124,7 @@ function lockFileCopy(): [name: string, text: string][] {
 }
 
 function replaceFile(name: string, content: string | Uint8Array): void {
-  const path = join(compiledDir, name);
-  writeFileSync(`${path}.new`, content);
-  renameSync(`${path}.new`, path);
+  swapIn(compiledDir, join(compiledDir, name), (scratch) => writeFileSync(scratch, content));
 }
 
 function writeTypes(): void {

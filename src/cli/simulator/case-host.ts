@@ -1,8 +1,8 @@
-import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
-import { messageOf, UsageError } from "../../common/errors.ts";
+import { UsageError } from "../../common/errors.ts";
 import { type Host, setHost } from "../../common/host.ts";
 import { adviceBeforeAbort } from "../../common/sqlite.ts";
+import { makeFolder } from "../../report/publish/folders.ts";
 import type { StoreName } from "../../simulator/index.ts";
 import { type Interrupted, interruptSignal } from "../interrupt.ts";
 
@@ -24,11 +24,7 @@ export async function withCaseHost(
     throw new UsageError(`--postgres-url cannot be combined with --store ${store}.`);
   }
   const runsDir = resolve(flags.runs, "cli");
-  try {
-    mkdirSync(runsDir, { recursive: true });
-  } catch (error) {
-    throw new UsageError(`Cannot write to ${flags.runs}: ${messageOf(error)}`);
-  }
+  makeFolder(runsDir);
   await withCommandHost(
     { runsDir, reusesRunsDir: true, postgresUrl },
     () => work(store),

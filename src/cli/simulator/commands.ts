@@ -43,11 +43,6 @@ export function addSimulatorCommands(program: Command): void {
       (await import("./replay.ts")).replayCommand(protocol, file, flags),
     );
 
-  addServeCommand(program);
-  addSoakCommand(program);
-}
-
-function addServeCommand(program: Command): void {
   program
     .command("serve")
     .description("run the warehouse as an HTTP service on loopback")
@@ -57,9 +52,7 @@ function addServeCommand(program: Command): void {
     .option("--no-dedup", "apply every request, even a repeat, and keep no receipts")
     .addHelpText("after", example("serve --port 8080 --receipt-seconds 60"))
     .action(async (flags) => (await import("./serve.ts")).serveCommand(flags));
-}
 
-function addSoakCommand(program: Command): void {
   program
     .command("soak")
     .description("kill relays and the warehouse at work, then audit the databases")

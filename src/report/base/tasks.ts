@@ -34,5 +34,5 @@ const minLimitSeconds = 30;
 
 /** How long one of the build's own tools may work: the type checker or Vega. */
 export function toolLimitSeconds(timeoutSeconds: number): number {
-  return Math.max(timeoutSeconds, minLimitSeconds);
+  return Math.ceil(Math.max(timeoutSeconds, minLimitSeconds));
 }

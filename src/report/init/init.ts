@@ -1,4 +1,4 @@
-import { closeSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, constants, copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../common/errors.ts";
 import { sourceDir } from "../../common/sources.js";
@@ -16,16 +16,10 @@ export function init(chaptersDir: string): string {
     );
   }
   const path = join(chaptersDir, "01-first-report.md");
-  const starter = readFileSync(join(sourceDir, "report/init/starter.md"));
-  writingTo(chaptersDir, () => {
-    closeSync(openSync(path, "wx"));
-    try {
-      writeFileSync(path, starter);
-    } catch (error) {
-      // A full disk may leave half a file, which would make the next "init" refuse.
-      rmSync(path);
-      throw error;
-    }
-  });
+  const starter = join(sourceDir, "report/init/starter.md");
+  // On a full disk, this leaves no half of a file.
+  writingTo(chaptersDir, () => copyFileSync(starter, path, constants.COPYFILE_EXCL));
+  // The installed package may be read-only.
+  chmodSync(path, 0o644);
   return path;
 }

@@ -2,13 +2,8 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { zipSync } from "fflate";
-import {
-  installedDir,
-  packageDependencies,
-  packageName,
-  readPackageJson,
-} from "../../common/package-info.ts";
-import { compiledDir, packageDir } from "../../common/sources.js";
+import { packageDependencies, packageName, readPackageJson } from "../../common/package-info.ts";
+import { compiledDir, installedDir, packageDir } from "../../common/sources.js";
 import { decodeText, missingHash } from "../../notebook/read-file.ts";
 import { fail } from "../base/problem.ts";
 import type { SourceArchive } from "../render/page/rerun.ts";

@@ -65,7 +65,7 @@ export async function typesetterWith(definitions: readonly Definition[]): Promis
 
 function withMarks(tex: string, values: Snippet[], slots: Slot[]): string {
   return tex.replace(valueOrLabel, (whole, command: string | undefined, name, at: number) => {
-    const isBase = /^\s*\^/.test(tex.slice(at + whole.length));
+    const isBase = /^[\s}]*\^/.test(tex.slice(at + whole.length));
     if (!command) slots.push({ kind: "value", snippet: values.shift() as Snippet, isBase });
     else slots.push({ kind: command.toLowerCase() as "label" | "eqref" | "ref", id: idOf(name) });
     return `{\\text{${String.fromCodePoint(firstMark + slots.length - 1)}}}`;

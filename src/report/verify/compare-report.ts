@@ -78,24 +78,13 @@ function compareBeside({ beside, ...page }: Published): Difference[] {
   });
 }
 
-const contextBefore = 60;
-const contextAfter = 140;
-
-/** Where two texts first differ, if they do.  */
+/** The first line on which two texts differ, if they do. */
 function firstDifference(published: string, rerun: string): Difference | undefined {
   if (published === rerun) return undefined;
-  let [at, line] = [0, 1];
-  for (; published.charCodeAt(at) === rerun.charCodeAt(at); at++) {
-    if (published[at] === "\n") line++;
-  }
-  const excerpt = (text: string): string =>
-    text.slice(Math.max(at - contextBefore, 0), at + contextAfter);
-  return {
-    chapter: "index.html",
-    item: `the first difference is on line ${line}`,
-    published: excerpt(published),
-    rerun: excerpt(rerun),
-  };
+  const [theirs, ours] = [published.split("\n"), rerun.split("\n")];
+  const row = [...theirs, undefined].findIndex((line, index) => line !== ours[index]);
+  const item = `the first difference is on line ${row + 1}`;
+  return { chapter: "index.html", item, published: theirs[row], rerun: ours[row] };
 }
 
 /** A download is compared as its input is hashed, because Git changes a text file's line ends. */

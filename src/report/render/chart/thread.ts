@@ -12,37 +12,36 @@ export type Reply = { svg: string } | { error: string };
 export class ChartThread {
   // One chart at a time, because Vega's id counter and its random numbers are global.
   readonly #inTurn = pLimit(1);
-  #running?: { worker: Worker; ended: Promise<never> };
+  #worker?: Worker;
 
   constructor(readonly program: string) {}
 
-  /** Call it early to load Vega ahead of its first use. A failure shows at that use. */
-  start(): { worker: Worker; ended: Promise<never> } {
-    if (this.#running) return this.#running;
+  /** Call it early to load Vega ahead of its first use. */
+  start(): Worker {
+    if (this.#worker) return this.#worker;
     const worker = new Worker(this.program, { execArgv: [] });
-    const ended = once(worker, "exit").then(([code]) => {
-      throw new Error(`Its thread ended with code ${code}.`);
-    });
-    ended.catch(() => {
-      this.#running = undefined;
-      return worker.terminate();
+    worker.on("exit", (code) =>
+      worker.emit("error", new Error(`Its thread ended with code ${code}.`)),
+    );
+    worker.on("error", () => {
+      if (this.#worker === worker) this.#worker = undefined;
+      void worker.terminate();
     });
     // Only a chart that is being drawn keeps the process alive, through its timer.
     worker.unref();
-    this.#running = { worker, ended };
-    return this.#running;
+    this.#worker = worker;
+    return worker;
   }
 
   draw(spec: object, maxSeconds: number): Promise<string> {
     return this.#inTurn(async () => {
-      const { worker, ended } = this.start();
+      const worker = this.start();
       const late = new Error(
         `Drawing this took more than the limit of ${maxSeconds} s. Raise it with --timeout.`,
       );
       const timer = setTimeout(() => worker.emit("error", late), maxSeconds * 1000);
       worker.postMessage(spec);
-      const replied = Promise.race([ended, once(worker, "message")]);
-      const [reply] = (await replied.finally(() => clearTimeout(timer))) as [Reply];
+      const [reply] = (await once(worker, "message").finally(() => clearTimeout(timer))) as [Reply];
       if ("error" in reply) throw new Error(reply.error);
       return reply.svg;
     });

@@ -96,6 +96,11 @@ test("a photo inside an SVG file is checked too, with the line breaks of a drawi
   expect(await project(files).failure()).toContain("This image records a place");
 });
 
+test("the start of a data URL in prose is no photo", async () => {
+  const { html } = await project("`data:image/png;base64,iVBORw0KGgoAAAANSUhEUg...`").build();
+  expect(html).toContain("iVBORw0KGgoAAAANSUhEUg...");
+});
+
 test("a photo with an empty location, or with none, is published as it is", async () => {
   const files = { "a.jpg": jpeg("Exif\0\0", exif("00")), "b.png": png("IDAT", hex("00")) };
   const { html } = await project({ "1-a.md": "![](a.jpg) ![](b.png)", ...files }).build();

@@ -53,7 +53,7 @@ export async function refuseLocations(html: string, draft: Draft): Promise<void>
     const tags = await (async () => reader.load(bytes, { async: true }))().catch(() => ({}));
     // With its location switched off, a phone may still write these tags, as 0 or NaN.
     const place = Object.entries(tags).find(
-      ([name, { description }]) => placeTag.test(name) && !/^(0|NaN|)$/.test(String(description)),
+      ([name, tag]) => placeTag.test(name) && !/^(0|NaN|)$/.test(String(tag.description)),
     );
     if (!place) continue;
     const [path = draft.chapter.path] =

@@ -12,15 +12,22 @@ test.each([
   ["sql", "SELECT 'a' -- note", ["k SELECT", "s 'a'", "c -- note"]],
   ["sh", "# note", ["c # note"]],
   ["ts", "/* a\nb */", ["c /* a", "c b */"]],
+  ["ts", `const a = "${"f".repeat(100_000)}";`, []],
   ["text", "const a", []],
   ["constructor", "const a", []],
-])("%s: %j has its colours, line by line", (language, code, spans) => {
+])("%s listing %# has its colours, line by line", (language, code, spans) => {
   const found = highlight(code, language).matchAll(/<span class="(.)">(.*?)<\/span>/g);
   expect(Array.from(found, ([, name, text]) => `${name} ${text}`)).toEqual(spans);
 });
 
 test("colours never change the text", () => {
-  const unit = fc.constantFrom(..."<>&\"'`{}$()/*\\# \n\ra1", "const", "</span>", "$&");
+  const unit = fc.constantFrom(
+    ..."<>&\"'`{}$()/*\\# \n\ra1",
+    "const",
+    "/[😀-😎]/u",
+    "</span>",
+    "$&",
+  );
   const property = fc.property(
     fc.string({ unit }),
     fc.constantFrom("ts", "sql", "sh", "html", "python", "md"),

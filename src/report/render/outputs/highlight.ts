@@ -4,8 +4,8 @@ import { languages, type Token, type TokenStream, tokenizeText } from "prism-cod
 import "prism-code-editor/prism/languages";
 import { escapeHtml } from "../draft/html.ts";
 
-/** Longer code is shown plain. */
-const maxLength = 200_000;
+/** Longer code, or code with a longer line, is shown plain. */
+const [maxLength, maxLineLength] = [200_000, 1000];
 /** Prism's patterns can take very long, as on thousands of quotes that are never closed. */
 const maxSeconds = 10;
 const timed = createContext();
@@ -23,12 +23,18 @@ const classes: Record<string, RegExp> = {
 /** The HTML inside a `<code>`. Each of its lines is complete by itself. An unknown language is shown plain. */
 export function highlight(code: string, language: string): string {
   const grammar = Object.hasOwn(languages, language) && languages[language];
-  if (!grammar || code.length > maxLength) return escapeHtml(code);
+  const isLong =
+    code.length > maxLength || code.split("\n").some((it) => it.length > maxLineLength);
+  if (!grammar || isLong) return escapeHtml(code);
   timed.work = () => toHtml(tokenizeText(code, grammar), "");
   try {
-    return runInContext("work()", timed, { timeout: maxSeconds * 1000 });
+    const html = runInContext("work()", timed, { timeout: maxSeconds * 1000 });
+    // In a regular expression, Prism may cut an emoji in two.
+    return /\p{Cs}/u.test(html) ? escapeHtml(code) : html;
   } catch {
-    throw new Error(`This code could not be coloured in ${maxSeconds} s. Show it as "text".`);
+    throw new Error(
+      `This code could not be coloured in ${maxSeconds} s. Split it, or show it as "text".`,
+    );
   }
 }
 

@@ -54,7 +54,7 @@ function renderSlot(slot: Slot, values: Map<Snippet, string>, at: Place, draft: 
     case "value": {
       const html = (values.get(slot.snippet) ?? "").replace(/>-(?=\d)/, ">−");
       // Without parentheses, the square of −3 would read as −9.
-      return slot.isBase && !/>[\d.,]+</.test(html) ? `(${html})` : html;
+      return slot.isBase && />(−|[\d.]+e)/.test(html) ? `(${html})` : html;
     }
     case "label":
       return tag("span", { id: slot.id });

@@ -1,6 +1,7 @@
 // How a reader checks the page.
 import { packageEngines } from "../../../common/package-info.ts";
 import { escapeHtml, tag } from "../draft/html.ts";
+import { codeBlock } from "../outputs/code.ts";
 
 export interface SourceArchive {
   zip: Buffer;
@@ -30,6 +31,5 @@ source agree: whoever made one could make the other. So read the code too, befor
 }
 
 function listing(commands: string[]): string {
-  const code = tag("code", {}, escapeHtml(commands.join("\n")));
-  return tag("div", { class: "code" }, tag("pre", { tabindex: 0 }, code));
+  return tag("div", { class: "code" }, codeBlock(commands.join("\n"), ""));
 }
