@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { setFlagsFromString } from "node:v8";
 import { PGlite } from "@electric-sql/pglite";
+import type { ProbeOptions } from "lost-reply/probe";
 import pLimit from "p-limit";
 
 /** PostgreSQL's messages AuthenticationOk and ReadyForQuery. */
@@ -12,8 +13,8 @@ const IDLE = "I".charCodeAt(0);
 const TERMINATE = "X".charCodeAt(0);
 
 interface Database {
-  url: string;
-  countCharges(): Promise<number>;
+  /** The probe's options for an endpoint with empty tables of its own. */
+  newShop(name: string): Promise<ProbeOptions>;
   close(): Promise<void>;
 }
 
@@ -28,8 +29,6 @@ export async function startDatabase(): Promise<Database> {
       "shared_buffers=8MB",
     ],
   });
-  await engine.exec(`CREATE TABLE receipts (key text PRIMARY KEY);
-                     CREATE TABLE charges (key text)`);
   // It has one session, so each transaction has it to itself.
   const inTurn = pLimit(1);
 
@@ -41,7 +40,11 @@ export async function startDatabase(): Promise<Database> {
         ? undefined
         : packet?.value;
     }
+    // The first message names the database, which here is a schema.
+    const start = String(await nextPacket());
+    const shop = /\0database\0(\w+)/.exec(start)?.[1] ?? "public";
     async function runTransaction(packet?: Buffer): Promise<void> {
+      await engine.exec(`SET search_path TO ${shop}`);
       for (; packet; packet = await nextPacket()) {
         const answer = Buffer.from(
           await engine.execProtocolRaw(packet),
@@ -52,7 +55,6 @@ export async function startDatabase(): Promise<Database> {
       // A connection that ends in a transaction rolls it back.
       await engine.exec("ROLLBACK");
     }
-    await nextPacket();
     socket.write(WELCOME);
     for (let next = await nextPacket(); next; next = await nextPacket())
       await inTurn(runTransaction, next);
@@ -63,12 +65,18 @@ export async function startDatabase(): Promise<Database> {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
   return {
-    url: `postgres://shop@127.0.0.1:${port}/shop?sslmode=disable`,
-    countCharges: () =>
-      inTurn(async () => {
-        const { rows } = await engine.query("SELECT FROM charges");
-        return rows.length;
-      }),
+    async newShop(name) {
+      const query = (sql: string) => inTurn(() => engine.query(sql));
+      await query(`CREATE SCHEMA ${name}
+        CREATE TABLE receipts (key text PRIMARY KEY)
+        CREATE TABLE charges (key text)`);
+      return {
+        url: "http://127.0.0.1:{port}/charges",
+        database: `postgres://me@127.0.0.1:${port}/${name}?sslmode=disable`,
+        count: async () =>
+          (await query(`SELECT FROM ${name}.charges`)).rows.length,
+      };
+    },
     async close() {
       await once(server.close(), "close");
       await inTurn(() => engine.close());

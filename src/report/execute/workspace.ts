@@ -12,8 +12,6 @@ const nodeFlags = [
   "--experimental-import-meta-resolve",
   // Chapters already fill the cores. V8's usual four background threads would only slow them.
   "--v8-pool-size=1",
-  // Smaller units to optimise. A search then needs a tenth less CPU time.
-  "--max-inlined-bytecode-size-cumulative=200",
 ];
 
 /** A build's scratch folder, and the processes that run its chapters. */

@@ -5,6 +5,7 @@ import type { RecordOptions, recordChapter } from "../execute/record-chapter.ts"
 import { type ChapterRun, chapterRun } from "../execute/run-chapter.ts";
 import { prepareProse } from "../render/chapter/prose.ts";
 import { type RenderedChapter, renderChapter } from "../render/chapter/render-chapter.ts";
+import type { Bundled } from "../render/draft/assets.ts";
 import { Draft } from "../render/draft/draft.ts";
 import type { PageBudget } from "../render/draft/page-size.ts";
 import { charts } from "../render/outputs/figures.ts";
@@ -23,6 +24,7 @@ export interface FinishedChapter {
 export interface FinishOptions extends RecordOptions {
   record: typeof recordChapter;
   budget: PageBudget;
+  bundles: Map<string, Promise<Bundled>>;
   onDone(name: string): void;
 }
 
@@ -31,11 +33,11 @@ export async function finishChapter(
   module: ChapterModule,
   options: FinishOptions,
 ): Promise<FinishedChapter> {
-  const { chaptersDir, budget } = options;
+  const { chaptersDir, budget, bundles } = options;
   const inputs: Inputs = new Map();
   const track = trackInto(inputs, options.onInput);
   const maxSeconds = toolLimitSeconds(options.timeoutSeconds);
-  const draft = new Draft(module.chapter, chaptersDir, track, budget, maxSeconds);
+  const draft = new Draft(module.chapter, chaptersDir, track, budget, bundles, maxSeconds);
   // Vega takes as long to load as a short chapter takes to run. A wrong guess only wastes work.
   if (module.code.includes("chart(")) charts.start();
 

@@ -80,6 +80,7 @@ export async function generate(
     // One more than the cores, so that a chapter that waits leaves none of them idle.
     limit: pLimit(availableParallelism() + 1),
     budget: new PageBudget(),
+    bundles: new Map(),
     onDone: progress(options, chosen.length),
   };
   const own = stages.ownSources();

@@ -22,7 +22,7 @@ let cleaning: Promise<void> | undefined;
 
 process.chdir(job.chaptersDir);
 // A chapter may pass these flags on to a worker thread, which refuses those of V8.
-process.execArgv = process.execArgv.filter((flag) => !/^--(v8|max-inlined)-/.test(flag));
+process.execArgv = process.execArgv.filter((flag) => !flag.startsWith("--v8-"));
 Error.stackTraceLimit = 100;
 Object.assign(globalThis, { __snippets: hooks });
 setSession({

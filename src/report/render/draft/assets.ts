@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { BuildOptions, Metafile } from "esbuild";
+import type { BuildOptions } from "esbuild";
 import { browserBundle } from "../../../common/bundle-options.ts";
 import { dependencyDir } from "../../../common/package-info.ts";
-import { esbuild } from "../../compile/esbuild.ts";
+import { bundledFiles, esbuild } from "../../compile/esbuild.ts";
 
 /** JavaScript and CSS that are safe to put between tags. */
 export interface Assets {
@@ -11,14 +11,15 @@ export interface Assets {
   style: string;
 }
 
-export async function bundleAssets(
-  options: BuildOptions,
-): Promise<Assets & { metafile: Metafile }> {
+export type Bundled = Assets & { files: string[] };
+
+export async function bundleAssets(options: BuildOptions): Promise<Bundled> {
   const { outputFiles, metafile } = await esbuild.build({ ...options, ...browserBundle });
   const text = (extension: string): string =>
     outputFiles.find(({ path }) => path.endsWith(extension))?.text.trim() ?? "";
   // esbuild escapes "</script" itself, but "<!--" too changes where a parser ends the element.
-  return { script: text(".js").replaceAll("<!--", "\\x3c!--"), style: text(".css"), metafile };
+  const script = text(".js").replaceAll("<!--", "\\x3c!--");
+  return { script, style: text(".css"), files: bundledFiles(metafile) };
 }
 
 /** The page's own script and style sheet. */

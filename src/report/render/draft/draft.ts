@@ -1,7 +1,12 @@
+import { readFileSync } from "node:fs";
+import { extname } from "node:path";
+import type { BuildOptions } from "esbuild";
+import { browserBundle } from "../../../common/bundle-options.ts";
+import { cached } from "../../../common/cached.ts";
 import { sha256 } from "../../../common/sha256.ts";
 import { blame, fail, type Place } from "../../base/problem.ts";
 import type { Chapter, Heading } from "../../read/chapter.ts";
-import type { Assets } from "./assets.ts";
+import { type Assets, type Bundled, bundleAssets } from "./assets.ts";
 import { downloadAttributes } from "./downloads.ts";
 import { tag } from "./html.ts";
 import type { Links } from "./links.ts";
@@ -33,6 +38,8 @@ export class Draft {
     /** Names a file that the page depends on. */
     readonly track: (path: string) => void,
     readonly budget: PageBudget,
+    /** What the chapters of this build have bundled for the page, by its options. */
+    private readonly bundles: Map<string, Promise<Bundled>>,
     /** How long one chart may take to draw, or a live cell to run. */
     readonly maxSeconds: number,
   ) {}
@@ -48,6 +55,19 @@ export class Draft {
   number(item: Numbered): string {
     this.numbered.push(item);
     return tag("span", { class: "number" }, `${this.hole(({ numbers }) => numbers.of(item))}. `);
+  }
+
+  /** Bundles code for the page, once for each build. The files that it imports become inputs. */
+  async bundle(contents: string, options: BuildOptions = {}): Promise<Assets> {
+    const all = { ...options, stdin: { contents, resolveDir: this.chaptersDir } };
+    const { files, ...assets } = await cached(this.bundles, JSON.stringify(all), () =>
+      bundleAssets(all),
+    );
+    for (const path of files) {
+      this.track(path);
+      if (extname(path) in browserBundle.loader) this.embedded.set(path, readFileSync(path));
+    }
+    return assets;
   }
 
   /** An `href` attribute, with its leading space, that is checked once all ids are known. */

@@ -1,16 +1,16 @@
 // A live cell must give the same results in the page as in the build. So the build also runs the
 // page's version of it, and compares the two.
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { cached } from "../../../common/cached.ts";
 import { messageOf } from "../../../common/errors.ts";
 import { sourceDir } from "../../../common/sources.js";
 import type { Output } from "../../../notebook/outputs.ts";
 import { fail, type Place } from "../../base/problem.ts";
 import { importsOf } from "../../compile/chapter-module.ts";
-import { bundledFiles, isBuildFailure, ownEntryPoints } from "../../compile/esbuild.ts";
+import { isBuildFailure, ownEntryPoints } from "../../compile/esbuild.ts";
 import type { Item } from "../../execute/run-chapter.ts";
 import { placeIn, type Snippet } from "../../read/chapter.ts";
-import { type Assets, bundleAssets } from "../draft/assets.ts";
+import type { Assets } from "../draft/assets.ts";
 import type { Draft } from "../draft/draft.ts";
 import { type LiveCell, lineInCell, linesOf, toJavaScript, workerScript } from "./program.ts";
 import { tryScript } from "./trial.ts";
@@ -19,9 +19,6 @@ const inRuntime = ["lost-reply/notebook", "lost-reply/simulator"];
 const libraries = ["sucrase", "dompurify", "node-inspect-extracted"];
 const rule =
   "A live cell can use its own variables and what its chapter imports, but nothing of Node, and so no file() or widget().";
-
-/** One for each build. The chapters of a build share their budget, so that is the key. */
-const runtimes = new WeakMap<object, ReturnType<typeof bundleRuntime>>();
 
 /** Checks that a cell can run in the page, and gives what the page needs for that. */
 export async function prepareLiveCell(
@@ -42,7 +39,7 @@ export async function prepareLiveCell(
   )) {
     if (!inRuntime.includes(name)) cell.modules[name] ??= await bundleModule(name, at, draft);
   }
-  const { runtime, assets } = await cached(runtimes, draft.budget, bundleRuntime);
+  const { runtime, assets } = await bundleRuntime(draft);
   draft.assets.set("live cells", assets);
   for (const name of libraries) draft.renderers.add(name);
 
@@ -76,34 +73,26 @@ function losesMeaning(output: Output): boolean {
 }
 
 async function bundleModule(name: string, at: Place, draft: Draft): Promise<string> {
-  try {
-    const { script, metafile } = await bundleAssets({
-      stdin: {
-        contents: `module.exports = require(${JSON.stringify(name)});`,
-        resolveDir: draft.chaptersDir,
-      },
-      globalName: "exported",
-      external: inRuntime,
-    });
-    for (const path of bundledFiles(metafile)) draft.track(path);
-    return script;
-  } catch (error) {
+  const contents = `module.exports = require(${JSON.stringify(name)});`;
+  const options = { globalName: "exported", external: inRuntime };
+  const { script } = await draft.bundle(contents, options).catch((error) => {
     if (!isBuildFailure(error)) throw error;
     fail(at, `The page cannot load "${name}": ${error.errors[0]?.text}.\n  ${rule}`);
-  }
+  });
+  return script;
 }
 
-async function bundleRuntime(): Promise<{ runtime: string; assets: Assets }> {
-  const contents = `import { start } from "./report/render/live/runtime.ts";
-    start(require("lost-reply/simulator"));`;
-  const { script: runtime } = await bundleAssets({
-    stdin: { contents, resolveDir: sourceDir },
+async function bundleRuntime(draft: Draft): Promise<{ runtime: string; assets: Assets }> {
+  const pathOf = (name: string): string =>
+    JSON.stringify(join(sourceDir, "report/render/live", name));
+  const start = `import { start } from ${pathOf("runtime.ts")}; start(require("lost-reply/simulator"));`;
+  const { script: runtime } = await draft.bundle(start, {
     plugins: [ownEntryPoints],
     keepNames: true,
   });
-  const { script, style } = await bundleAssets({
-    entryPoints: ["src/report/render/live/browser/mount.ts"],
-    define: { liveRuntime: JSON.stringify(runtime) },
-  });
-  return { runtime, assets: { script, style } };
+  const define = { liveRuntime: JSON.stringify(runtime) };
+  return {
+    runtime,
+    assets: await draft.bundle(`import ${pathOf("browser/mount.ts")};`, { define }),
+  };
 }

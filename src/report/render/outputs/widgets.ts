@@ -1,24 +1,16 @@
-import { readFileSync } from "node:fs";
-import { extname, join, posix } from "node:path";
-import { browserBundle } from "../../../common/bundle-options.ts";
+import { join, posix } from "node:path";
 import { sourceDir } from "../../../common/sources.js";
 import type { FigureOutput } from "../../../notebook/outputs.ts";
 import { isRecord, type Json } from "../../../notebook/values/encode.ts";
 import { blame, ChapterError, type Place } from "../../base/problem.ts";
-import {
-  bundledFiles,
-  isBuildFailure,
-  ownEntryPoints,
-  placeOfMessage,
-} from "../../compile/esbuild.ts";
-import { type Assets, bundleAssets } from "../draft/assets.ts";
+import { isBuildFailure, ownEntryPoints, placeOfMessage } from "../../compile/esbuild.ts";
 import type { Draft } from "../draft/draft.ts";
 import { tag } from "../draft/html.ts";
 import { highlight } from "./highlight.ts";
 
 const mountPath = join(sourceDir, "report/render/browser/mount-widgets.ts");
 
-/** The element that a widget fills. Its module is bundled once, however often it is placed. */
+/** The element that a widget fills. */
 export async function placeWidget(
   { module, props }: NonNullable<FigureOutput["widget"]>,
   fallback: string,
@@ -26,7 +18,21 @@ export async function placeWidget(
   draft: Draft,
 ): Promise<string> {
   const name = posix.normalize(module);
-  if (!draft.assets.has(name)) draft.assets.set(name, await bundleWidget(module, name, at, draft));
+  // "slider.ts" means the file, as it does for file().
+  const specifier = /^[^./].*\.[cm]?[jt]s$/.test(module) ? `./${module}` : module;
+  const contents = `import mount from ${JSON.stringify(specifier)};
+    import { mountWidgets } from ${JSON.stringify(mountPath)};
+    mountWidgets(${JSON.stringify(name)}, mount);`;
+  const assets = await draft.bundle(contents, { plugins: [ownEntryPoints] }).catch((error) => {
+    if (!isBuildFailure(error)) throw error;
+    throw new ChapterError(
+      error.errors.map(({ text, location }) => ({
+        at: location && location.file !== "<stdin>" ? placeOfMessage(location) : at(),
+        message: `In the widget "${module}": ${text}`,
+      })),
+    );
+  });
+  draft.assets.set(name, assets);
   const { packProps } = await import("../browser/packed-props.ts");
   draft.renderers.add("fflate");
   const packed = packProps(blame(at, () => withColours(props)));
@@ -40,36 +46,4 @@ function withColours(value: Json): Json {
   const { $highlight: language, text } = value;
   if (typeof language === "string" && typeof text === "string") return highlight(text, language);
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withColours(inner)]));
-}
-
-async function bundleWidget(
-  module: string,
-  name: string,
-  at: () => Place,
-  draft: Draft,
-): Promise<Assets> {
-  // "slider.ts" means the file, as it does for file().
-  const specifier = /^[^./].*\.[cm]?[jt]s$/.test(module) ? `./${module}` : module;
-  const contents = `import mount from ${JSON.stringify(specifier)};
-    import { mountWidgets } from ${JSON.stringify(mountPath)};
-    mountWidgets(${JSON.stringify(name)}, mount);`;
-  try {
-    const { metafile, ...assets } = await bundleAssets({
-      stdin: { contents, resolveDir: draft.chaptersDir },
-      plugins: [ownEntryPoints],
-    });
-    for (const path of bundledFiles(metafile)) {
-      draft.track(path);
-      if (extname(path) in browserBundle.loader) draft.embedded.set(path, readFileSync(path));
-    }
-    return assets;
-  } catch (error) {
-    if (!isBuildFailure(error)) throw error;
-    throw new ChapterError(
-      error.errors.map(({ text, location }) => ({
-        at: location && location.file !== "<stdin>" ? placeOfMessage(location) : at(),
-        message: `In the widget "${module}": ${text}`,
-      })),
-    );
-  }
 }
