@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import pLimit from "p-limit";
 import { sha256 } from "../../common/sha256.ts";
 import { projectNames } from "../base/machine-paths.ts";
@@ -18,6 +19,10 @@ import { hashInputs, inputName, ownSources, requireUnchanged } from "../results/
 import { resultsOf } from "../results/results.ts";
 import { describeBuild } from "./describe-build.ts";
 import { type FinishedChapter, finishChapter } from "./finish-chapter.ts";
+
+// This process runs much code, each part for a short time. Optimising it all would cost more than it
+// saves, so V8 is told to wait longer. Only Node 20 has this flag.
+if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=1000000");
 
 /** What `build`, `verify` and `watch` all take. */
 export interface RunSettings {
