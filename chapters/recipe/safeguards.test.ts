@@ -149,7 +149,7 @@ const safeguards = {
     endings: [false, true],
   },
   "a relay passes over a row that another has locked": {
-    damage: ["relay.ts", "SKIP LOCKED", "NOWAIT"],
+    damage: ["relay.ts", "UPDATE SKIP LOCKED", "UPDATE NOWAIT"],
     async story({ pool, order, relayOne, send }) {
       await order(bearing, bearing);
       await pool.query(

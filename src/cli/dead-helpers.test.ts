@@ -1,5 +1,7 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { open } from "node:fs/promises";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -9,16 +11,18 @@ import { descendantsOf } from "../simulator/multi-process/processes/testing/left
 
 const bin = fileURLToPath(new URL("./bin.js", import.meta.url));
 
-/** A build in a process group of its own, with its type checker stopped in the middle of its work. */
+/** A build in a process group of its own, whose type checker waits for a file that never ends. */
 async function buildUntilChecking() {
-  const { dir } = project(cell("1;"));
+  const { dir } = project(cell('import type {} from "./endless.ts";'));
+  const endless = join(dir, "chapters/endless.ts");
+  execFileSync("mkfifo", [endless]);
   const build = spawn(process.execPath, [bin, "build"], { cwd: dir, detached: true });
   onTestFinished(() => build.kill("SIGKILL"));
   const ended = Promise.all([once(build, "exit"), text(build.stderr)]);
-  const find = () => descendantsOf(build.pid).find(({ command }) => command.includes(" --api "));
-  let checker;
-  await expect.poll(() => (checker = find()), { timeout: 60_000, interval: 1 }).toBeDefined();
-  process.kill(checker.pid, "SIGSTOP");
+  // A pipe opens once it has a reader.
+  const pipe = await open(endless, "w");
+  onTestFinished(() => pipe.close());
+  const checker = descendantsOf(build.pid).find(({ command }) => command.includes(" --api "));
   return { build, checker, ended: ended.then(([[code], stderr]) => ({ code, stderr })) };
 }
 

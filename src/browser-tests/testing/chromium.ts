@@ -4,14 +4,17 @@ import { findProgram } from "./find-program.ts";
 
 /** A suite with a browser of its own. `body` gets `open(url, options)`, which visits a page. */
 export function describeInChromium(name, body) {
-  const executablePath = findProgram("chromium", "chromium-browser", "google-chrome");
+  // The shell has no windows to draw, and opens a page in half the time.
+  const executablePath =
+    findProgram("chromium-headless-shell") ??
+    findProgram("chromium", "chromium-browser", "google-chrome");
   const skips = !executablePath && !process.env.LOST_REPLY_NO_SKIP;
   if (skips) console.warn(`Skipping "${name}": it needs chromium on the PATH.`);
   describe.skipIf(skips)(`${name} (needs Chromium)`, () => {
     let browser: Browser;
     beforeAll(async () => {
       if (!executablePath) throw new Error("No chromium was found on the PATH.");
-      browser = await chromium.launch({ executablePath });
+      browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
     });
     afterAll(() => browser?.close());
     body((url, options) => visit(browser, url, options));

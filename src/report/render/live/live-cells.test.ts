@@ -9,8 +9,8 @@ test("only a report with a live cell carries the editor and the compiler", async
   );
   expect(withLive.results).toEqual(plain.results);
   expect(withLive.manifest.renderer).toHaveProperty("sucrase");
-  expect(withLive.html).toContain("prism-code-editor");
-  expect(plain.html).not.toMatch(/sucrase|prism|live-bar/);
+  expect(withLive.html).toContain("pce-bg");
+  expect(plain.html).not.toMatch(/sucrase|pce-bg|live-bar/);
 });
 
 test("a live cell can use what its chapter imports, and later cells can use its variables", async () => {
