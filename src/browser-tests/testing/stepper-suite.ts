@@ -58,7 +58,8 @@ export function stepperSuite(open, report) {
     // A live cell has no widgets, so its diagrams are only drawn.
     const diagrams = '.drawing:not([data-live] *) > [aria-label^="Sequence diagram"]';
     const drawn = await page.locator(diagrams).count();
-    const slots = await page.locator(`figure:not(#fig-playground) > ${TRACES}`).all();
+    // Handles, because a locator would search the whole page again at each use.
+    const slots = await page.$$(`figure:not(#fig-playground) > ${TRACES}`);
     expect(slots.length).toBe(drawn - 1);
     expect(slots.length).toBeGreaterThan(10);
     expect(await page.locator(".pg").count(), "only the playground is made at the start").toBe(1);
