@@ -1,8 +1,9 @@
 // npm run bench [-- --pairs 7 --only watch]
+import { execFileSync } from "node:child_process";
 import { availableParallelism, cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { type Comparison, comparisons } from "./comparisons.ts";
-import { median, type Sample } from "./measure.ts";
+import { bin, median, type Sample } from "./measure.ts";
 import { probeRuns, probeSeconds } from "./probes.ts";
 
 const { values: flags } = parseArgs({
@@ -17,6 +18,8 @@ if (!/^[1-9]\d*$/.test(flags.pairs) || chosen.length + probes.length === 0) {
 
 // With it, every start of Node reads all root certificates, and figures would not hold elsewhere.
 delete process.env.NODE_EXTRA_CA_CERTS;
+// The first command after an edit to src/ compiles the package, which is no part of any row.
+execFileSync(process.execPath, [bin, "--version"]);
 
 type Pair = readonly [work: Sample, against: Sample];
 
