@@ -127,7 +127,8 @@ describeWithServer("the recipe under the probe", () => {
     warehouse.network = async (handle) => {
       const number = ++requests;
       const answer = await handle();
-      if (number % 20 === 0) {
+      // Each kill causes more requests. On a busy machine, kills without end would stop all progress.
+      if (number % 20 === 0 && number <= quantities.length) {
         relays.push(start());
         await relays.shift().kill();
       }

@@ -142,7 +142,7 @@ export function playgroundSuite(open, report) {
     const { page, playground } = await openAt("outbox-dedup:2:t1s1h1p1t2s2eh2", options);
     await playground.press("Find a failure for me", "Undo");
     await playground.button("Step through").waitFor();
-    await openDisclosures(page);
+    await openDisclosures(page.locator("#fig-playground"));
     expect(await axeViolations(page, "#fig-playground")).toEqual([]);
     expect(await sidewaysScroll(page)).toEqual([]);
   });

@@ -42,11 +42,11 @@ export function stepperSuite(open, report) {
   /** The first figure that has a label, a lost reply and a duplicate. */
   async function openFigure(options) {
     const visit = await open(report.url, options);
-    await openDisclosures(visit.page);
     const label = "Sequence diagram of outbox-no-dedup. N = 2: duplicate.";
     const found = visit.page.locator(`figure[id]:has(.pg-invite):has([aria-label="${label}"])`);
     const id = await found.filter({ hasText: "never seen" }).first().getAttribute("id");
     const figure = visit.page.locator(`#${id}`);
+    await openDisclosures(visit.page.locator("section", { has: figure }));
     const button = (name) => figure.getByRole("button", { name, exact: true });
     await button("Step through").scrollIntoViewIfNeeded();
     return { ...visit, id, figure, button };
