@@ -30,3 +30,16 @@ export function walk(
   }
   ancestors.pop();
 }
+
+export interface Insertion {
+  index: number;
+  text: string;
+}
+
+/** The code with these texts put in. They must be sorted by their index. */
+export function insert(code: string, insertions: readonly Insertion[]): string {
+  const pieces = insertions.map(
+    ({ index, text }, i) => code.slice(insertions[i - 1]?.index ?? 0, index) + text,
+  );
+  return pieces.join("") + code.slice(insertions.at(-1)?.index ?? 0);
+}

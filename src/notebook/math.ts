@@ -29,7 +29,7 @@ export function math(template: TemplateStringsArray, ...values: (string | number
     const value = values[index];
     if (looksFailed(value))
       throw new Error(`This value is ${value}, which a failed calculation gives.`);
-    const isBase = /^[\s}]*\^/.test(template.raw[index + 1] ?? "");
+    const isBase = startsWithExponent(template.raw[index + 1] ?? "");
     append(isInFormula() ? numberAsTex(value, isBase) : String(value));
   }
   if (isInFormula()) throw new Error("This formula is never closed. For a dollar sign, write \\$.");
@@ -37,6 +37,11 @@ export function math(template: TemplateStringsArray, ...values: (string | number
     throw new Error("This formula is empty. Write one dollar on each side, as in $x$.");
   }
   return new MathText(parts);
+}
+
+/** Whether a value that stands just before this TeX is the base of a power. */
+export function startsWithExponent(tex: string): boolean {
+  return /^[\s}]*\^/.test(tex);
 }
 
 /** In braces, so that all of its digits go into an exponent or a fraction. */

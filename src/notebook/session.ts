@@ -12,6 +12,11 @@ interface Session {
   refute(error: unknown): void;
 }
 
+/** Whether a cell's `throws` text is part of a false claim's message. */
+export function namesFalseClaim(throws: string = ""): boolean {
+  return /\bis false/.test(throws);
+}
+
 // A global, because the runner and the chapter are bundled apart.
 const slot: unique symbol = Symbol.for("lost-reply.session");
 const shared = globalThis as { [slot]?: Session };

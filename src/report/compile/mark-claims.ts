@@ -1,6 +1,12 @@
 // Every claim in a cell must run. We insert marks into the code, which record the places that ran.
 import { messageOf } from "../../common/errors.ts";
-import { type Node, type Program, parseModule } from "../../common/syntax-tree.ts";
+import {
+  type Insertion,
+  insert,
+  type Node,
+  type Program,
+  parseModule,
+} from "../../common/syntax-tree.ts";
 import { ChapterError, type Position } from "../base/problem.ts";
 import type { Branch } from "./branches.ts";
 import type { ChapterModule } from "./chapter-module.ts";
@@ -15,9 +21,7 @@ export interface MarkedCode {
   unmadeClaims(reached: ReadonlySet<number>): Position[];
 }
 
-interface Insertion extends Position {
-  index: number;
-  text: string;
+interface Mark extends Insertion, Position {
   /** Orders insertions at the same index, so that the marks of nested nodes nest too. */
   rank: number;
 }
@@ -25,7 +29,7 @@ interface Insertion extends Position {
 export async function markClaims(module: ChapterModule): Promise<MarkedCode> {
   const calls = /\bclaim\b/.test(module.code) ? findClaimCalls(await parse(module)) : [];
   const marks = new Map<Node, number>();
-  const insertions: Insertion[] = [];
+  const insertions: Mark[] = [];
   function mark(node: Node, around: (reach: string) => [string, string]): void {
     if (marks.has(node)) return;
     insertions.push(...surround(node, ...around(`__snippets.reach(${marks.size}`)));
@@ -94,7 +98,7 @@ function startOf({ loc }: Node): Position {
   return { line: loc?.start.line ?? 1, column: (loc?.start.column ?? 0) + 1 };
 }
 
-function surround(node: Node, before: string, after: string): Insertion[] {
+function surround(node: Node, before: string, after: string): Mark[] {
   const [start, end] = [Number(node.start), Number(node.end)];
   // A statement may cover the same text as its expression, but must count as the outer node.
   const size = end - start + (node.type.endsWith("Statement") ? 0.5 : 0);
@@ -105,14 +109,7 @@ function surround(node: Node, before: string, after: string): Insertion[] {
   ];
 }
 
-function insert(code: string, insertions: Insertion[]): string {
-  const pieces = insertions.map(
-    ({ index, text }, i) => code.slice(insertions[i - 1]?.index ?? 0, index) + text,
-  );
-  return pieces.join("") + code.slice(insertions.at(-1)?.index ?? 0);
-}
-
-function unmark({ line, column }: Position, insertions: Insertion[]): Position {
+function unmark({ line, column }: Position, insertions: Mark[]): Position {
   let original = column;
   for (const each of insertions) {
     if (each.line !== line || each.column >= original) continue;

@@ -121,7 +121,7 @@ function flatten({ text, messageChain = [] }: Diagnostic, indent: string): strin
 }
 
 /** For a misspelt string where a union of names is wanted, the compiler offers no nearest name. */
-export async function literalHint(diagnostic: Diagnostic, program: Program): Promise<string> {
+async function literalHint(diagnostic: Diagnostic, program: Program): Promise<string> {
   const [, given] =
     /^(?:Argument of type|Type) '"(.*?)"' is not assignable/.exec(diagnostic.text) ?? [];
   if (given === undefined || !diagnostic.fileName || diagnostic.text.includes("Did you mean"))

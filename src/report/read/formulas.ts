@@ -1,5 +1,6 @@
 import type { Token } from "markdown-it";
 import { messageOf } from "../../common/errors.ts";
+import { startsWithExponent } from "../../notebook/math.ts";
 import { fail, type Place } from "../base/problem.ts";
 import type { Chapter, Definition, Equation, Formula, Slot, Snippet } from "./chapter.ts";
 import { definition, type Typeset, typesetter } from "./typeset.ts";
@@ -65,7 +66,7 @@ export async function typesetterWith(definitions: readonly Definition[]): Promis
 
 function withMarks(tex: string, values: Snippet[], slots: Slot[]): string {
   return tex.replace(valueOrLabel, (whole, command: string | undefined, name, at: number) => {
-    const isBase = /^[\s}]*\^/.test(tex.slice(at + whole.length));
+    const isBase = startsWithExponent(tex.slice(at + whole.length));
     if (!command) slots.push({ kind: "value", snippet: values.shift() as Snippet, isBase });
     else slots.push({ kind: command.toLowerCase() as "label" | "eqref" | "ref", id: idOf(name) });
     return `{\\text{${String.fromCodePoint(firstMark + slots.length - 1)}}}`;

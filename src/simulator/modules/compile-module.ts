@@ -6,7 +6,7 @@ import type { Loader, Plugin } from "esbuild";
 import { nodeBundle } from "../../common/bundle-options.ts";
 import { attempt, messageOf, UsageError } from "../../common/errors.ts";
 import { host } from "../../common/host.ts";
-import { type Node, parseModule, walk } from "../../common/syntax-tree.ts";
+import { type Insertion, insert, type Node, parseModule, walk } from "../../common/syntax-tree.ts";
 
 /** Plain data, so that it can be sent to another process. */
 export interface CompiledModule {
@@ -67,11 +67,11 @@ const ownFiles: Plugin = {
  */
 function withChecks(code: string): string {
   const program = attempt(() => parseModule(code));
-  const insertions: [index: number, text: string][] = [];
+  const insertions: Insertion[] = [];
   const wrap = (from: number, to: number, opening: string, closing: string): void => {
-    insertions.push([from, opening]);
+    insertions.push({ index: from, text: opening });
     // Where two wrappers end at one place, the inner one, which is found later, must close first.
-    insertions.unshift([to, closing]);
+    insertions.unshift({ index: to, text: closing });
   };
   const visit = (node: Node, ancestors: readonly Node[]): void => {
     const parent = ancestors.at(-1);
@@ -84,11 +84,8 @@ function withChecks(code: string): string {
     }
   };
   if (program) walk(program, visit);
-  insertions.sort(([a], [b]) => a - b);
-  const pieces = insertions.map(
-    ([index, text], at) => code.slice(insertions[at - 1]?.[0], index) + text,
-  );
-  return pieces.join("") + code.slice(insertions.at(-1)?.[0]);
+  insertions.sort((a, b) => a.index - b.index);
+  return insert(code, insertions);
 }
 
 function isCheckedCall(node: Node, parent?: Node): boolean {

@@ -1,4 +1,5 @@
 import { messageOf } from "../../../common/errors.ts";
+import { namesFalseClaim } from "../../../notebook/session.ts";
 import { looksFailed } from "../../../notebook/values/failed.ts";
 import { withoutTerminalNoise } from "./printed-text.ts";
 import type { Recorder } from "./recorder.ts";
@@ -16,9 +17,9 @@ export class SnippetHooks {
     this.#recorder = recorder;
   }
 
-  enter(index: number, throws: string = ""): void {
+  enter(index: number, throws?: string): void {
     this.end(index);
-    this.expectsFalseClaim = /\bis false/.test(throws);
+    this.expectsFalseClaim = namesFalseClaim(throws);
     this.#next++;
     this.#recorder.enter(index);
   }

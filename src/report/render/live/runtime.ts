@@ -3,7 +3,7 @@ import { format } from "node-inspect-extracted";
 import { messageOf } from "../../../common/errors.ts";
 import type { Output } from "../../../notebook/outputs.ts";
 import * as notebook from "../../../notebook/portable.ts";
-import { setSession } from "../../../notebook/session.ts";
+import { namesFalseClaim, setSession } from "../../../notebook/session.ts";
 import type { Outcome, Program } from "./program.ts";
 
 /** More than this would make the page slow to show it. */
@@ -51,7 +51,7 @@ setSession({
   chaptersDir: "",
   emit,
   track() {},
-  expectsFalseClaim: () => /\bis false/.test(throws ?? ""),
+  expectsFalseClaim: () => namesFalseClaim(throws),
   refute(error) {
     refuted ??= error;
   },
