@@ -29,8 +29,8 @@ export async function bundleChapter(
   dir: string,
   track: (path: string) => void,
 ): Promise<Bundle> {
-  const { outputFiles, metafile } = await build(module, dir, track).catch(async (error) => {
-    throw isBuildFailure(error) ? await explainBuildFailure(module, error) : error;
+  const { outputFiles, metafile } = await build(module, dir, track).catch((error) => {
+    throw isBuildFailure(error) ? explainBuildFailure(module, error) : error;
   });
   const sourceMaps: Bundle["sourceMaps"] = new Map();
   mkdirSync(dir, { recursive: true });

@@ -1,3 +1,4 @@
+import { attempt } from "../../common/errors.ts";
 import { type Node, parseModule } from "../../common/syntax-tree.ts";
 import type { Place, Position } from "../base/problem.ts";
 import { type Chapter, placeIn, type Snippet } from "../read/chapter.ts";
@@ -22,8 +23,7 @@ interface Line {
 // The runner puts a `SnippetHooks` in this global.
 const preamble =
   "export {}; declare const __snippets: { enter(index: number, throws?: string): void; " +
-  "value(value: unknown): void; caught(error: unknown, text: string): void; " +
-  "expectCaught(text: string): void; end(count: number): void };";
+  "value(value: unknown): void; threwNothing(): void; caught(error: unknown): void; end(count: number): void };";
 
 export function chapterModule(chapter: Chapter): ChapterModule {
   const lines = [glue(preamble, { line: 1, column: 1 }), ...chapter.snippets.flatMap(snippetLines)];
@@ -67,16 +67,12 @@ function snippetLines(snippet: Snippet, index: number): Line[] {
   if (throws === undefined) return [glue(enter, at), ...written(snippet, code)];
   // An import is not allowed in a try block.
   const { imports, rest } = separateImports(code);
-  const text = JSON.stringify(throws);
   return [
-    glue(`;void __snippets.enter(${index}, ${text});`, at),
+    glue(`;void __snippets.enter(${index}, ${JSON.stringify(throws)});`, at),
     ...written(snippet, imports),
     glue(";try {", at),
     ...written(snippet, rest),
-    glue(
-      `} catch (error) { __snippets.caught(error, ${text}); } __snippets.expectCaught(${text});`,
-      at,
-    ),
+    glue(";__snippets.threwNothing(); } catch (error) { __snippets.caught(error); }", at),
   ];
 }
 
@@ -109,10 +105,7 @@ function separateImports(code: string): { imports: string; rest: string } {
 }
 
 export function importsOf(code: string): Node[] {
-  try {
-    return parseModule(code).body.filter(({ type }) => type === "ImportDeclaration");
-  } catch {
-    // The compilers will report the syntax error, with its place.
-    return [];
-  }
+  // The compilers will report a syntax error, with its place.
+  const statements = attempt(() => parseModule(code).body) ?? [];
+  return statements.filter(({ type }) => type === "ImportDeclaration");
 }

@@ -25,15 +25,9 @@ export function findClaimCalls(program: Program): ClaimCall[] {
   walk(program, (call, ancestors) => {
     if (call.type !== "CallExpression" || !names.has(nameOf(call.callee))) return;
     const last = call.arguments.at(-1);
-    const [variable] = nameOf(call.callee).split(".");
-    if (
-      !last ||
-      ancestors
-        .flatMap(declarationsIn)
-        .flatMap(boundNames)
-        .some((name) => name === variable)
-    )
-      return;
+    const [variable = ""] = nameOf(call.callee).split(".");
+    const locals = ancestors.flatMap(declarationsIn).flatMap(boundNames);
+    if (!last || locals.includes(variable)) return;
     const lastArgument = last.type === "SpreadElement" ? last.argument : last;
     calls.push({ call, lastArgument, route: routeTo([...ancestors, call]) });
   });

@@ -7,11 +7,10 @@ import {
   type Program,
   parseModule,
 } from "../../common/syntax-tree.ts";
-import { ChapterError, type Position } from "../base/problem.ts";
+import { fail, type Position } from "../base/problem.ts";
 import type { Branch } from "./branches.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { findClaimCalls, type Route } from "./claim-calls.ts";
-import { firstSyntaxProblem } from "./syntax-errors.ts";
 
 export interface MarkedCode {
   code: string;
@@ -26,8 +25,8 @@ interface Mark extends Insertion, Position {
   rank: number;
 }
 
-export async function markClaims(module: ChapterModule): Promise<MarkedCode> {
-  const calls = /\bclaim\b/.test(module.code) ? findClaimCalls(await parse(module)) : [];
+export function markClaims(module: ChapterModule): MarkedCode {
+  const calls = /\bclaim\b/.test(module.code) ? findClaimCalls(parse(module)) : [];
   const marks = new Map<Node, number>();
   const insertions: Mark[] = [];
   function mark(node: Node, around: (reach: string) => [string, string]): void {
@@ -80,17 +79,13 @@ function onEntry({ body, isInList }: Branch): (reach: string) => [string, string
     body.type.endsWith("Statement") ? [`{${reach});`, "}"] : [`(${reach}), `, ")"];
 }
 
-async function parse(module: ChapterModule): Promise<Program> {
+function parse({ code, locate }: ChapterModule): Program {
   try {
-    return parseModule(module.code);
+    return parseModule(code);
   } catch (error) {
     const { line = 1, column = 0 } = (error as { loc?: Position }).loc ?? {};
-    throw new ChapterError([
-      (await firstSyntaxProblem(module)) ?? {
-        at: module.locate({ line, column: column + 1 }),
-        message: `Syntax error: ${messageOf(error).replace(/ \(\d+:\d+\)$/, "")}`,
-      },
-    ]);
+    const message = messageOf(error).replace(/ \(\d+:\d+\)$/, "");
+    fail(locate({ line, column: column + 1 }), `Syntax error: ${message}`);
   }
 }
 

@@ -2,16 +2,11 @@ import { dirname, resolve } from "node:path";
 import type { BuildFailure } from "esbuild";
 import { didYouMeanFile } from "../../notebook/read-file.ts";
 import { ChapterError, type Problem } from "../base/problem.ts";
-import { placeIn, type Snippet } from "../read/chapter.ts";
+import { type Chapter, placeIn, type Snippet } from "../read/chapter.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { esbuild, isBuildFailure, placeOfMessage } from "./esbuild.ts";
 
-export async function explainBuildFailure(
-  module: ChapterModule,
-  failure: BuildFailure,
-): Promise<ChapterError> {
-  const inOneSnippet = await firstSyntaxProblem(module);
-  if (inOneSnippet) return new ChapterError([inOneSnippet]);
+export function explainBuildFailure(module: ChapterModule, failure: BuildFailure): ChapterError {
   const problems = failure.errors.map(({ id, text, location }): Problem => {
     if (!location) return { at: { path: module.chapter.path }, message: text };
     const at = placeOfMessage(location);
@@ -23,21 +18,16 @@ export async function explainBuildFailure(
   return new ChapterError(problems);
 }
 
-/**
- * Parses each snippet alone. In the whole module, an unclosed bracket is reported some cells later.
- */
-export async function firstSyntaxProblem(module: ChapterModule): Promise<Problem | undefined> {
-  for (const snippet of module.chapter.snippets) {
-    const problem = await syntaxProblem(module, snippet);
-    if (problem) return problem;
+/** In the whole module, an unclosed bracket is reported some cells later. This parses each cell alone. */
+export async function syntaxErrorIn({ chapter }: ChapterModule): Promise<ChapterError | undefined> {
+  for (const snippet of chapter.snippets) {
+    const problem = await syntaxProblem(chapter, snippet);
+    if (problem) return new ChapterError([problem]);
   }
   return undefined;
 }
 
-async function syntaxProblem(
-  { chapter }: ChapterModule,
-  snippet: Snippet,
-): Promise<Problem | undefined> {
+async function syntaxProblem(chapter: Chapter, snippet: Snippet): Promise<Problem | undefined> {
   const code = snippet.kind === "value" ? `(\n${snippet.code}\n)` : `\n${snippet.code}`;
   try {
     await esbuild.transform(code, { loader: "ts", logLevel: "silent" });

@@ -50,7 +50,7 @@ test.each([
     "2:12: Syntax error: Unexpected end of the cell",
   ],
   ["a throw", cell('\nthrow new RangeError("no");'), "3:7: RangeError: no"],
-  ["a cell that runs on", cell("/* a") + cell("b */"), "1:1: This cell opens a comment"],
+  ["a cell that runs on", cell("/* a") + cell("b */"), '2:5: Syntax error: Expected "*/"'],
   ["a thrown string", cell('throw "no";'), "1:1: Thrown: 'no'"],
   [
     "node:assert",

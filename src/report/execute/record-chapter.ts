@@ -7,7 +7,7 @@ import { type Bundle, bundleChapter } from "../compile/bundle.ts";
 import type { ChapterModule } from "../compile/chapter-module.ts";
 import { type MarkedCode, markClaims } from "../compile/mark-claims.ts";
 import { stemOf } from "../read/list-chapters.ts";
-import { type Inputs, type Track, trackInto } from "../results/inputs.ts";
+import { type Inputs, trackInto } from "../results/inputs.ts";
 import type { Job, RunEvent } from "./events.ts";
 import { hidePassword } from "./hide-password.ts";
 import type { Workspace } from "./workspace.ts";
@@ -45,30 +45,22 @@ export async function recordChapter(
   const dir = workspace.freshPath();
   const runsDir = join(dir, "runs", stemOf(module.chapter.name));
 
-  const compiling = compile(module, join(dir, "bundle"), track);
+  const marked = markClaims(module);
+  const bundling = bundleChapter(withMarks(module, marked), join(dir, "bundle"), track);
   // It takes its place in the queue at once, so that chapters start in the order of the report.
   const running = options.limit(async () => {
-    const { entryUrl } = (await compiling).bundle;
+    const { entryUrl } = await bundling;
     const job = { entryUrl, chaptersDir, runsDir, eventsPath: join(dir, "events"), postgresUrl };
     return runProcess(job, options);
   });
-  const [compiled, outcome] = await Promise.all([compiling, running]);
+  const [bundle, outcome] = await Promise.all([bundling, running]);
 
   const hide = pathHider([[join(dir, "runs"), "runs"], [dir, "scratch"], ...options.pathNames]);
   for (const event of outcome.events) {
     if (event.type === "input") track(event.path, event.hash);
     if (event.type === "output") event.output = hide(event.output);
   }
-  return { ...outcome, ...compiled, inputs, runsDir };
-}
-
-async function compile(
-  module: ChapterModule,
-  dir: string,
-  track: Track,
-): Promise<Pick<Recording, "marked" | "bundle">> {
-  const marked = await markClaims(module);
-  return { marked, bundle: await bundleChapter(withMarks(module, marked), dir, track) };
+  return { ...outcome, marked, bundle, inputs, runsDir };
 }
 
 /** The module as it runs. */

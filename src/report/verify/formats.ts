@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { UsageError } from "../../common/errors.ts";
+import { tryParseJson, UsageError } from "../../common/errors.ts";
 import { displayPath } from "../base/problem.ts";
 import { formatVersion, generatorName, type Manifest, type Results } from "../results/results.ts";
 
@@ -43,10 +43,8 @@ export function parseManifest(text: string, path: string): Manifest {
 
 /** Returns the value as it was written, since its hash depends on the order of its keys. */
 function parse(text: string, path: string, schema: z.ZodMiniType, what: string): unknown {
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
+  const value = tryParseJson(text);
+  if (value === undefined) {
     unreadable(path, `is truncated or damaged: it does not hold its ${what} as whole JSON.`);
   }
   const head = header.safeParse(value);

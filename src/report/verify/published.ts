@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { attempt } from "../../common/errors.ts";
 import { maxPageMb } from "../../notebook/limits.ts";
 import { maxPageBytes } from "../render/draft/page-size.ts";
 import { embeddedIds } from "../render/page/page.ts";
@@ -66,12 +67,8 @@ function readFolder(dir: string): Published {
 function readResults(text: string, path: string): Published {
   const results = parseResults(text, path);
   const beside = join(dirname(path), "manifest.json");
-  try {
-    return { results, manifest: parseManifest(readText(beside), beside) };
-  } catch {
-    // In a downloads folder, a file with that name may belong to something else.
-    return { results };
-  }
+  // In a downloads folder, a file with that name may belong to something else.
+  return { results, manifest: attempt(() => parseManifest(readText(beside), beside)) };
 }
 
 /** A text search is safe: a page that misleads it differs from the rerun's page, and fails. */

@@ -4,7 +4,7 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
 import { setHost } from "../../../common/host.ts";
 import { hashContent } from "../../../notebook/read-file.ts";
-import { setSession } from "../../../notebook/session.ts";
+import { namesFalseClaim, setSession } from "../../../notebook/session.ts";
 import type { Job } from "../events.ts";
 import { captureConsole } from "./capture-console.ts";
 import { Recorder } from "./recorder.ts";
@@ -29,7 +29,7 @@ setSession({
   chaptersDir: job.chaptersDir,
   emit: (output) => recorder.emit(output),
   track: (path, hash) => recorder.send({ type: "input", path, hash }),
-  expectsFalseClaim: () => hooks.expectsFalseClaim,
+  expectsFalseClaim: () => namesFalseClaim(hooks.throws),
   refute: (error) => hooks.refute(error),
 });
 setHost({

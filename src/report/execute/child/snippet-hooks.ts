@@ -1,15 +1,14 @@
 import { messageOf } from "../../../common/errors.ts";
-import { namesFalseClaim } from "../../../notebook/session.ts";
 import { looksFailed } from "../../../notebook/values/failed.ts";
 import { withoutTerminalNoise } from "./printed-text.ts";
 import type { Recorder } from "./recorder.ts";
 
 /** What a compiled chapter calls around its cells and inline values. */
 export class SnippetHooks {
-  expectsFalseClaim: boolean = false;
+  /** What the running cell must throw. */
+  throws?: string;
   readonly #recorder: Recorder;
   #next: number = 0;
-  #caught: boolean = false;
   #failedClaim?: unknown;
   readonly #reached: Set<number> = new Set();
 
@@ -19,7 +18,7 @@ export class SnippetHooks {
 
   enter(index: number, throws?: string): void {
     this.end(index);
-    this.expectsFalseClaim = namesFalseClaim(throws);
+    this.throws = throws;
     this.#next++;
     this.#recorder.enter(index);
   }
@@ -61,21 +60,20 @@ export class SnippetHooks {
     this.#recorder.emit({ kind: "value", text: String(value) });
   }
 
-  caught(error: unknown, expected: string): void {
+  caught(error: unknown): void {
+    if (this.#recorder.failed) throw error;
     const message = messageOf(error);
-    if (!message.includes(expected)) {
-      const wrong = new Error(`This cell must throw "${expected}", but it threw: ${message}`);
+    if (!message.includes(String(this.throws))) {
+      const wrong = new Error(`This cell must throw "${this.throws}", but it threw: ${message}`);
       throw Object.assign(wrong, error instanceof Error ? { stack: error.stack } : {});
     }
     if (error === this.#failedClaim) this.#failedClaim = undefined;
-    this.#caught = true;
     const text = error instanceof Error ? `${error.name}: ${message}` : message;
     this.#recorder.emit({ kind: "thrown", text: withoutTerminalNoise(text) });
   }
 
-  expectCaught(expected: string): void {
-    if (!this.#caught) throw new Error(`This cell must throw "${expected}", but it threw nothing.`);
-    this.#caught = false;
+  threwNothing(): void {
+    this.#recorder.abort(`This cell must throw "${this.throws}", but it threw nothing.`);
   }
 }
 

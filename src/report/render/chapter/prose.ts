@@ -1,4 +1,4 @@
-import type { MarkdownIt, Token } from "markdown-it";
+import type { Token } from "markdown-it";
 import { blame, type Place } from "../../base/problem.ts";
 import { placeIn } from "../../read/chapter.ts";
 import { createMarkdown } from "../../read/markdown.ts";
@@ -13,38 +13,24 @@ import { renderFence } from "../outputs/code.ts";
 /** The HTML of the tokens that markdown-it does not render by itself. */
 export type Rendered = Map<Token, string>;
 
-const markdown = withOurRules(createMarkdown());
-
-function withOurRules(instance: MarkdownIt): MarkdownIt {
-  const { rules } = instance.renderer;
-  for (const type of [
-    "fence",
-    "value",
-    "math",
-    "reference",
-    "figure_number",
-    "table_open",
-    "image",
-    "link_open",
-    "html_block",
-    "html_inline",
-  ]) {
-    rules[type] = (tokens, index, _options, env) =>
-      (env?.rendered as Rendered | undefined)?.get(tokens[index] as Token) ?? "";
-  }
-  rules.code_block = (tokens, index) =>
-    tag("pre", { tabindex: 0 }, tag("code", {}, escapeHtml(tokens[index]?.content ?? "")));
-  rules.table_close = () => `</table>${tableBoxEnd}\n`;
-  rules.footnote_caption = (tokens, index) => String(Number(tokens[index]?.meta?.id) + 1);
-  return instance;
-}
+const { renderer, options } = createMarkdown();
+renderer.rules.code_block = (tokens, index) =>
+  tag("pre", { tabindex: 0 }, tag("code", {}, escapeHtml(tokens[index]?.content ?? "")));
+renderer.rules.table_close = () => `</table>${tableBoxEnd}\n`;
+renderer.rules.footnote_caption = (tokens, index) => String(Number(tokens[index]?.meta?.id) + 1);
 
 export function renderTokens(tokens: Token[], rendered: Rendered, { chapter }: Draft): string {
-  return markdown.renderer.render(tokens, markdown.options, { ...chapter.env, rendered });
+  return renderer.render(withRendered(tokens, rendered), options, chapter.env);
 }
 
-export function renderInline(tokens: Token[], rendered: Rendered, { chapter }: Draft): string {
-  return markdown.renderer.renderInline(tokens, markdown.options, { ...chapter.env, rendered });
+/** Copies of the tokens, in which those that we have rendered are raw HTML. */
+function withRendered(tokens: Token[], rendered: Rendered): Token[] {
+  return tokens.map((token) => {
+    const content = rendered.get(token);
+    const children = token.children && withRendered(token.children, rendered);
+    const changes = content === undefined ? { children } : { type: "html_inline", content };
+    return Object.assign(Object.create(token), changes);
+  });
 }
 
 /** Renders the tokens that have rules of our own and do not depend on running the chapter. */

@@ -10,7 +10,7 @@ import { refuseLocations } from "../markup/images.ts";
 import { renderItem } from "../outputs/items.ts";
 import { renderFormulas } from "../outputs/math.ts";
 import { masthead } from "./masthead.ts";
-import { type Rendered, renderInline, renderTokens } from "./prose.ts";
+import { type Rendered, renderTokens } from "./prose.ts";
 
 /** A chapter as HTML, with holes where numbers and links go. */
 export interface RenderedChapter {
@@ -58,7 +58,7 @@ export async function renderChapter(
   const wordsOf = ({ inline }: Heading): Token[] =>
     (inline.children ?? []).filter(({ type }) => !/^(link_|footnote_|html_|image)/.test(type));
   const htmlOf = (heading: Heading): string =>
-    draft.withoutLinks(renderInline(wordsOf(heading), rendered, draft));
+    draft.withoutLinks(renderTokens(wordsOf(heading), rendered, draft));
   for (const heading of chapter.headings) {
     const isRich = wordsOf(heading).some(({ type }) => type === "math" || type === "value");
     if (isRich) draft.richHeadings.set(heading, htmlOf(heading));
@@ -73,7 +73,7 @@ export async function renderChapter(
   const title = { text, html: main ? htmlOf(main) : escapeHtml(text) };
 
   const top = chapter.isFirst
-    ? masthead(chapter, text, main && renderInline(main.inline.children ?? [], rendered, draft))
+    ? masthead(chapter, text, main && renderTokens(main.inline.children ?? [], rendered, draft))
     : undefined;
   const hidesMain = top?.replacesHeading ?? false;
   // Both depend on the chapters before this one.

@@ -29,6 +29,8 @@ const htmlElements = new Set([
     table template textarea time tt u ul var`),
 ]);
 
+type Tag = Token.TagToken | Token.CommentToken;
+
 export interface MarkupSource {
   text: string;
   /** The place in the chapter of a position in the text. */
@@ -43,14 +45,9 @@ export function refuseRemoteCss(css: string): void {
 }
 
 /** The tags and comments of a piece of markup. Refuses scripts, requests and tags that do not pair up. */
-export function readTags({
-  text,
-  placeOf,
-  open,
-}: MarkupSource): (Token.TagToken | Token.CommentToken)[] {
-  const tags: (Token.TagToken | Token.CommentToken)[] = [];
-  const placeOfToken = (token: Token.TagToken | Token.CommentToken): Place =>
-    placeOf(token.location as Token.Location);
+export function readTags({ text, placeOf, open }: MarkupSource): Tag[] {
+  const tags: Tag[] = [];
+  const placeOfToken = (token: Tag): Place => placeOf(token.location as Token.Location);
   const ignore = (): void => {};
   const tokenizer: Tokenizer = new Tokenizer(
     { sourceCodeLocationInfo: true },
@@ -73,16 +70,11 @@ export function readTags({
         if (!open.some((each) => each.name === name))
           fail(placeOfToken(token), `This </${name}> closes nothing.`);
         requireClosed(open.splice(open.findLastIndex((each) => each.name === name)).slice(1));
-        const start = name === "style" ? tags.at(-1) : undefined;
-        const css = text.slice(
-          start?.location?.endOffset ?? text.length,
-          token.location?.startOffset,
-        );
-        if (start)
-          blame(
-            () => placeOfToken(start),
-            () => refuseRemoteCss(css),
-          );
+        const start = tags.at(-1);
+        if (name === "style" && start) {
+          const css = text.slice(start.location?.endOffset, token.location?.startOffset);
+          blame(placeOfToken(start), () => refuseRemoteCss(css));
+        }
         tags.push(token);
       },
       onParseError(error) {

@@ -1,4 +1,5 @@
 import { format, formatSpecifier } from "d3-format";
+import { attempt } from "../../../common/errors.ts";
 
 /** A decimal with this many digits comes from arithmetic. Nobody types one. */
 const noisyDigits = 15;
@@ -7,10 +8,9 @@ const shownDigits = 7;
 /** How a column writes its numbers: in Vega-Lite's format language, or else briefly. */
 export function numberWriter(specifier: string | null | undefined): (value: number) => string {
   if (specifier === null || specifier === undefined) return briefly;
-  try {
-    // d3-format ignores an unknown type letter, so we check it.
-    if (/^[efgrs%pbodxXcn]?$/.test(formatSpecifier(specifier).type)) return format(specifier);
-  } catch {}
+  const type = attempt(() => formatSpecifier(specifier).type);
+  // d3-format ignores an unknown type letter, so we check it.
+  if (type !== undefined && /^[efgrs%pbodxXcn]?$/.test(type)) return format(specifier);
   throw new Error(`"${specifier}" is not a number format. Examples are ",d", ".2f" and ".1%".`);
 }
 

@@ -7,6 +7,8 @@ import { checkField, refuse, valueAt } from "./values.ts";
 
 const discreteScales = /^(band|point|ordinal)$/;
 const position = /^[xy][2c]?$/;
+const noType =
+  'but the field has no "type". Write "quantitative" for amounts, or "ordinal" for evenly spaced categories.';
 
 /** One property of a mark, such as its `x` or its `fill`, that comes from a field. */
 interface Channel {
@@ -62,21 +64,12 @@ function checkChannel(mark: SceneMark, channel: Channel, isConditional: boolean)
 
 /** Without a type, numbers are categories. That suits only the base of a bar, or a cell. */
 function checkCategories(mark: SceneMark, { property, path, scale }: Channel, rules: Spec[]): void {
-  const [row, showsAmount] = [
-    mark.items[0]?.datum,
-    rules.some((rule) => isContinuous(scaleOf(mark, rule.scale))),
-  ];
+  const row = mark.items[0]?.datum;
+  const showsAmount = rules.some((rule) => isContinuous(scaleOf(mark, rule.scale)));
   const isMisread = scale?.type === "point" || (mark.marktype === "rect" && !showsAmount);
   if (!row || !position.test(property) || !isMisread) return;
-  if (
-    !scale?.domain().every((value) => typeof value !== "boolean" && Number.isFinite(Number(value)))
-  )
-    return;
-  refuse(
-    row,
-    path,
-    'but the field has no "type". Write "quantitative" for amounts, or "ordinal" for evenly spaced categories.',
-  );
+  const isNumber = (value: unknown) => typeof value !== "boolean" && Number.isFinite(Number(value));
+  if (scale?.domain().every(isNumber)) refuse(row, path, noType);
 }
 
 function faultOf(item: SceneItem, { property, path, scale, limits }: Channel): string | undefined {

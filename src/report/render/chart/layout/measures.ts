@@ -28,10 +28,7 @@ export function measure(view: View): Measures {
   const widestHeader = largest(headers.flatMap(titlesIn).map(widthOf));
   return {
     width: drawing._viewWidth + left + right,
-    smallestText: -largest(
-      texts.flatMap(shown).map(({ fontSize }) => -Number(fontSize ?? 11)),
-      -Infinity,
-    ),
+    smallestText: smallest(texts.flatMap(shown).map(({ fontSize }) => Number(fontSize ?? 11))),
     panels,
     legends: placed
       .filter(({ mark }) => mark.role === "legend")
@@ -56,9 +53,8 @@ export function measure(view: View): Measures {
   };
 }
 
-function largest(numbers: number[], least: number = 0): number {
-  return numbers.reduce((a, b) => Math.max(a, b), least);
-}
+const largest = (numbers: number[]): number => numbers.reduce((a, b) => Math.max(a, b), 0);
+const smallest = (numbers: number[]): number => numbers.reduce((a, b) => Math.min(a, b), Infinity);
 
 /** Vega hides a label by making it transparent. */
 function shown({ items }: SceneMark): SceneItem[] {
@@ -115,10 +111,6 @@ function panelsOf(placed: PlacedMark[]): Measures["panels"] {
   const count = Math.max(longest.length, 1);
   const span = longest.reduce((sum, [, width]) => sum + width, 0);
   const extent =
-    largest(longest.map(([x, width]) => x + width)) +
-    largest(
-      longest.map(([x]) => -x),
-      -Infinity,
-    );
+    largest(longest.map(([x, width]) => x + width)) - smallest(longest.map(([x]) => x));
   return { count, width: span / count || 1, gap: count > 1 ? (extent - span) / (count - 1) : 0 };
 }
