@@ -7,15 +7,31 @@ export function openDisclosures(page) {
   });
 }
 
-export async function axeViolations(page, within = "html") {
+/** These take most of axe's time, because they measure every coloured word of every listing. */
+const colourRules = ["color-contrast", "link-in-text-block"];
+export const onlyColours = { runOnly: colourRules };
+export const withoutColours = {
+  rules: Object.fromEntries(colourRules.map((id) => [id, { enabled: false }])),
+};
+
+export async function axeViolations(page, { within = "html", ...options } = {}) {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(
-    (selector) => window.axe.run(selector, { resultTypes: ["violations"] }),
-    within,
+  const violations = await page.evaluate(
+    async ([selector, given]) => (await window.axe.run(selector, given)).violations,
+    [within, { resultTypes: ["violations"], ...options }],
   );
   return violations.flatMap(({ id, nodes }) =>
     nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
   );
+}
+
+/** axe reads the whole page, even if it is to check one figure. */
+export function removeOtherChapters(figure) {
+  return figure.evaluate((element) => {
+    for (const section of document.querySelectorAll("main > section")) {
+      if (!section.contains(element)) section.remove();
+    }
+  });
 }
 
 export function sidewaysScroll(page) {

@@ -16,9 +16,14 @@ export async function isInWindow(locator) {
   return y >= 0 && y + height <= locator.page().viewportSize().height + 1 && isUncut(locator);
 }
 
+/** For a CSS selector, Playwright would search our whole page for shadow roots at each use. */
+export function byId(page, id) {
+  return page.locator(`xpath=id("${id}")`);
+}
+
 /** The playground in a figure, as its reader meets it. */
 export function playgroundIn(page, id = "fig-playground") {
-  const root = page.locator(`#${id}`).getByRole("group", { name: "Playground", exact: true });
+  const root = byId(page, id).getByRole("group", { name: "Playground", exact: true });
   const group = (name) => root.getByRole("group", { name, exact: true });
   const button = (name) => root.getByRole("button", { name }).first();
   return {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { axeViolations, openDisclosures, sidewaysScroll } from "./checks.ts";
+import { axeViolations, openDisclosures, removeOtherChapters, sidewaysScroll } from "./checks.ts";
 import { focusedText, playgroundIn } from "./playground-page.ts";
 
 export function playgroundSuite(open, report) {
@@ -143,7 +143,8 @@ export function playgroundSuite(open, report) {
     await playground.press("Find a failure for me", "Undo");
     await playground.button("Step through").waitFor();
     await openDisclosures(page.locator("#fig-playground"));
-    expect(await axeViolations(page, "#fig-playground")).toEqual([]);
     expect(await sidewaysScroll(page)).toEqual([]);
+    await removeOtherChapters(playground.root);
+    expect(await axeViolations(page, { within: "#fig-playground" })).toEqual([]);
   });
 }

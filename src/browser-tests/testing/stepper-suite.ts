@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { unpackProps } from "../../report/render/browser/packed-props.ts";
-import { axeViolations, openDisclosures, sidewaysScroll } from "./checks.ts";
+import { axeViolations, openDisclosures, removeOtherChapters, sidewaysScroll } from "./checks.ts";
 import {
+  byId,
   focusedText,
   goToHash,
   isInWindow,
@@ -24,6 +25,10 @@ function walk(slot, { link, trace }) {
       .map((cell) => cell.textContent)
       .join(),
   });
+  // Each step lays the page out again, which is quicker with one chapter in it.
+  for (const section of document.querySelectorAll("main > section")) {
+    section.hidden = !section.contains(slot);
+  }
   press("Step through");
   let steps = 1;
   while (press("Next")) steps++;
@@ -45,8 +50,8 @@ export function stepperSuite(open, report) {
     const label = "Sequence diagram of outbox-no-dedup. N = 2: duplicate.";
     const found = visit.page.locator(`figure[id]:has(.pg-invite):has([aria-label="${label}"])`);
     const id = await found.filter({ hasText: "never seen" }).first().getAttribute("id");
-    const figure = visit.page.locator(`#${id}`);
-    await openDisclosures(visit.page.locator("section", { has: figure }));
+    const figure = byId(visit.page, id);
+    await openDisclosures(figure.locator("xpath=ancestor::section"));
     const button = (name) => figure.getByRole("button", { name, exact: true });
     await button("Step through").scrollIntoViewIfNeeded();
     return { ...visit, id, figure, button };
@@ -129,11 +134,12 @@ export function stepperSuite(open, report) {
   test.for(["light", "dark"])("passes axe at 360 px in %s", async (colorScheme) => {
     const options = { colorScheme, viewport: { width: 360, height: 740 } };
     const { page, id, figure, button } = await openFigure(options);
+    await removeOtherChapters(figure);
     await button("Step through").click();
     await figure.getByRole("slider").press("End");
-    expect(await axeViolations(page, `#${id}`)).toEqual([]);
+    expect(await axeViolations(page, { within: `#${id}` })).toEqual([]);
     await button("Choose the next step").click();
-    expect(await axeViolations(page, `#${id}`)).toEqual([]);
+    expect(await axeViolations(page, { within: `#${id}` })).toEqual([]);
     expect(await sidewaysScroll(page)).toEqual([]);
   });
 }
