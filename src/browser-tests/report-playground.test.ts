@@ -1,10 +1,10 @@
 import { describe } from "vitest";
-import { ourReport } from "./testing/built-report.ts";
+import { chapterOfOurReport } from "./testing/built-report.ts";
 import { describeInChromium } from "./testing/chromium.ts";
 import { playgroundBoardSuite } from "./testing/playground-board-suite.ts";
 import { playgroundSuite } from "./testing/playground-suite.ts";
 
-const report = ourReport();
+const report = chapterOfOurReport("14-playground.md");
 
 describeInChromium("the report", (open) => {
   describe("playground", () => playgroundSuite(open, report));

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -36,5 +36,20 @@ export function ourReport() {
     const build = () => buildInto(dir, join(packageDir, "chapters"));
     Object.assign(report, await withLocks([dir], build));
   }, 600_000);
+  return report;
+}
+
+/** Our page without the text of its other chapters, which loads in half the time. */
+export function chapterOfOurReport(name) {
+  const [whole, report] = [ourReport(), {}];
+  beforeAll(() => {
+    const page = readFileSync(join(whole.dir, "index.html"), "utf8");
+    const [top, ...sections] = page.split(/^(?=<section class="(?:chapter|back-matter)")/m);
+    const chapter = sections.find((html) => html.includes(`data-chapter="${name}"`));
+    const path = join(inject("sharedDir"), `${name}.html`);
+    // The scripts follow the last section.
+    writeFileSync(path, top + chapter + sections.at(-1));
+    report.url = pathToFileURL(path).href;
+  });
   return report;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { axeViolations, openDisclosures, removeOtherChapters, sidewaysScroll } from "./checks.ts";
+import { axeViolations, openDisclosures, sidewaysScroll } from "./checks.ts";
 import { focusedText, playgroundIn } from "./playground-page.ts";
 
 export function playgroundSuite(open, report) {
@@ -144,7 +144,6 @@ export function playgroundSuite(open, report) {
     await playground.button("Step through").waitFor();
     await openDisclosures(page.locator("#fig-playground"));
     expect(await sidewaysScroll(page)).toEqual([]);
-    await removeOtherChapters(playground.root);
     expect(await axeViolations(page, { within: "#fig-playground" })).toEqual([]);
   });
 }

@@ -32,6 +32,12 @@ test.each([
   expect(failure).toMatch(new RegExp(`^1-a.md:3:1: This claim is false: First.*${message}`, "s"));
 });
 
+function expectAtItsPlace(failure, message) {
+  expect(failure).toMatch(/^1-a\.md:\d+:\d+: /);
+  expect(failure).toContain(message);
+  expect(failure).not.toMatch(/\n\s+at .*:\d+/);
+}
+
 test.each([
   ["a type error", cell('const é = "é"; const n: number = é;'), "2:22: Type error: Type 'string'"],
   ["a type error before a loop", cell('const n: number = "";\nwhile (true) {}'), "2:7: Type error"],
@@ -40,17 +46,29 @@ test.each([
     cell('const f = (p: "one" | "two" | object) => p;\nf("twoo");'),
     'Did you mean "two"?',
   ],
-  ["NaN as text", '`{ts} Number("1,5").toFixed(1) + "%"`', 'This inline value is "NaN%"'],
-  ["undefined as text", '`{ts} [][0 + 0] + " kg"`', 'This inline value is "undefined kg"'],
-  ["an infinite value", "`{ts} 1 / 0`", 'This inline value is "Infinity"'],
   ["a syntax error", cell('const é = "é" "x";'), "2:15: Syntax error"],
   [
     "an open brace",
     `${cell("if (true) {")}\n${cell("1;")}`,
     "2:12: Syntax error: Unexpected end of the cell",
   ],
-  ["a throw", cell('\nthrow new RangeError("no");'), "3:7: RangeError: no"],
   ["a cell that runs on", cell("/* a") + cell("b */"), '2:5: Syntax error: Expected "*/"'],
+  [
+    "a computed import",
+    cell('const name = "./h.mjs";\nawait import(name);'),
+    "3:7: A computed name cannot be imported",
+  ],
+  ["a missing file", cell('import "./gone.ts";'), "./gone.ts"],
+  ["a missing package", cell('import "no-such-package";'), "no-such-package"],
+])("reports %s at its place", async (_, source, message) => {
+  expectAtItsPlace(await project(source).failure(), message);
+});
+
+test.each([
+  ["NaN as text", '`{ts} Number("1,5").toFixed(1) + "%"`', 'This inline value is "NaN%"'],
+  ["undefined as text", '`{ts} [][0 + 0] + " kg"`', 'This inline value is "undefined kg"'],
+  ["an infinite value", "`{ts} 1 / 0`", 'This inline value is "Infinity"'],
+  ["a throw", cell('\nthrow new RangeError("no");'), "3:7: RangeError: no"],
   ["a thrown string", cell('throw "no";'), "1:1: Thrown: 'no'"],
   [
     "node:assert",
@@ -93,11 +111,6 @@ test.each([
     "It may come from an earlier cell.",
   ],
   [
-    "a computed import",
-    cell('const name = "./h.mjs";\nawait import(name);'),
-    "3:7: A computed name cannot be imported",
-  ],
-  [
     "an await that never settles",
     cell("1;") + cell("await new Promise(() => {});"),
     "4:1: This cell awaits",
@@ -127,8 +140,6 @@ test.each([
     cell('throw new Error("y");', 'throws="x"'),
     '2:7: This cell must throw "x", but it threw: y',
   ],
-  ["a missing file", cell('import "./gone.ts";'), "./gone.ts"],
-  ["a missing package", cell('import "no-such-package";'), "no-such-package"],
   ["an undefined value", "a `{ts} [1].at(1)`", "1:3: This inline value is undefined."],
   ["a NaN value", "`{ts} 1`\n`{ts} Number('x')`", "2:1: This inline value is NaN."],
   [
@@ -153,10 +164,7 @@ test.each([
     '4:1: Unknown option "captoin". Did you mean "caption"?',
   ],
 ])("reports %s at its place", async (_, source, message) => {
-  const failure = await project(source).failure();
-  expect(failure).toMatch(/^1-a\.md:\d+:\d+: /);
-  expect(failure).toContain(message);
-  expect(failure).not.toMatch(/\n\s+at .*:\d+/);
+  expectAtItsPlace(await project(source).runFailure(), message);
 });
 
 test.each([

@@ -70,14 +70,14 @@ test.each([
     "3:51: This claim is false: b",
   ],
 ])("a claim fails the build if it %s", async (_, code, message) => {
-  expect(await project(notebook(code)).failure()).toContain(`1-a.md:${message}`);
+  expect(await project(notebook(code)).runFailure()).toContain(`1-a.md:${message}`);
 });
 
 test.each([
   ['claim("The key is UNIQUE", 2, 1);\nthrow new Error("UNIQUE");', "3:1: This claim is false"],
   ['JSON.parse("UNIQUE");\nclaim("One row", 2, 1);', `4:1: ${neverMade}`],
 ])("an expected error hides no claim: %#", async (code, message) => {
-  expect(await project(notebook(code, 'throws="UNIQUE"')).failure()).toContain(message);
+  expect(await project(notebook(code, 'throws="UNIQUE"')).runFailure()).toContain(message);
 });
 
 test.each([
@@ -89,7 +89,7 @@ test.each([
   ['process.on("exit", () => { throw new Error("late"); });', "2:34: late"],
   ['process.on("exit", () => { process.exitCode = 2; });', "process.exitCode to 2"],
 ])("a check that fails without a throw in the cell fails the build: %#", async (code, message) => {
-  expect(await project(cell(code)).failure()).toMatch(message);
+  expect(await project(cell(code)).runFailure()).toMatch(message);
 });
 
 test("a chapter may choose between claims, show a false one, and have a claim() of its own", async () => {

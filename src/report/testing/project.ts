@@ -5,6 +5,9 @@ import { parse } from "parse5";
 import { onTestFinished } from "vitest";
 import { ChapterError, describeFailure } from "../base/problem.ts";
 import { build } from "../build.ts";
+import { withWorkspace } from "../execute/workspace.ts";
+import { freshStages, generate } from "../pipeline/generate.ts";
+import { listChapters } from "../read/list-chapters.ts";
 import { verify } from "../verify/verify.ts";
 
 /** A `ts` fence. As a chapter's first block, its code starts on line 2. */
@@ -18,12 +21,29 @@ export function notebook(code, options = "") {
   return cell(`import { ${names} } from "lost-reply/notebook";\n${code}`, options);
 }
 
+function runChapters(settings) {
+  const stages = { ...freshStages, checkTypes: async () => {}, pageAssets: async () => ({}) };
+  return withWorkspace(async (workspace) => {
+    const files = listChapters(settings.chaptersDir);
+    const { falseClaims } = await generate(files, { ...settings, workspace }, stages);
+    if (falseClaims) throw falseClaims;
+  });
+}
+
 /** A temporary folder with these files in its `chapters/`. A string is the one chapter, 1-a.md. */
 export function project(files = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "report-test-")));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
   const chaptersDir = join(dir, "chapters");
   const settings = { chaptersDir, timeoutSeconds: 60 };
+  async function messageOf(work) {
+    const error = await work.then(
+      () => new Error("The build passed."),
+      (reason) => reason,
+    );
+    if (!(error instanceof ChapterError)) throw error;
+    return describeFailure(error).replaceAll(`${chaptersDir}/`, "").replaceAll(`${dir}/`, "");
+  }
   const self = {
     dir,
     chaptersDir,
@@ -44,14 +64,9 @@ export function project(files = {}) {
       };
     },
     /** What the command would print for a build that must fail, without the folder's name. */
-    async failure(options = {}) {
-      const error = await self.build(options).then(
-        () => new Error("The build passed."),
-        (reason) => reason,
-      );
-      if (!(error instanceof ChapterError)) throw error;
-      return describeFailure(error).replaceAll(`${chaptersDir}/`, "").replaceAll(`${dir}/`, "");
-    },
+    failure: (options = {}) => messageOf(self.build(options)),
+    /** The same for a fault that shows as a cell runs, without the type check and the page. */
+    runFailure: () => messageOf(runChapters(settings)),
     verify: (options = {}) =>
       verify({ ...settings, publishedPath: join(dir, "build/index.html"), ...options }),
   };
