@@ -30,7 +30,7 @@ export default defineConfig({
     globalSetup: "src/testing/setup.ts",
     sequence: { sequencer: SlowestFirst },
     // Many tests wait for a timer or for another process, so there is more than one for each core.
-    maxWorkers: availableParallelism() + 4,
+    maxWorkers: availableParallelism() + 3,
     // Files share their modules, so that Vega and the rest load once for each worker.
     isolate: false,
     // Many tests start real processes. These limits only end a test that hangs.
