@@ -7,7 +7,6 @@ import { readText } from "../../../notebook/read-file.ts";
 import { blame, type Place } from "../../base/problem.ts";
 import type { Slot, Snippet } from "../../read/chapter.ts";
 import { typesetterWith } from "../../read/formulas.ts";
-import { bundleAssets } from "../draft/assets.ts";
 import type { Draft } from "../draft/draft.ts";
 import { escapeHtml, scrollingRegion, tag } from "../draft/html.ts";
 
@@ -80,7 +79,7 @@ async function addMathAssets(draft: Draft): Promise<void> {
   const contents = [join(dir, "dist/Temml-Local.css"), ours]
     .map((path) => `import ${JSON.stringify(path)};`)
     .join("");
-  const { style } = await bundleAssets({ stdin: { contents, resolveDir: dir } });
+  const { style } = await draft.bundle(contents);
   const licence = readText(join(dir, "LICENSE"), "Temml's licence");
   draft.assets.set("(math)", { script: "", style: `/* Temml\n${licence}*/${style}` });
 }
