@@ -70,9 +70,10 @@ function snippetLines(snippet: Snippet, index: number): Line[] {
   return [
     glue(`;void __snippets.enter(${index}, ${JSON.stringify(throws)});`, at),
     ...written(snippet, imports),
-    glue(";try {", at),
+    // The inner block ends first, so that a `using` in the cell may throw too.
+    glue(";try { {", at),
     ...written(snippet, rest),
-    glue(";__snippets.threwNothing(); } catch (error) { __snippets.caught(error); }", at),
+    glue("} __snippets.threwNothing(); } catch (error) { __snippets.caught(error); }", at),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import type { BuildFailure } from "esbuild";
 import { didYouMeanFile } from "../../notebook/read-file.ts";
-import { ChapterError, type Problem } from "../base/problem.ts";
+import { ChapterError, fail, type Problem } from "../base/problem.ts";
 import { type Chapter, placeIn, type Snippet } from "../read/chapter.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { esbuild, isBuildFailure, placeOfMessage } from "./esbuild.ts";
@@ -18,25 +18,20 @@ export function explainBuildFailure(module: ChapterModule, failure: BuildFailure
   return new ChapterError(problems);
 }
 
-/** In the whole module, an unclosed bracket is reported some cells later. This parses each cell alone. */
-export async function syntaxErrorIn({ chapter }: ChapterModule): Promise<ChapterError | undefined> {
-  for (const snippet of chapter.snippets) {
-    const problem = await syntaxProblem(chapter, snippet);
-    if (problem) return new ChapterError([problem]);
-  }
-  return undefined;
+/** In the whole module, an unclosed bracket is reported some cells later. This fails at its own cell. */
+export async function parseEachSnippet({ chapter }: ChapterModule): Promise<void> {
+  for (const snippet of chapter.snippets) await parseSnippet(chapter, snippet);
 }
 
-async function syntaxProblem(chapter: Chapter, snippet: Snippet): Promise<Problem | undefined> {
+async function parseSnippet(chapter: Chapter, snippet: Snippet): Promise<void> {
   const code = snippet.kind === "value" ? `(\n${snippet.code}\n)` : `\n${snippet.code}`;
   try {
     await esbuild.transform(code, { loader: "ts", logLevel: "silent" });
-    return undefined;
   } catch (error) {
     const first = isBuildFailure(error) ? error.errors[0] : undefined;
     if (!first?.location) throw error;
     // An export may name what an earlier cell declared.
-    if (first.text.endsWith("is not declared in this file")) return undefined;
+    if (first.text.endsWith("is not declared in this file")) return;
     const { line, column } = placeOfMessage(first.location);
     const row = snippet.code
       .split(/(?<=[\n\u2028\u2029])/, line - 2)
@@ -44,7 +39,7 @@ async function syntaxProblem(chapter: Chapter, snippet: Snippet): Promise<Proble
     const start = snippet.kind === "value" && line > 2 ? undefined : snippet.lineStarts[row.length];
     const at = start ? { line: start.line, column: start.column + column - 1 } : snippet.at;
     const message = `Syntax error: ${first.text.replace("end of file", "end of the cell")}`;
-    return { at: placeIn(chapter, at), message };
+    fail(placeIn(chapter, at), message);
   }
 }
 

@@ -16,6 +16,7 @@ import { isInside } from "../base/paths.ts";
 import { ChapterError, type Problem } from "../base/problem.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { lineOf } from "./stack.ts";
+import { parseEachSnippet } from "./syntax-errors.ts";
 import { type CheckerOptions, withTypeChecker } from "./type-checker.ts";
 
 const maxDiagnostics = 100;
@@ -49,6 +50,8 @@ async function check(
   const byPath = new Map(modules.map((module) => [module.path, module]));
   for (const path of files) if (!byPath.has(resolve(path))) onChecked?.(resolve(path));
   const syntax = await program.getSyntacticDiagnostics(files);
+  const broken = byPath.get(resolve(syntax[0]?.fileName ?? ""));
+  if (broken) await parseEachSnippet(broken);
   // After a syntax error the types mean nothing.
   const diagnostics =
     syntax.length > 0 ? syntax.slice(0, 1) : await program.getSemanticDiagnostics(files);

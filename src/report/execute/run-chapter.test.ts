@@ -158,3 +158,11 @@ test("a chapter gets the user's certificates", async () => {
   onTestFinished(() => vi.unstubAllEnvs());
   expect(Object.values((await report.build()).items)).toEqual([{ kind: "output", text: "true" }]);
 });
+
+test("a value in a ^[…] footnote is taken where the footnote is written", async () => {
+  const note = "^[It\nis `{ts} n++`.]";
+  const source = `${cell("let n = 1;")}\nA${note} \`{ts} n++\` B${note}\n\n[^x]: C${note}\n\n${cell("n = 10;")}\nD[^x] E${note}`;
+  const { html } = await project(source).build();
+  const inNotes = html.matchAll(/It\nis <span[^>]*>(\d+)/g);
+  expect(Array.from(inNotes, ([, n]) => Number(n))).toEqual([1, 3, 4, 10]);
+});

@@ -137,6 +137,12 @@ test("a cell that must throw keeps a line of a string that looks like an import"
   expect(items["thrown: import x"].text).toBe('Error: \nimport x from "y";/');
 });
 
+test("a cell that must throw may do so as its resource is disposed of", async () => {
+  const code = 'using r = { [Symbol.dispose]() { throw new Error("rollback"); } };';
+  const { items } = await project(cell(code, 'throws="rollback"')).build();
+  expect(items["thrown: rollback"].text).toBe("Error: rollback");
+});
+
 test("a claim that is passed on is checked and shown only if it runs", async () => {
   const code = `const each = (check: typeof claim, list: number[]) => list.map((n) => check("Is " + n, n, 1));
 each(claim, []);

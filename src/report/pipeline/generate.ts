@@ -7,7 +7,6 @@ import { projectNames } from "../base/machine-paths.ts";
 import { ChapterError, joinErrors } from "../base/problem.ts";
 import { sideBySide } from "../base/tasks.ts";
 import { type ChapterModule, chapterModule } from "../compile/chapter-module.ts";
-import { syntaxErrorIn } from "../compile/syntax-errors.ts";
 import type { CheckerOptions } from "../compile/type-checker.ts";
 import { recordChapter } from "../execute/record-chapter.ts";
 import type { Workspace } from "../execute/workspace.ts";
@@ -100,10 +99,8 @@ export async function generate(
       falseClaims[index] = chapter.run.falseClaims;
       return chapter;
     }),
-  ]).catch(async (error) => {
-    if (!(error instanceof ChapterError)) throw error;
-    const failed = chosen.find(({ chapter }) => chapter.path === error.problems[0]?.at.path);
-    throw joinErrors([...falseClaims, (failed && (await syntaxErrorIn(failed))) ?? error]);
+  ]).catch((error) => {
+    throw error instanceof ChapterError ? joinErrors([...falseClaims, error]) : error;
   });
 
   // Make sure that no input has changed since it was read.

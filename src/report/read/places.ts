@@ -19,29 +19,31 @@ export function recordInlineOffsets(markdown: MarkdownIt): void {
 
 /** Every token with its place in the file, in the order of the tokens. */
 export function placeTokens(source: Source, tokens: Token[]): Map<Token, Place> {
+  const places = placeWith(source, tokens, new Map());
+  // The text of a ^[…] footnote has moved to the end. It was written where its mark is.
+  const marks = [...places].filter(([{ type, meta }]) => type === "footnote_ref" && !meta?.label);
+  if (marks.length === 0) return places;
+  return placeWith(source, tokens, new Map(marks.map(([{ meta }, at]) => [meta?.id, at])));
+}
+
+function placeWith(source: Source, tokens: Token[], marks: Map<unknown, Place>): Map<Token, Place> {
   const places = new Map<Token, Place>();
   let range: [number, number] = [0, 1];
   // The cells of a table's row share a line; each is looked for after the one before.
   let cursor = 0;
-  for (const token of tokens) {
-    if (token.type === "footnote_open") [range, cursor] = [[-1, -1], 0];
+  for (const [index, token] of tokens.entries()) {
+    const mark = token.type === "footnote_open" && marks.get(token.meta?.id);
+    if (mark) {
+      const breaks = tokens[index + 2]?.content.match(/\n/g)?.length ?? 0;
+      [range, cursor] = [[mark.line - 1, mark.line + breaks], mark.column];
+    }
     if (token.map) [range, cursor] = [token.map, 0];
-    if (token.type === "inline" && range[0] < 0) range = findInlineFootnote(source, token);
     const text = source.lines[range[0]] ?? "";
     const column = Math.max(0, token.markup ? text.indexOf(token.markup) : text.search(/\S/)) + 1;
-    places.set(token, placeIn(source, { line: Math.max(range[0], 0) + 1, column }));
+    places.set(token, placeIn(source, { line: range[0] + 1, column }));
     if (token.children) cursor = placeChildren(source, token, range[1], cursor, places);
   }
   return places;
-}
-
-function findInlineFootnote({ lines }: Source, token: Token): [number, number] {
-  const own = token.content.split("\n");
-  const first = Math.max(
-    0,
-    lines.findIndex((line) => line.includes(`^[${own[0]}`)),
-  );
-  return [first, first + own.length];
 }
 
 function placeChildren(
@@ -57,8 +59,9 @@ function placeChildren(
   const indentOf = (row: number): number => {
     const text = own[row] ?? "";
     const words = text.trimStart();
-    const found = source.lines[firstLine + row]?.indexOf(words.split("|")[0] ?? "", cursor) ?? -1;
-    return found < 0 ? cursor : found - (text.length - words.length);
+    const from = row === 0 ? cursor : 0;
+    const found = source.lines[firstLine + row]?.indexOf(words.split("|")[0] ?? "", from) ?? -1;
+    return found < 0 ? from : found - (text.length - words.length);
   };
   let [row, rowStart, offset, indent] = [0, 0, 0, indentOf(0)];
   for (const child of parent.children ?? []) {
