@@ -4,6 +4,7 @@ import { ink } from "./layout/theme.ts";
 import { type SceneItem, sceneMarks } from "./vega/scene.ts";
 
 const contrast: (a: unknown, b: string) => number = expressionFunction("contrast");
+const isDark = (colour: unknown): boolean => contrast(colour, "#fff") > contrast(colour, "#000");
 
 /** Makes a text that has no colour of its own black or white, if it stands on a coloured cell. */
 export function contrastWithCells(view: View): void {
@@ -18,8 +19,7 @@ export function contrastWithCells(view: View): void {
     for (const text of items.filter(({ fill }) => fill === ink)) {
       const [x, y] = [(text.bounds.x1 + text.bounds.x2) / 2, (text.bounds.y1 + text.bounds.y2) / 2];
       const cell = cells.findLast(({ bounds: b }) => b.x1 < x && x < b.x2 && b.y1 < y && y < b.y2);
-      if (cell)
-        text.fill = contrast(cell.fill, "#fff") > contrast(cell.fill, "#000") ? "#fff" : "#000";
+      if (cell) text.fill = isDark(cell.fill) ? "#fff" : "#000";
     }
   }
 }

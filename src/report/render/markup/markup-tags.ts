@@ -69,11 +69,11 @@ export function readTags({ text, placeOf, open }: MarkupSource): Tag[] {
         if (voidElements.has(name)) return;
         if (!open.some((each) => each.name === name))
           fail(placeOfToken(token), `This </${name}> closes nothing.`);
-        requireClosed(open.splice(open.findLastIndex((each) => each.name === name)).slice(1));
-        const start = tags.at(-1);
-        if (name === "style" && start) {
-          const css = text.slice(start.location?.endOffset, token.location?.startOffset);
-          blame(placeOfToken(start), () => refuseRemoteCss(css));
+        const [element, ...inner] = open.splice(open.findLastIndex((each) => each.name === name));
+        requireClosed(inner);
+        if (element?.name === "style") {
+          const start = tags.at(-1)?.location?.endOffset;
+          blame(element.at, () => refuseRemoteCss(text.slice(start, token.location?.startOffset)));
         }
         tags.push(token);
       },
