@@ -29,7 +29,7 @@ function withRendered(tokens: Token[], rendered: Rendered): Token[] {
     const content = rendered.get(token);
     const children = token.children && withRendered(token.children, rendered);
     const changes = content === undefined ? { children } : { type: "html_inline", content };
-    return Object.assign(Object.create(token), changes);
+    return { ...token, ...changes } as Token;
   });
 }
 
