@@ -4,7 +4,6 @@ import {
   axeViolations,
   brokenLinks,
   missingItems,
-  onlyColours,
   openDisclosures,
   sidewaysScroll,
 } from "./testing/checks.ts";
@@ -30,8 +29,6 @@ describeInChromium("the checks of a page", (open) => {
     const dark = await open(url, { colorScheme: "dark" });
     expect(await axeViolations(light.page)).not.toContainEqual(contrast);
     expect(await axeViolations(dark.page)).toContainEqual(contrast);
-    await light.page.emulateMedia({ colorScheme: "dark" });
-    expect(await axeViolations(light.page, onlyColours)).toEqual([contrast]);
   });
 
   test("see a wide element once its disclosure is open", async () => {

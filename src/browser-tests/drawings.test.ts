@@ -91,7 +91,7 @@ describeInChromium("drawings", (open) => {
         all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.parentElement.id),
       );
     expect(scrolling).toEqual(["fig-workers", "fig-long-names", "fig-wide"]);
-    expect(await axeViolations(page, { within: "#fig-wide" })).toEqual([]);
+    expect(await axeViolations(page, "#fig-wide")).toEqual([]);
   });
 
   test("no name is hidden or cut short to make room", async () => {

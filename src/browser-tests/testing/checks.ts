@@ -7,18 +7,12 @@ export function openDisclosures(page) {
   });
 }
 
-/** These take most of axe's time, because they measure every coloured word of every listing. */
-const colourRules = ["color-contrast", "link-in-text-block"];
-export const onlyColours = { runOnly: colourRules };
-export const withoutColours = {
-  rules: Object.fromEntries(colourRules.map((id) => [id, { enabled: false }])),
-};
-
-export async function axeViolations(page, { within = "html", ...options } = {}) {
+export async function axeViolations(page, within = "html") {
   await page.evaluate(axe.source);
   const violations = await page.evaluate(
-    async ([selector, given]) => (await window.axe.run(selector, given)).violations,
-    [within, { resultTypes: ["violations"], ...options }],
+    async (selector) =>
+      (await window.axe.run(selector, { resultTypes: ["violations"] })).violations,
+    within,
   );
   return violations.flatMap(({ id, nodes }) =>
     nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),

@@ -6,11 +6,9 @@ import {
   brokenLinks,
   internalLinks,
   missingItems,
-  onlyColours,
   openDisclosures,
   sidewaysScroll,
   tablesAndFigures,
-  withoutColours,
 } from "./checks.ts";
 import { illegibleTexts } from "./legibility.ts";
 
@@ -29,14 +27,12 @@ export function pageSuite(open, report) {
     expect({ requests, errors }).toEqual({ requests: [], errors: [] });
   });
 
-  // Opening a box changes no colour, and dark mode changes nothing else.
-  test("passes axe, in light and dark", { timeout: 600_000 }, async () => {
-    const { page } = await open(report.url, { colorScheme: "light" });
-    expect(await axeViolations(page, withoutColours)).toEqual([]);
+  // axe measures every coloured word of every listing.
+  test.for(["light", "dark"])("passes axe in %s", { timeout: 600_000 }, async (colorScheme) => {
+    const { page } = await open(report.url, { colorScheme });
+    expect(await axeViolations(page)).toEqual([]);
     await openDisclosures(page);
     expect(await axeViolations(page)).toEqual([]);
-    await page.emulateMedia({ colorScheme: "dark" });
-    expect(await axeViolations(page, onlyColours)).toEqual([]);
   });
 
   test.for([360, 768, 1024, 1280])("does not scroll sideways at %i px", async (width) => {

@@ -144,6 +144,6 @@ export function playgroundSuite(open, report) {
     await playground.button("Step through").waitFor();
     await openDisclosures(page.locator("#fig-playground"));
     expect(await sidewaysScroll(page)).toEqual([]);
-    expect(await axeViolations(page, { within: "#fig-playground" })).toEqual([]);
+    expect(await axeViolations(page, "#fig-playground")).toEqual([]);
   });
 }

@@ -137,9 +137,9 @@ export function stepperSuite(open, report) {
     await removeOtherChapters(figure);
     await button("Step through").click();
     await figure.getByRole("slider").press("End");
-    expect(await axeViolations(page, { within: `#${id}` })).toEqual([]);
+    expect(await axeViolations(page, `#${id}`)).toEqual([]);
     await button("Choose the next step").click();
-    expect(await axeViolations(page, { within: `#${id}` })).toEqual([]);
+    expect(await axeViolations(page, `#${id}`)).toEqual([]);
     expect(await sidewaysScroll(page)).toEqual([]);
   });
 }
