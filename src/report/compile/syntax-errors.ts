@@ -18,7 +18,7 @@ export function explainBuildFailure(module: ChapterModule, failure: BuildFailure
   return new ChapterError(problems);
 }
 
-/** In the whole module, an unclosed bracket is reported some cells later. This fails at its own cell. */
+/** In the whole module, an unclosed bracket is reported some cells later. So each cell is parsed alone. */
 export async function parseEachSnippet({ chapter }: ChapterModule): Promise<void> {
   for (const snippet of chapter.snippets) await parseSnippet(chapter, snippet);
 }

@@ -27,9 +27,9 @@ export function renderTokens(tokens: Token[], rendered: Rendered, { chapter }: D
 function withRendered(tokens: Token[], rendered: Rendered): Token[] {
   return tokens.map((token) => {
     const content = rendered.get(token);
+    if (content !== undefined) return { ...token, type: "html_inline", content } as Token;
     const children = token.children && withRendered(token.children, rendered);
-    const changes = content === undefined ? { children } : { type: "html_inline", content };
-    return { ...token, ...changes } as Token;
+    return { ...token, children } as Token;
   });
 }
 

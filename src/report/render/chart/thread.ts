@@ -6,7 +6,9 @@ import pLimit from "p-limit";
 // Vega's date axes follow the process's time zone, which only the main thread can set.
 process.env.TZ = "UTC";
 
-/** Runs a program that answers each message with an SVG. After a failure, it starts a new one. */
+export type Reply = { svg: string } | { error: string };
+
+/** Runs a program that answers each message with a `Reply`. After a failure, it starts a new one. */
 export class ChartThread {
   // One chart at a time, because Vega's id counter and its random numbers are global.
   readonly #inTurn = pLimit(1);
@@ -39,8 +41,9 @@ export class ChartThread {
       );
       const timer = setTimeout(() => worker.emit("error", late), maxSeconds * 1000);
       worker.postMessage(spec);
-      const [svg] = await once(worker, "message").finally(() => clearTimeout(timer));
-      return svg;
+      const [reply] = (await once(worker, "message").finally(() => clearTimeout(timer))) as [Reply];
+      if ("error" in reply) throw new Error(reply.error);
+      return reply.svg;
     });
   }
 }
