@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { esbuild } from "../report/compile/esbuild.ts";
+import { bundle } from "../report/compile/esbuild.ts";
 import { cell, project } from "../report/testing/project.ts";
 import { descendantsOf } from "../simulator/multi-process/processes/testing/leftovers.ts";
 
@@ -52,11 +52,11 @@ describe.runIf(process.platform === "linux")("a build always ends", () => {
   });
 
   test("when the bundler dies, which the next build starts again", async () => {
-    const compile = () => esbuild.transform("1 as number", { loader: "ts" });
+    const compile = () => bundle({ stdin: { contents: "f(1 as number)", loader: "ts" } });
     await compile();
     const { pid } = descendantsOf(process.pid).find(({ command }) => command.includes("esbuild"));
     process.kill(pid, "SIGKILL");
     await expect(compile()).rejects.toThrow("The bundler ended early");
-    expect((await compile()).code).toBe("1;\n");
+    expect((await compile()).outputFiles[0].text).toContain("f(1);\n");
   });
 });

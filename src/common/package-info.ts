@@ -25,10 +25,8 @@ export const packageEngines: string = own.engines.node;
 export const packageDependencies: readonly string[] = Object.keys(own.dependencies);
 
 /** "lost-reply/notebook" and its like, with their sources. Chapters need no installed copy. */
-export const entryPoints: ReadonlyMap<string, string> = entryPointsFor("default");
-export const browserEntryPoints: ReadonlyMap<string, string> = entryPointsFor("browser");
-
-function entryPointsFor(condition: "default" | "browser"): Map<string, string> {
+export function entryPoints(platform?: string): Map<string, string> {
+  const condition = platform === "browser" ? "browser" : "default";
   return new Map(
     Object.entries(own.exports).map(([key, target]) => {
       const source = typeof target === "string" ? target : target["lost-reply-source"];

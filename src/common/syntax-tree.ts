@@ -31,15 +31,15 @@ export function walk(
   ancestors.pop();
 }
 
-export interface Insertion {
-  index: number;
-  text: string;
-}
+/** The text to put before and after a range of the code. */
+export type Wrapper = [start: number, end: number, opening: string, closing: string];
 
-/** The code with these texts put in. They must be sorted by their index. */
-export function insert(code: string, insertions: readonly Insertion[]): string {
-  const pieces = insertions.map(
-    ({ index, text }, i) => code.slice(insertions[i - 1]?.index ?? 0, index) + text,
-  );
-  return pieces.join("") + code.slice(insertions.at(-1)?.index ?? 0);
+/** The code with these wrappers put in. Where they nest, the outer one must be first in the list. */
+export function wrap(code: string, wrappers: readonly Wrapper[]): string {
+  const texts = [
+    ...wrappers.map(([, end, , closing]) => [end, closing] as const).reverse(),
+    ...wrappers.map(([start, , opening]) => [start, opening] as const),
+  ].sort(([a], [b]) => a - b);
+  const pieces = texts.map(([index, text], i) => code.slice(texts[i - 1]?.[0], index) + text);
+  return pieces.join("") + code.slice(texts.at(-1)?.[0]);
 }

@@ -2,14 +2,12 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { SourceMap } from "node:module";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { BuildResult } from "esbuild";
-import { nodeBundle } from "../../common/bundle-options.ts";
+import type { BuildOptions } from "esbuild";
 import { packageDir, sourceDir } from "../../common/sources.js";
 import { isInside } from "../base/paths.ts";
 import type { ChapterModule } from "./chapter-module.ts";
-import { esbuild, isBuildFailure, ownEntryPoints } from "./esbuild.ts";
+import { bundle, ownEntryPoints } from "./esbuild.ts";
 import { fileMetaName, installedPackages, sourcesPlugin } from "./plugins.ts";
-import { explainBuildFailure } from "./syntax-errors.ts";
 
 export interface Bundle {
   entryUrl: string;
@@ -19,9 +17,25 @@ export interface Bundle {
   imports: { url: string; isByAuthor: boolean }[];
 }
 
-const banner =
-  'import { createRequire as __createRequire } from "node:module"; ' +
-  "const require = __createRequire(import.meta.url), __resolve = import.meta.resolve;";
+const options: BuildOptions = {
+  entryPoints: { chapter: "chapter:" },
+  outExtension: { ".js": ".mjs" },
+  // Without splitting, the packages of a lazily imported file would load at the start.
+  splitting: true,
+  keepNames: true,
+  sourcemap: "external",
+  sourcesContent: false,
+  // Resolve as Node does.
+  conditions: [],
+  mainFields: ["main"],
+  // An import with a computed name could not be found from the bundle, or tracked as an input.
+  logOverride: { "unsupported-dynamic-import": "error", "unsupported-require-call": "error" },
+  define: { "import.meta": fileMetaName },
+  banner: {
+    js: `import { createRequire as __createRequire } from "node:module";
+      const require = __createRequire(import.meta.url), __resolve = import.meta.resolve;`,
+  },
+};
 
 /** Writes a chapter, with the files that it imports, into `dir` as JavaScript. */
 export async function bundleChapter(
@@ -29,9 +43,14 @@ export async function bundleChapter(
   dir: string,
   track: (path: string) => void,
 ): Promise<Bundle> {
-  const { outputFiles, metafile } = await build(module, dir, track).catch((error) => {
-    throw isBuildFailure(error) ? explainBuildFailure(module, error) : error;
-  });
+  const plugins = [sourcesPlugin(module, track), ownEntryPoints, installedPackages];
+  const { outputFiles, metafile } = await bundle(
+    { ...options, outdir: dir, plugins },
+    (message, at) => ({
+      message,
+      at: at?.path === module.path ? module.locate(at) : (at ?? { path: module.chapter.path }),
+    }),
+  );
   const sourceMaps: Bundle["sourceMaps"] = new Map();
   mkdirSync(dir, { recursive: true });
   for (const { path, text } of outputFiles) {
@@ -50,30 +69,4 @@ export async function bundleChapter(
 function lazyMap(text: string): () => SourceMap {
   let map: SourceMap | undefined;
   return () => (map ??= new SourceMap(JSON.parse(text)));
-}
-
-function build(
-  module: ChapterModule,
-  dir: string,
-  track: (path: string) => void,
-): Promise<BuildResult<typeof nodeBundle>> {
-  return esbuild.build({
-    ...nodeBundle,
-    entryPoints: { chapter: "chapter:" },
-    outdir: dir,
-    outExtension: { ".js": ".mjs" },
-    // Without splitting, the packages of a lazily imported file would load at the start.
-    splitting: true,
-    keepNames: true,
-    sourcemap: "external",
-    sourcesContent: false,
-    // Resolve as Node does.
-    conditions: [],
-    mainFields: ["main"],
-    // An import with a computed name could not be found from the bundle, or tracked as an input.
-    logOverride: { "unsupported-dynamic-import": "error", "unsupported-require-call": "error" },
-    define: { "import.meta": fileMetaName },
-    banner: { js: banner },
-    plugins: [sourcesPlugin(module, track), ownEntryPoints, installedPackages],
-  });
 }

@@ -1,6 +1,6 @@
-import { attempt } from "../../common/errors.ts";
+import { messageOf } from "../../common/errors.ts";
 import { type Node, parseModule } from "../../common/syntax-tree.ts";
-import type { Place, Position } from "../base/problem.ts";
+import { fail, type Place, type Position } from "../base/problem.ts";
 import { type Chapter, placeIn, type Snippet } from "../read/chapter.ts";
 
 /** A chapter's snippets as one TypeScript module. */
@@ -23,14 +23,14 @@ interface Line {
 // The runner puts a `SnippetHooks` in this global.
 const preamble =
   "export {}; declare const __snippets: { enter(index: number, throws?: string): void; " +
-  "value(value: unknown): void; threwNothing(): void; caught(error: unknown): void; end(count: number): void };";
+  "value(value: unknown): void; threwNothing(): void; caught(error: unknown): void; };";
 
 export function chapterModule(chapter: Chapter): ChapterModule {
-  const lines = [glue(preamble, { line: 1, column: 1 }), ...chapter.snippets.flatMap(snippetLines)];
-  const { length } = chapter.snippets;
-  lines.push(
-    glue(`;__snippets.end(${length});`, chapter.snippets.at(-1)?.at ?? { line: 1, column: 1 }),
-  );
+  const start = { line: 1, column: 1 };
+  const lines = [
+    glue(preamble, start),
+    ...chapter.snippets.flatMap((each, index) => snippetLines(each, index, chapter)),
+  ];
   // Compilers end a line at U+2028 and U+2029 too; Markdown does not.
   const origins = lines.flatMap(({ text, origin, generated }) =>
     [0, ...Array.from(text.matchAll(/[\u2028\u2029]/g), (match) => match.index + 1)].map(
@@ -42,33 +42,27 @@ export function chapterModule(chapter: Chapter): ChapterModule {
     path: `${chapter.path}.mts`,
     code: lines.map(({ text }) => text).join("\n"),
     locate({ line, column }) {
-      const origin = origins[Math.min(line, origins.length) - 1];
-      if (!origin || origin.generated) return placeIn(chapter, origin ?? { line: 1, column: 1 });
-      return placeIn(chapter, {
-        line: origin.line,
-        column: Math.max(1, origin.column + column - 1),
-      });
+      const origin = origins[line - 1] ?? { ...start, generated: true };
+      const shift = origin.generated ? 0 : column - 1;
+      return placeIn(chapter, { line: origin.line, column: Math.max(1, origin.column + shift) });
     },
   };
 }
 
-function snippetLines(snippet: Snippet, index: number): Line[] {
+function snippetLines(snippet: Snippet, index: number, chapter: Chapter): Line[] {
   const { at, code, throws } = snippet;
+  const statements = importsOf(snippet, chapter);
   // For each variable, the type checker looks at every earlier call statement, which is slow in a
   // long chapter. It skips a call that has `void` before it.
-  const enter = `;void __snippets.enter(${index});`;
+  const enter = glue(`;void __snippets.enter(${index}, ${JSON.stringify(throws)});`, at);
   if (snippet.kind === "value") {
-    return [
-      glue(`${enter} void __snippets.value((`, at),
-      ...written(snippet, code),
-      glue("));", at),
-    ];
+    return [enter, glue("void __snippets.value((", at), ...written(snippet, code), glue("));", at)];
   }
-  if (throws === undefined) return [glue(enter, at), ...written(snippet, code)];
+  if (throws === undefined) return [enter, ...written(snippet, code)];
   // An import is not allowed in a try block.
-  const { imports, rest } = separateImports(code);
+  const { imports, rest } = separateImports(code, statements);
   return [
-    glue(`;void __snippets.enter(${index}, ${JSON.stringify(throws)});`, at),
+    enter,
     ...written(snippet, imports),
     // The inner block ends first, so that a `using` in the cell may throw too.
     glue(";try { {", at),
@@ -90,14 +84,12 @@ function glue(text: string, origin: Position): Line {
 }
 
 /** A cell's imports and its other code, each with the rest blanked so that no column moves. */
-function separateImports(code: string): { imports: string; rest: string } {
+function separateImports(code: string, statements: Node[]): { imports: string; rest: string } {
   const blank = (text: string): string => text.replace(/./g, " ");
   let [imports, rest] = ["", ""];
-  for (const { start, end } of importsOf(code)) {
-    const [before, statement] = [
-      code.slice(rest.length, Number(start)),
-      code.slice(Number(start), Number(end)),
-    ];
+  for (const { start, end } of statements) {
+    const before = code.slice(rest.length, Number(start));
+    const statement = code.slice(Number(start), Number(end));
     imports += blank(before) + statement;
     // The semicolon keeps apart the statements that stood around it.
     rest += `${before};${blank(statement.slice(1))}`;
@@ -105,8 +97,23 @@ function separateImports(code: string): { imports: string; rest: string } {
   return { imports, rest: rest + code.slice(rest.length) };
 }
 
-export function importsOf(code: string): Node[] {
-  // The compilers will report a syntax error, with its place.
-  const statements = attempt(() => parseModule(code).body) ?? [];
-  return statements.filter(({ type }) => type === "ImportDeclaration");
+/** Parses a snippet alone. In the whole module, an open bracket or comment would run on into the next. */
+export function importsOf({ kind, code, lineStarts, at }: Snippet, chapter: Chapter): Node[] {
+  const [opening, closing] = kind === "value" ? ["(", "\n)"] : ["", ""];
+  try {
+    const { body } = parseModule(opening + code + closing);
+    return body.filter(({ type }) => type === "ImportDeclaration");
+  } catch (error) {
+    const before = code.slice(0, Object(error).pos - opening.length);
+    const rows = before.split("\n");
+    const { line, column } = lineStarts[rows.length - 1] ?? at;
+    const message =
+      before === code
+        ? `Unexpected end of the ${kind}`
+        : messageOf(error).replace(/ \(\d+:\d+\)$/, "");
+    fail(
+      placeIn(chapter, { line, column: column + (rows.at(-1)?.length ?? 0) }),
+      `Syntax error: ${message}`,
+    );
+  }
 }

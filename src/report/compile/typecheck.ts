@@ -16,7 +16,6 @@ import { isInside } from "../base/paths.ts";
 import { ChapterError, type Problem } from "../base/problem.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 import { lineOf } from "./stack.ts";
-import { parseEachSnippet } from "./syntax-errors.ts";
 import { type CheckerOptions, withTypeChecker } from "./type-checker.ts";
 
 const maxDiagnostics = 100;
@@ -50,8 +49,6 @@ async function check(
   const byPath = new Map(modules.map((module) => [module.path, module]));
   for (const path of files) if (!byPath.has(resolve(path))) onChecked?.(resolve(path));
   const syntax = await program.getSyntacticDiagnostics(files);
-  const broken = byPath.get(resolve(syntax[0]?.fileName ?? ""));
-  if (broken) await parseEachSnippet(broken);
   // After a syntax error the types mean nothing.
   const diagnostics =
     syntax.length > 0 ? syntax.slice(0, 1) : await program.getSemanticDiagnostics(files);
@@ -72,7 +69,7 @@ function compilerOptions(hasOwnEdits?: boolean): Parameters<API["createProgram"]
   // The declarations take half as long to read as the source.
   const typesOf = (file: string): string =>
     hasOwnEdits ? file : file.replace(sourceDir, () => typesDir).replace(/\.ts$/, ".d.ts");
-  const paths = [...entryPoints].map(([name, file]) => [name, [typesOf(file)]]);
+  const paths = [...entryPoints()].map(([name, file]) => [name, [typesOf(file)]]);
   return {
     strict: true,
     target: ScriptTarget.ES2023,

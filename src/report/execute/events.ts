@@ -18,7 +18,7 @@ export type RunEvent =
   | { type: "output"; output: Output; stack?: string }
   | { type: "input"; path: string; hash: string }
   | { type: "case"; path: string }
-  | { type: "reached"; mark: number }
+  | { type: "reached"; mark: string }
   | { type: "version"; name: string; version: string }
   | { type: "failed"; message: string; stack: string }
   | { type: "finished" };

@@ -52,7 +52,7 @@ test.each([
     `${cell("if (true) {")}\n${cell("1;")}`,
     "2:12: Syntax error: Unexpected end of the cell",
   ],
-  ["a cell that runs on", cell("/* a") + cell("b */"), "1:1: This cell opens a comment"],
+  ["a cell that runs on", cell("/* a") + cell("b */"), "2:1: Syntax error: Unterminated comment"],
   [
     "an unfinished statement in a cell that must throw",
     cell('JSON.parse("x");\nfor (const a of [1])', 'throws="JSON"'),

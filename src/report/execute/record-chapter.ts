@@ -45,7 +45,7 @@ export async function recordChapter(
   const dir = workspace.freshPath();
   const runsDir = join(dir, "runs", stemOf(module.chapter.name));
 
-  const marked = markClaims(module);
+  const marked = markClaims(module.code);
   const bundling = bundleChapter(withMarks(module, marked), join(dir, "bundle"), track);
   // It takes its place in the queue at once, so that chapters start in the order of the report.
   const running = options.limit(async () => {

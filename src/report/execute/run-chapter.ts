@@ -92,7 +92,7 @@ export function chapterRun(
   }
   if (all("finished").length === 0)
     fail(snippetPlace(), unfinished(recording, snippet, limitSeconds));
-  const [unmade] = marked.unmadeClaims(new Set(all("reached").map(({ mark }) => mark)));
+  const unmade = marked.unmadeClaim(new Set(all("reached").map(({ mark }) => mark)));
   if (unmade) fail(module.locate(unmade), neverMade);
   const falseClaims = refuted.length > 0 ? errorOf(refuted) : undefined;
   return { items, engines: all("version"), imports: bundle.imports, runsDir, falseClaims };

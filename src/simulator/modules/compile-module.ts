@@ -6,7 +6,7 @@ import type { Loader, Plugin } from "esbuild";
 import { nodeBundle } from "../../common/bundle-options.ts";
 import { attempt, messageOf, UsageError } from "../../common/errors.ts";
 import { host } from "../../common/host.ts";
-import { type Insertion, insert, type Node, parseModule, walk } from "../../common/syntax-tree.ts";
+import { type Node, parseModule, type Wrapper, walk, wrap } from "../../common/syntax-tree.ts";
 
 /** Plain data, so that it can be sent to another process. */
 export interface CompiledModule {
@@ -67,25 +67,18 @@ const ownFiles: Plugin = {
  */
 function withChecks(code: string): string {
   const program = attempt(() => parseModule(code));
-  const insertions: Insertion[] = [];
-  const wrap = (from: number, to: number, opening: string, closing: string): void => {
-    insertions.push({ index: from, text: opening });
-    // Where two wrappers end at one place, the inner one, which is found later, must close first.
-    insertions.unshift({ index: to, text: closing });
-  };
+  const wrappers: Wrapper[] = [];
   const visit = (node: Node, ancestors: readonly Node[]): void => {
-    const parent = ancestors.at(-1);
-    if (isCheckedCall(node, parent)) wrap(Number(node.start), Number(node.end), " __mustRun(", ")");
-    if (isCallback(node, parent)) wrap(Number(node.start), Number(node.end), " __step(", ")");
+    const [start, end, parent] = [Number(node.start), Number(node.end), ancestors.at(-1)];
+    if (isCheckedCall(node, parent)) wrappers.push([start, end, " __mustRun(", ")"]);
+    if (isCallback(node, parent)) wrappers.push([start, end, " __step(", ")"]);
     // An inner try sees the error before the protocol's own catch or finally does.
     if (parent?.type === "TryStatement" && parent.block === node && node.body.length > 0) {
-      const closing = "} catch (error) { throw __caught(error); } ";
-      wrap(Number(node.start) + 1, Number(node.end) - 1, " try {", closing);
+      wrappers.push([start + 1, end - 1, " try {", "} catch (error) { throw __caught(error); } "]);
     }
   };
   if (program) walk(program, visit);
-  insertions.sort((a, b) => a.index - b.index);
-  return insert(code, insertions);
+  return wrap(code, wrappers);
 }
 
 function isCheckedCall(node: Node, parent?: Node): boolean {

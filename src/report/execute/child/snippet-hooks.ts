@@ -8,30 +8,17 @@ export class SnippetHooks {
   /** What the running cell must throw. */
   throws?: string;
   readonly #recorder: Recorder;
-  #next: number = 0;
   #failedClaim?: unknown;
-  readonly #reached: Set<number> = new Set();
+  readonly #reached: Set<string> = new Set();
 
   constructor(recorder: Recorder) {
     this.#recorder = recorder;
   }
 
   enter(index: number, throws?: string): void {
-    this.end(index);
-    this.throws = throws;
-    this.#next++;
-    this.#recorder.enter(index);
-  }
-
-  /**
-   * Fails if an `enter` was skipped, as when one cell opens a comment and a later one closes it.
-   */
-  end(count: number): void {
     this.leave();
-    if (count === this.#next) return;
-    throw errorOfSnippet(
-      "This cell opens a comment, a string or a block, and does not close it. A cell must be complete by itself.",
-    );
+    this.throws = throws;
+    this.#recorder.enter(index);
   }
 
   leave(): void {
@@ -48,7 +35,7 @@ export class SnippetHooks {
   }
 
   /** Notes that the chapter got to a mark of `markClaims`, and passes the marked value on. */
-  reach<T>(mark: number, value?: T): T | undefined {
+  reach<T>(mark: string, value?: T): T | undefined {
     if (!this.#reached.has(mark)) this.#recorder.send({ type: "reached", mark });
     this.#reached.add(mark);
     return value;

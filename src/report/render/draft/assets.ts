@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { BuildOptions } from "esbuild";
 import { browserBundle } from "../../../common/bundle-options.ts";
 import { dependencyDir } from "../../../common/package-info.ts";
-import { bundledFiles, esbuild } from "../../compile/esbuild.ts";
+import { packageDir, sourceDir } from "../../../common/sources.js";
+import { bundle, type Explain } from "../../compile/esbuild.ts";
 
 /** JavaScript and CSS that are safe to put between tags. */
 export interface Assets {
@@ -13,13 +14,20 @@ export interface Assets {
 
 export type Bundled = Assets & { files: string[] };
 
-export async function bundleAssets(options: BuildOptions): Promise<Bundled> {
-  const { outputFiles, metafile } = await esbuild.build({ ...options, ...browserBundle });
+/** An error is ours, unless `explain` says otherwise. */
+export async function bundleAssets(
+  options: BuildOptions,
+  explain: Explain = (message, at) => ({ message, at: at ?? { path: sourceDir } }),
+): Promise<Bundled> {
+  const { outputFiles, metafile } = await bundle({ ...options, ...browserBundle }, explain);
   const text = (extension: string): string =>
     outputFiles.find(({ path }) => path.endsWith(extension))?.text.trim() ?? "";
   // esbuild escapes "</script" itself, but "<!--" too changes where a parser ends the element.
   const script = text(".js").replaceAll("<!--", "\\x3c!--");
-  return { script, style: text(".css"), files: bundledFiles(metafile) };
+  const files = Object.keys(metafile.inputs)
+    .filter((name) => !/^(<|[\w-]{2,}:|\(disabled\))/.test(name))
+    .map((name) => resolve(packageDir, name.replace(/ with \{.*\}$/, "")));
+  return { script, style: text(".css"), files };
 }
 
 /** The page's own script and style sheet. */

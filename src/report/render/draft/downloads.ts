@@ -22,7 +22,7 @@ export function downloadAttributes(
   { chaptersDir, track, budget, embedded }: Folder,
 ): string | undefined {
   // A file of our own package follows from its source, so it is no input of the report.
-  const own = entryPoints.get(href);
+  const own = entryPoints().get(href);
   if (own) return attributesOf(own, readBytes(own, href), budget);
   const name = decode(href.replace(/[?#].*/s, ""));
   if (leavesPage(href) || /^$|^[a-z][\w+.-]*:|\.md$/i.test(name)) return undefined;

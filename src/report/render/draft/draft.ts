@@ -5,6 +5,7 @@ import { browserBundle } from "../../../common/bundle-options.ts";
 import { cached } from "../../../common/cached.ts";
 import { sha256 } from "../../../common/sha256.ts";
 import { blame, fail, type Place } from "../../base/problem.ts";
+import type { Explain } from "../../compile/esbuild.ts";
 import type { Chapter, Heading } from "../../read/chapter.ts";
 import { type Assets, type Bundled, bundleAssets } from "./assets.ts";
 import { downloadAttributes } from "./downloads.ts";
@@ -58,10 +59,10 @@ export class Draft {
   }
 
   /** Bundles code for the page, once for each build. The files that it imports become inputs. */
-  async bundle(contents: string, options: BuildOptions = {}): Promise<Assets> {
+  async bundle(contents: string, options: BuildOptions = {}, explain?: Explain): Promise<Assets> {
     const all = { ...options, stdin: { contents, resolveDir: this.chaptersDir } };
     const { files, ...assets } = await cached(this.bundles, JSON.stringify(all), () =>
-      bundleAssets(all),
+      bundleAssets(all, explain),
     );
     for (const path of files) {
       this.track(path);

@@ -7,7 +7,7 @@ import { sourceDir } from "../../../common/sources.js";
 import type { Output } from "../../../notebook/outputs.ts";
 import { fail, type Place } from "../../base/problem.ts";
 import { importsOf } from "../../compile/chapter-module.ts";
-import { isBuildFailure, ownEntryPoints } from "../../compile/esbuild.ts";
+import { ownEntryPoints } from "../../compile/esbuild.ts";
 import type { Item } from "../../execute/run-chapter.ts";
 import { placeIn, type Snippet } from "../../read/chapter.ts";
 import type { Assets } from "../draft/assets.ts";
@@ -29,8 +29,10 @@ export async function prepareLiveCell(
   const { code, throws, at } = snippet;
   const imports = draft.chapter.snippets
     .filter((other) => other !== snippet && other.kind === "cell")
-    .flatMap(({ code }) =>
-      importsOf(code).map(({ start, end }) => code.slice(start ?? 0, end ?? 0)),
+    .flatMap((other) =>
+      importsOf(other, draft.chapter).map(({ start, end }) =>
+        other.code.slice(start ?? 0, end ?? 0),
+      ),
     )
     .join("\n");
   const cell: LiveCell = { imports, modules: {}, throws };
@@ -75,10 +77,9 @@ function losesMeaning(output: Output): boolean {
 async function bundleModule(name: string, at: Place, draft: Draft): Promise<string> {
   const contents = `module.exports = require(${JSON.stringify(name)});`;
   const options = { globalName: "exported", external: inRuntime };
-  const { script } = await draft.bundle(contents, options).catch((error) => {
-    if (!isBuildFailure(error)) throw error;
-    fail(at, `The page cannot load "${name}": ${error.errors[0]?.text}.\n  ${rule}`);
-  });
+  const { script } = await draft.bundle(contents, options, (message) =>
+    fail(at, `The page cannot load "${name}": ${message}.\n  ${rule}`),
+  );
   return script;
 }
 

@@ -2,8 +2,8 @@ import { join, posix } from "node:path";
 import { sourceDir } from "../../../common/sources.js";
 import type { FigureOutput } from "../../../notebook/outputs.ts";
 import { isRecord, type Json } from "../../../notebook/values/encode.ts";
-import { blame, ChapterError, type Place } from "../../base/problem.ts";
-import { isBuildFailure, ownEntryPoints, placeOfMessage } from "../../compile/esbuild.ts";
+import { blame, type Place } from "../../base/problem.ts";
+import { ownEntryPoints } from "../../compile/esbuild.ts";
 import type { Draft } from "../draft/draft.ts";
 import { tag } from "../draft/html.ts";
 import { highlight } from "./highlight.ts";
@@ -23,15 +23,10 @@ export async function placeWidget(
   const contents = `import mount from ${JSON.stringify(specifier)};
     import { mountWidgets } from ${JSON.stringify(mountPath)};
     mountWidgets(${JSON.stringify(name)}, mount);`;
-  const assets = await draft.bundle(contents, { plugins: [ownEntryPoints] }).catch((error) => {
-    if (!isBuildFailure(error)) throw error;
-    throw new ChapterError(
-      error.errors.map(({ text, location }) => ({
-        at: location && location.file !== "<stdin>" ? placeOfMessage(location) : at(),
-        message: `In the widget "${module}": ${text}`,
-      })),
-    );
-  });
+  const assets = await draft.bundle(contents, { plugins: [ownEntryPoints] }, (message, place) => ({
+    at: place ?? at(),
+    message: `In the widget "${module}": ${message}`,
+  }));
   draft.assets.set(name, assets);
   const { packProps } = await import("../browser/packed-props.ts");
   draft.renderers.add("fflate");
