@@ -68,7 +68,7 @@ function checkFormat(chapter: Chapter): void {
 
 const chapters: Chapter[] = [];
 for (const file of listChapters(chaptersDir)) {
-  chapters.push(await readChapter(file, chapters.at(-1)?.definitions));
+  chapters.push(await readChapter(file, chapters.at(-1)));
 }
 writeFileSync(scratch("biome.json"), JSON.stringify(settings));
 for (const chapter of chapters) {

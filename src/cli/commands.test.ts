@@ -201,7 +201,7 @@ test("init leaves no half of a chapter on a full disk", () => {
   const { dir, chaptersDir } = project();
   expect(runWithRoomFor(1, "init", dir)).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining("Cannot write to chapters"),
+    stderr: expect.stringMatching(/file too large.*chapters/),
   });
   expect(readdirSync(chaptersDir)).toEqual([]);
 });

@@ -1,25 +1,20 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../common/errors.ts";
+import { ledgerName } from "../common/file-ledger.ts";
 import { withLocks } from "../common/lock.ts";
 import { replaceOwnFiles } from "../common/own-files.ts";
 import { throwIfInterrupted } from "./base/tasks.ts";
 import { withWorkspace } from "./execute/workspace.ts";
 import { generate, type RunSettings } from "./pipeline/generate.ts";
-import { asWriteError, makeFolder, requireWritable, writingTo } from "./publish/folders.ts";
-import { hasBuiltFiles, keepFailedCase, ownersOf, stagedFiles } from "./publish/keep-cases.ts";
-import {
-  recordOwner,
-  replaceReport,
-  requireReplaceable,
-  requireSameReport,
-} from "./publish/report-files.ts";
+import { makeFolder, requireWritable } from "./publish/folders.ts";
+import { keepFailedCase, ownersOf, stagedFiles } from "./publish/keep-cases.ts";
+import { recordOwner, replaceReport, requireReplaceable } from "./publish/report-files.ts";
 import { listChapters } from "./read/list-chapters.ts";
 import { requireFit } from "./render/draft/page-size.ts";
 import { renderPage } from "./render/page/page.ts";
 import { compareResults, type Difference } from "./results/compare.ts";
-import { jsonText } from "./results/json-text.ts";
-import type { Results } from "./results/results.ts";
+import { jsonText, type Results } from "./results/results.ts";
 
 export interface BuildOptions extends RunSettings {
   chaptersDir: string;
@@ -40,12 +35,9 @@ export async function build(options: BuildOptions): Promise<Built> {
   const { chaptersDir, outDir, runsDir } = options;
   const files = listChapters(chaptersDir);
   const owners = ownersOf(runsDir, chaptersDir, outDir);
-  function requireFree(): void {
-    requireReplaceable(outDir);
-    if (options.keepOtherReport) requireSameReport(outDir, chaptersDir);
-  }
+  const requiredOwner = options.keepOtherReport ? chaptersDir : undefined;
   requireWritable(outDir);
-  requireFree();
+  requireReplaceable(outDir, requiredOwner);
   return withWorkspace(async (workspace) => {
     async function fail(error: unknown): Promise<never> {
       await keepFailedCase(error, () => runsDir, owners);
@@ -53,46 +45,36 @@ export async function build(options: BuildOptions): Promise<Built> {
     }
     const report = await generate(files, { ...options, workspace }).catch(fail);
     if (report.falseClaims) await fail(report.falseClaims);
-    const { results, manifest, finished } = report;
+    const { results, manifest, caseDirs } = report;
     const texts = {
       "index.html": renderPage(report),
       "results.json": jsonText(results),
       "manifest.json": jsonText(manifest),
     };
     for (const [name, text] of Object.entries(texts)) requireFit(join(outDir, name), text);
-    const changes = await changesSince(
-      join(outDir, "results.json"),
-      texts["results.json"],
-      results,
-    );
-    const staged = stagedFiles(finished.flatMap(({ run }) => run.runsDir ?? []));
+    const changes = await changesSince(join(outDir, "results.json"), results);
+    const staged = stagedFiles(caseDirs);
     await throwIfInterrupted(options.signal);
-    const changesRuns = staged.size > 0 || hasBuiltFiles(runsDir);
+    const changesRuns = staged.size > 0 || existsSync(join(runsDir, ledgerName));
     if (changesRuns) requireWritable(runsDir);
     const runs = changesRuns ? [makeFolder(runsDir)] : [];
     const out = makeFolder(outDir);
     await withLocks([out, ...runs], () => {
       options.signal?.throwIfAborted();
-      requireFree();
+      requireReplaceable(outDir, requiredOwner);
       replaceReport(out, texts, () => {
-        for (const dir of runs) writingTo(runsDir, () => replaceOwnFiles(dir, staged, owners));
+        for (const dir of runs) replaceOwnFiles(dir, staged, owners);
       });
       recordOwner(outDir, chaptersDir);
-    }).catch((error) => {
-      throw asWriteError(outDir, error);
     });
     return { pagePath: join(outDir, "index.html"), results, changes };
   });
 }
 
-async function changesSince(
-  path: string,
-  text: string,
-  results: Results,
-): Promise<Difference[] | undefined> {
+async function changesSince(path: string, results: Results): Promise<Difference[] | undefined> {
   if (!existsSync(path)) return undefined;
   const earlier = readFileSync(path, "utf8");
-  if (earlier === text) return [];
+  if (earlier === jsonText(results)) return [];
   const { parseResults } = await import("./verify/formats.ts");
   // A damaged file is about to be replaced; there is just nothing to compare with.
   return attempt(() => compareResults(parseResults(earlier, path).chapters, results.chapters));

@@ -1,5 +1,5 @@
 import assert from "node:assert";
-import { deferred } from "../../common/deferred.ts";
+import deferred from "p-defer";
 import { endsWithin, pause, seconds } from "../limits.ts";
 import type { Finding } from "../result.ts";
 import { type Trial, worstOf } from "../trial.ts";

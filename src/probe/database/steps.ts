@@ -1,5 +1,5 @@
 // Learns the steps of a clean run, which are the database's answers, and stops a round at each.
-import { deferred } from "../../common/deferred.ts";
+import deferred from "p-defer";
 import { count } from "../../common/wording.ts";
 import { demand } from "../options.ts";
 import { type Finding, isViolation, type NotRun } from "../result.ts";
@@ -124,7 +124,7 @@ export class DatabaseSteps {
       // A pool that must connect first would add answers, and so shift the count.
       if (!target.isNamed && runs.idle) await runs.clean();
       const reached = deferred<HeldAnswer>();
-      const released = deferred();
+      const released = deferred<void>();
       let isReached = false;
       const cancel = (): void => {
         this.relay.onAnswer = undefined;

@@ -1,6 +1,6 @@
 // Stops a request at each answer of its database, and does a fault there.
 import assert from "node:assert";
-import { deferred } from "../../common/deferred.ts";
+import deferred from "p-defer";
 import { type Answer, describeAnswer, isSuccess } from "../answer.ts";
 import type { HeldAnswer } from "../database/steps.ts";
 import type { Exchange } from "../http.ts";

@@ -1,6 +1,7 @@
 // Every claim in a cell must run. We insert marks into the code, which record the places that ran.
 import { type Node, parseModule, type Wrapper, walk, wrap } from "../../common/syntax-tree.ts";
 import type { Position } from "../base/problem.ts";
+import type { ChapterModule } from "./chapter-module.ts";
 import { findClaimCalls, type Route } from "./claim-calls.ts";
 
 export interface MarkedCode {
@@ -50,6 +51,11 @@ export function markClaims(plain: string): MarkedCode {
       return start && { line: start.line, column: start.column + 1 };
     },
   };
+}
+
+/** The module as it runs. */
+export function withMarks(module: ChapterModule, { code, unmark }: MarkedCode): ChapterModule {
+  return { ...module, code, locate: (at) => module.locate(unmark(at)) };
 }
 
 type Mark = (reach: string, node: Node) => [before: string, after: string];

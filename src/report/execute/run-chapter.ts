@@ -1,15 +1,13 @@
 import { existsSync } from "node:fs";
-import type { PackageVersion } from "../../common/package-info.ts";
 import { falseClaim } from "../../notebook/claim.ts";
 import type { Output } from "../../notebook/outputs.ts";
 import { ChapterError, displayPath, type Place, type Problem } from "../base/problem.ts";
-import type { Bundle } from "../compile/bundle.ts";
 import type { ChapterModule } from "../compile/chapter-module.ts";
+import { withMarks } from "../compile/mark-claims.ts";
 import { type StackOrigin, traceStack } from "../compile/stack.ts";
 import { placeIn, type Snippet } from "../read/chapter.ts";
 import { itemKeys } from "../results/results.ts";
-import type { RunEvent } from "./events.ts";
-import { type Recording, withMarks } from "./record-chapter.ts";
+import type { Recording } from "./record-chapter.ts";
 
 /** One thing that a snippet added to the page. */
 export interface Item {
@@ -23,11 +21,6 @@ export interface Item {
 
 export interface ChapterRun {
   items: Item[];
-  /** Those that the simulator started. */
-  engines: PackageVersion[];
-  imports: Bundle["imports"];
-  /** The chapter's folder for `runs/`, still in the scratch folder. */
-  runsDir?: string;
   /** Names the false claims, if there are any. The chapter has run to its end in spite of them. */
   falseClaims?: ChapterError;
 }
@@ -37,15 +30,9 @@ const neverMade =
   '  Is an await missing, a loop empty or an event misspelt? If the claim need not run, put it under an "if".';
 
 /** Turns a recording into the chapter's items, or throws the failure that it recorded. */
-export function chapterRun(
-  module: ChapterModule,
-  recording: Recording,
-  limitSeconds: number,
-): ChapterRun {
+export function chapterRun(module: ChapterModule, recording: Recording): ChapterRun {
   const { chapter } = module;
-  const { bundle, marked, runsDir } = recording;
-  const all = <Type extends RunEvent["type"]>(type: Type): (RunEvent & { type: Type })[] =>
-    recording.events.filter((event): event is RunEvent & { type: Type } => event.type === type);
+  const { bundle, marked, events, runsDir } = recording;
   const trace = (stack = ""): StackOrigin => traceStack(stack, bundle, withMarks(module, marked));
   const refuted: Problem[] = [];
   let caseDir: string | undefined;
@@ -60,18 +47,16 @@ export function chapterRun(
 
   const keyOf = itemKeys();
   const items: Item[] = [];
+  const firstCell = chapter.snippets.find(({ kind }) => kind === "cell");
   let snippet: Snippet | undefined;
   const snippetPlace = (): Place => snippet?.at ?? placeIn(chapter, { line: 1, column: 1 });
-  for (const event of recording.events) {
+  for (const event of events) {
     if (event.type === "snippet") snippet = chapter.snippets[event.index];
     // The case before the first problem is the likeliest to explain it.
     else if (event.type === "case" && refuted.length === 0) caseDir = event.path;
     else if (event.type === "output") {
       // Output of an imported file comes before any snippet. It is shown under the first cell.
-      const owner =
-        snippet ??
-        chapter.snippets.find(({ kind }) => kind === "cell") ??
-        (chapter.snippets[0] as Snippet);
+      const owner = (snippet ?? firstCell ?? chapter.snippets[0]) as Snippet;
       const { output, stack } = event;
       if (owner.kind === "value" && output.kind !== "value") {
         fail(owner.at, "An inline value cannot print or show anything else. Use a cell.");
@@ -90,21 +75,11 @@ export function chapterRun(
       fail(at ?? snippetPlace(), event.message + (inner ?? ""));
     }
   }
-  if (all("finished").length === 0)
-    fail(snippetPlace(), unfinished(recording, snippet, limitSeconds));
-  const unmade = marked.unmadeClaim(new Set(all("reached").map(({ mark }) => mark)));
+  if (!events.some(({ type }) => type === "finished")) {
+    fail(snippetPlace(), recording.ending(snippet ? `this ${snippet.kind}` : "its imports"));
+  }
+  const reached = events.flatMap((event) => (event.type === "reached" ? event.mark : []));
+  const unmade = marked.unmadeClaim(new Set(reached));
   if (unmade) fail(module.locate(unmade), neverMade);
-  const falseClaims = refuted.length > 0 ? errorOf(refuted) : undefined;
-  return { items, engines: all("version"), imports: bundle.imports, runsDir, falseClaims };
-}
-
-function unfinished(
-  { timedOut, ending }: Recording,
-  snippet: Snippet | undefined,
-  limit: number,
-): string {
-  const where = snippet ? { cell: "this cell", value: "this value" }[snippet.kind] : "its imports";
-  return timedOut
-    ? `The chapter timed out in ${where}: it ran for more than ${limit} s. --timeout sets the limit.`
-    : `The chapter's process ended in ${where} before it had finished (${ending}).`;
+  return { items, falseClaims: refuted.length > 0 ? errorOf(refuted) : undefined };
 }

@@ -1,5 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import pLimit, { type LimitFunction } from "p-limit";
 import { type Child, startChild } from "../../common/processes/child.ts";
 import { temporaryFolder } from "../../common/processes/janitor.ts";
 import { compiledDir } from "../../common/sources.js";
@@ -16,6 +18,8 @@ const nodeFlags = [
 
 /** A build's scratch folder, and the processes that run its chapters. */
 export class Workspace {
+  /** One chapter more than the cores, so that a chapter that waits leaves none of them idle. */
+  readonly inTurn: LimitFunction = pLimit(availableParallelism() + 1);
   readonly #folder = temporaryFolder();
   #count = 0;
   #spare?: Child;

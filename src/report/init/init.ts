@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { UsageError } from "../../common/errors.ts";
 import { sourceDir } from "../../common/sources.js";
 import { displayPath } from "../base/problem.ts";
-import { makeFolder, requireWritable, writingTo } from "../publish/folders.ts";
+import { makeFolder, requireWritable } from "../publish/folders.ts";
 
 /** Writes the starter chapter, and returns its path. */
 export function init(chaptersDir: string): string {
@@ -18,7 +18,7 @@ export function init(chaptersDir: string): string {
   const path = join(chaptersDir, "01-first-report.md");
   const starter = join(sourceDir, "report/init/starter.md");
   // On a full disk, this leaves no half of a file.
-  writingTo(chaptersDir, () => copyFileSync(starter, path, constants.COPYFILE_EXCL));
+  copyFileSync(starter, path, constants.COPYFILE_EXCL);
   // The installed package may be read-only.
   chmodSync(path, 0o644);
   return path;

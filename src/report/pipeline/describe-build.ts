@@ -6,64 +6,45 @@ import {
   dependencyDir,
   type PackageVersion,
   packageAt,
-  packageName,
-  packageVersion,
+  packageDependencies,
 } from "../../common/package-info.ts";
 import { sha256 } from "../../common/sha256.ts";
+import { packageDir } from "../../common/sources.js";
+import type { Recording } from "../execute/record-chapter.ts";
 import { uniqueNames } from "../read/names.ts";
-import { fontPackages } from "../render/draft/assets.ts";
 import type { Inputs } from "../results/inputs.ts";
-import { jsonText } from "../results/json-text.ts";
-import {
-  formatVersion,
-  generatorName,
-  type Manifest,
-  type Results,
-  type Versions,
-} from "../results/results.ts";
-import type { FinishedChapter } from "./finish-chapter.ts";
+import { jsonText, type Manifest, type Results, type Versions } from "../results/results.ts";
 
-const baseRenderers = [
-  "markdown-it",
-  "markdown-it-footnote",
-  "markdown-it-github-alerts",
-  "esbuild",
-  "prism-code-editor",
-  ...fontPackages,
-];
+/** The libraries whose versions can change the page. */
+const renderers =
+  /^(@fontsource|markdown-it|vega|prism|temml|d3-|esbuild|fflate|sucrase|dompurify|node-inspect)/;
 
 export function describeBuild(
-  finished: FinishedChapter[],
+  recordings: Recording[],
   results: Results,
   inputs: Inputs,
   nameOf: (path: string) => string,
 ): Manifest {
-  const chapters = finished.map(({ module }) => module.chapter);
-  const renderers = finished.flatMap(({ rendered }) => [...rendered.draft.renderers]);
-  const checker = chapters.some(({ snippets }) => snippets.length > 0) ? ["typescript"] : [];
-  const imports = finished
-    .flatMap(({ run }) => run.imports)
+  const imports = recordings
+    .flatMap(({ bundle }) => bundle.imports)
     .filter(({ url }) => /^file:/.test(url));
-  const packageOf = ({ url }: { url: string }) => packageAt(fileURLToPath(url)) ?? [];
   // A chapter that opens SQLite itself does not report it, as the simulator does.
   const drivers = imports.filter(
     ({ url, isByAuthor }) => isByAuthor && /\/better-sqlite3\//.test(url),
   );
   const engines = [
-    ...finished.flatMap(({ run }) => run.engines),
+    ...recordings.flatMap(({ events }) => events.filter((event) => event.type === "version")),
     ...drivers.flatMap(({ url }) => attempt(() => sqliteOf(url)) ?? []),
   ];
-  const { node, v8 } = process.versions;
+  const libraries = packageDependencies.filter((name) => renderers.test(name)).map(dependencyDir);
+  const checker = recordings.length > 0 ? [dependencyDir("typescript")] : [];
   return {
-    generator: generatorName,
-    format: formatVersion,
+    generator: results.generator,
+    format: results.format,
     platform: `${process.platform}-${process.arch}`,
-    runtime: { Node: node, V8: v8, ...versions(engines) },
-    renderer: {
-      [packageName]: packageVersion,
-      ...versions(installed([...baseRenderers, ...renderers])),
-    },
-    packages: versions([...installed(checker), ...imports.flatMap(packageOf)]),
+    runtime: { Node: process.versions.node, V8: process.versions.v8, ...versions(engines) },
+    renderer: { ...versionsAt([packageDir]), ...versionsAt(libraries) },
+    packages: versionsAt([...checker, ...imports.map(({ url }) => fileURLToPath(url))]),
     inputs: sorted(numberRepeats([...inputs].map(([path, hash]) => [nameOf(path), hash]))),
     resultsSha256: sha256(jsonText(results)),
   };
@@ -75,8 +56,8 @@ function sqliteOf(driverUrl: string): PackageVersion {
   return { name: "SQLite", version: String(query.pluck().get()) };
 }
 
-function installed(names: string[]): PackageVersion[] {
-  return [...new Set(names)].flatMap((name) => packageAt(dependencyDir(name)) ?? []);
+function versionsAt(paths: string[]): Versions {
+  return versions(paths.flatMap((path) => packageAt(path) ?? []));
 }
 
 /** Two files outside the project may have one name. Neither may hide the other. */

@@ -1,7 +1,6 @@
-import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import pLimit from "p-limit";
+import { cached } from "../../common/cached.ts";
 import { sha256 } from "../../common/sha256.ts";
 import { projectNames } from "../base/machine-paths.ts";
 import { ChapterError, joinErrors } from "../base/problem.ts";
@@ -10,15 +9,15 @@ import { type ChapterModule, chapterModule } from "../compile/chapter-module.ts"
 import type { CheckerOptions } from "../compile/type-checker.ts";
 import { recordChapter } from "../execute/record-chapter.ts";
 import type { Workspace } from "../execute/workspace.ts";
-import type { ChapterFile, Definition } from "../read/chapter.ts";
+import type { Chapter, ChapterFile } from "../read/chapter.ts";
 import { readChapter } from "../read/read-chapter.ts";
 import { pageAssets } from "../render/draft/assets.ts";
 import { PageBudget } from "../render/draft/page-size.ts";
 import type { Report } from "../render/page/page.ts";
 import { hashInputs, inputName, ownSources, requireUnchanged } from "../results/inputs.ts";
-import { resultsOf } from "../results/results.ts";
+import { formatVersion, generatorName } from "../results/results.ts";
 import { describeBuild } from "./describe-build.ts";
-import { type FinishedChapter, finishChapter } from "./finish-chapter.ts";
+import { finishChapter } from "./finish-chapter.ts";
 
 // This process runs much code, each part for a short time. Optimising it all would cost more than it
 // saves, so V8 is told to wait longer. Only Node 20 has this flag.
@@ -41,15 +40,15 @@ export interface GenerateOptions extends RunSettings {
 }
 
 export interface Generated extends Report {
-  finished: FinishedChapter[];
+  /** Each chapter's folder for `runs/`, still in the scratch folder. */
+  caseDirs: string[];
   /** If there are false claims, the report may be looked at, but never published or verified. */
   falseClaims?: ChapterError;
 }
 
 /** The stages that take time. `watch` brings its own, which remember what no save has touched. */
 export const freshStages = {
-  read: async (file: ChapterFile, definitions?: Definition[]): Promise<ChapterModule> =>
-    chapterModule(await readChapter(file, definitions)),
+  read: readChapter,
   checkTypes,
   record: recordChapter,
   finish: finishChapter,
@@ -58,6 +57,8 @@ export const freshStages = {
 };
 
 export type Stages = typeof freshStages;
+
+const modules = new WeakMap<Chapter, ChapterModule>();
 
 /** From chapter files to a report. Writes only to the workspace. */
 export async function generate(
@@ -70,33 +71,32 @@ export async function generate(
   const sources = hashInputs(files.map(({ path }) => path));
 
   // Read.
-  const modules: ChapterModule[] = [];
-  for (const file of files) {
-    modules.push(await stages.read(file, modules.at(-1)?.chapter.definitions));
-  }
-  const chosen = modules.filter(({ chapter }) => chapter.name === (options.only ?? chapter.name));
+  const chapters: Chapter[] = [];
+  for (const file of files) chapters.push(await stages.read(file, chapters.at(-1)));
+  const chosen = chapters
+    .filter(({ name }) => name === (options.only ?? name))
+    .map((chapter) => cached(modules, chapter, () => chapterModule(chapter)));
 
   // Check the types while each chapter runs and is rendered.
+  let done = 0;
   const shared = {
     ...options,
     chaptersDir,
     pathNames,
     record: stages.record,
-    // One more than the cores, so that a chapter that waits leaves none of them idle.
-    limit: pLimit(availableParallelism() + 1),
     budget: new PageBudget(),
     bundles: new Map(),
-    onDone: progress(options, chosen.length),
+    onDone: (name: string) => options.onChapterDone?.(name, ++done, chosen.length),
   };
   const own = stages.ownSources();
   const checked: string[] = [];
   const falseClaims: (ChapterError | undefined)[] = [];
-  const [, assets, ...finished] = await sideBySide(options.signal, (signal) => [
-    stages.checkTypes(chosen, { ...options, chaptersDir, onChecked: (path) => checked.push(path) }),
+  const [, assets, ...rendered] = await sideBySide(options.signal, (signal) => [
+    stages.checkTypes(chosen, { ...shared, onChecked: (path) => checked.push(path) }),
     stages.pageAssets(),
     ...chosen.map(async (module, index) => {
       const chapter = await stages.finish(module, { ...shared, signal });
-      falseClaims[index] = chapter.run.falseClaims;
+      falseClaims[index] = chapter.falseClaims;
       return chapter;
     }),
   ]).catch((error) => {
@@ -104,13 +104,13 @@ export async function generate(
   });
 
   // Make sure that no input has changed since it was read.
-  requireUnchanged(sources, own, ...finished.map(({ inputs }) => inputs));
+  requireUnchanged(sources, own, ...rendered.map(({ draft }) => draft.inputs));
 
   // Collect the results and the manifest.
-  const results = resultsOf(
-    Object.fromEntries(finished.map(({ module, results }) => [module.chapter.name, results])),
+  const byChapter = Object.fromEntries(
+    rendered.map(({ draft, results }) => [draft.chapter.name, results]),
   );
-  const chapters = modules.map(({ chapter }) => chapter);
+  const results = { generator: generatorName, format: formatVersion, chapters: byChapter };
   const archiver = chapters[0]?.frontMatter?.["publish-source"]
     ? await import("./source-archive.ts")
     : undefined;
@@ -120,31 +120,27 @@ export async function generate(
   const inputs = new Map([
     ...own,
     ...hashInputs(archiver ? [...packageFiles.keys(), ...checked] : []),
-    ...finished.flatMap((each) => [...each.inputs]),
+    ...rendered.flatMap(({ draft }) => [...draft.inputs]),
     ...chosen.map(({ chapter }) => [chapter.path, sha256(chapter.source)] as const),
   ]);
-  const manifest = describeBuild(finished, results, inputs, nameOf);
+  const recordings = rendered.flatMap(({ recording }) => recording ?? []);
+  const manifest = describeBuild(recordings, results, inputs, nameOf);
   return {
     chapters,
-    rendered: finished.map(({ rendered }) => rendered),
+    rendered,
     results,
     manifest,
     sourceArchive:
       archiver && (() => archiver.sourceArchive(inputs, nameOf, chaptersDir, manifest.packages)),
     assets,
-    finished,
+    caseDirs: recordings.map(({ runsDir }) => runsDir),
     falseClaims: joinErrors(falseClaims),
   };
 }
 
-async function checkTypes(modules: ChapterModule[], options: CheckerOptions): Promise<void> {
-  const withCode = modules.filter(({ chapter }) => chapter.snippets.length > 0);
+async function checkTypes(chosen: ChapterModule[], options: CheckerOptions): Promise<void> {
+  const withCode = chosen.filter(({ chapter }) => chapter.snippets.length > 0);
   if (withCode.length === 0) return;
   const { typecheck } = await import("../compile/typecheck.ts");
   await typecheck(withCode, options);
-}
-
-function progress({ onChapterDone }: RunSettings, total: number): (name: string) => void {
-  let done = 0;
-  return (name) => onChapterDone?.(name, ++done, total);
 }

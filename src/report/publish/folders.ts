@@ -12,7 +12,7 @@ export function requireWritable(dir: string): void {
       `Cannot write to ${displayPath(dir)}: ${displayPath(existing)} is a file.`,
     );
   }
-  writingTo(dir, () => accessSync(existing, constants.W_OK));
+  accessSync(existing, constants.W_OK);
 }
 
 /** Makes a folder and returns its real path, so that two names for one folder compare equal. */
@@ -22,21 +22,7 @@ export function makeFolder(dir: string): string {
   try {
     mkdirSync(dir);
   } catch (error) {
-    if (!existsSync(dir)) throw asWriteError(dir, error);
+    if (!existsSync(dir)) throw error;
   }
   return realpathSync(dir);
-}
-
-export function writingTo<T>(dir: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw asWriteError(dir, error);
-  }
-}
-
-/** Turns the system's refusal into a message that names the folder. */
-export function asWriteError(dir: string, error: unknown): unknown {
-  if (!(error instanceof Error && "syscall" in error)) return error;
-  return new UsageError(`Cannot write to ${displayPath(dir)}: ${error.message}`);
 }

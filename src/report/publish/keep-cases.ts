@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import { ledgerName } from "../../common/file-ledger.ts";
 import { withLocks } from "../../common/lock.ts";
 import { replaceOwnFiles } from "../../common/own-files.ts";
 import { filesBelow, isInside, portablePath } from "../base/paths.ts";
 import { ChapterError } from "../base/problem.ts";
-import { makeFolder, writingTo } from "./folders.ts";
+import { makeFolder } from "./folders.ts";
 
 const failedPrefix = "failed/";
 
@@ -28,10 +27,6 @@ export function ownersOf(runsDir: string, ...folders: string[]): string[] {
   return folders.map((dir) => portablePath(runsDir, dir));
 }
 
-export function hasBuiltFiles(runsDir: string): boolean {
-  return existsSync(join(runsDir, ledgerName));
-}
-
 /** Copies staged files in place of our earlier files under `prefix`. */
 export async function keepCases(
   staged: Map<string, string>,
@@ -41,7 +36,7 @@ export async function keepCases(
 ): Promise<void> {
   if (staged.size === 0) return;
   const dir = makeFolder(runsDir);
-  await withLocks([dir], () => writingTo(dir, () => replaceOwnFiles(dir, staged, owners, prefix)));
+  await withLocks([dir], () => replaceOwnFiles(dir, staged, owners, prefix));
 }
 
 /** Saves a failed chapter's cases from the scratch folder, and points the error at the copy. */

@@ -20,7 +20,8 @@ export function isReportFile(path: string): boolean {
   return signature.test(readFileSync(path, "utf8").slice(0, 200));
 }
 
-export function requireReplaceable(outDir: string): void {
+/** With `chaptersDir`, only a report of those chapters may be replaced. */
+export function requireReplaceable(outDir: string, chaptersDir?: string): void {
   for (const path of names.map((name) => join(outDir, name))) {
     if (lstatSync(path, { throwIfNoEntry: false }) && !isReportFile(path)) {
       throw new UsageError(
@@ -29,6 +30,7 @@ export function requireReplaceable(outDir: string): void {
       );
     }
   }
+  if (chaptersDir) requireSameReport(outDir, chaptersDir);
 }
 
 /**
@@ -71,7 +73,7 @@ export function recordOwner(outDir: string, chaptersDir: string): void {
   }
 }
 
-export function requireSameReport(outDir: string, chaptersDir: string): void {
+function requireSameReport(outDir: string, chaptersDir: string): void {
   const owner = recordedOwner(outDir) ?? join(dirname(outDir), usualName);
   // By name, because the bundled chapters are not beside their report.
   if (!existsSync(join(outDir, "index.html")) || basename(owner) === basename(chaptersDir)) return;

@@ -1,6 +1,7 @@
 import type { Env, Token } from "markdown-it";
 import type { Place, Position } from "../base/problem.ts";
 import type { Fence } from "./fence-info.ts";
+import type { Standing } from "./standing.ts";
 
 /** A cell or an inline value: the pieces of a chapter that run, in the order that they run. */
 export interface Snippet {
@@ -66,8 +67,6 @@ export interface ChapterFile {
   id: string;
   /** The first chapter holds the title of the report. */
   isFirst: boolean;
-  /** Absent for a front page. */
-  number?: number;
 }
 
 /** A formula that defines a macro. */
@@ -80,6 +79,7 @@ export interface Chapter extends ChapterFile {
   source: string;
   lines: string[];
   frontMatter?: FrontMatter;
+  standing: Standing;
   env: Env;
   tokens: Token[];
   /** Every token, inline ones too, with its place. */

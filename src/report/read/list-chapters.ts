@@ -24,13 +24,11 @@ export function listChapters(folder: string): ChapterFile[] {
     throw new UsageError(`There is no chapter (*.md) in ${shown}. "lost-reply init" writes one.`);
   }
   const uniqueId = uniqueNames((name, repeat) => `${name}-${repeat + 1}`);
-  let count = 0;
   return names.map((name, index) => ({
     path: join(dir, name),
     name: name.normalize(),
     id: uniqueId(`ch-${slugify(stemOf(name).replace(/^\d+[-_. ]+(?=.)/, ""))}`),
     isFirst: index === 0,
-    number: /^0+-/.test(name) ? undefined : ++count,
   }));
 }
 

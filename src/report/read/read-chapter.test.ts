@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { cell, notebook, project, textAt } from "../testing/project.ts";
 import { listChapters } from "./list-chapters.ts";
+import { readChapter } from "./read-chapter.ts";
 
 describe("a chapter as different editors save it", () => {
   const plain = `# Café\n\n${cell("const text = `a\nb`;\nconsole.log(text);")}\nIt has \`{ts} text.length\`.\n`;
@@ -57,13 +58,16 @@ describe("a chapter as different editors save it", () => {
 });
 
 describe("the chapters folder", () => {
-  test("is read in numeric order, without editors' leftovers", () => {
+  test("is read in numeric order, without editors' leftovers", async () => {
     const names = ["10-c.md", "2-b.MD", "00-front.md", ".#2-b.md", "._2-b.md", "2-b.md~"];
     const { chaptersDir } = project(Object.fromEntries(names.map((name) => [name, "x"])));
-    expect(listChapters(chaptersDir).map(({ name, number }) => [name, number])).toEqual([
+    const chapters = [];
+    for (const file of listChapters(chaptersDir))
+      chapters.push(await readChapter(file, chapters.at(-1)));
+    expect(chapters.map(({ name, standing }) => [name, standing.number])).toEqual([
       ["00-front.md", undefined],
-      ["2-b.MD", 1],
-      ["10-c.md", 2],
+      ["2-b.MD", "1"],
+      ["10-c.md", "2"],
     ]);
   });
 

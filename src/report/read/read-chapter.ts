@@ -2,7 +2,7 @@ import type { Env } from "markdown-it";
 import { maxChapterMb } from "../../notebook/limits.ts";
 import { readText } from "../../notebook/read-file.ts";
 import { blame, fail } from "../base/problem.ts";
-import type { Chapter, ChapterFile, Definition } from "./chapter.ts";
+import type { Chapter, ChapterFile } from "./chapter.ts";
 import { readFormulas } from "./formulas.ts";
 import { splitFrontMatter } from "./front-matter.ts";
 import { findHeadings } from "./headings.ts";
@@ -10,14 +10,11 @@ import { createMarkdown } from "./markdown.ts";
 import { placeTokens } from "./places.ts";
 import { refuseMistakes } from "./rules.ts";
 import { findSnippets } from "./snippets.ts";
+import { standingOf } from "./standing.ts";
 
 const markdown = createMarkdown();
 
-/** `definitions` are those of the chapter before. */
-export async function readChapter(
-  file: ChapterFile,
-  definitions: readonly Definition[] = [],
-): Promise<Chapter> {
+export async function readChapter(file: ChapterFile, before?: Chapter): Promise<Chapter> {
   const { path } = file;
   const text = blame({ path }, () => readText(path, file.name, maxChapterMb));
   if (text.trim() === "") fail({ path }, "This chapter is empty. Write it, or remove the file.");
@@ -31,6 +28,8 @@ export async function readChapter(
   refuseMistakes(places);
   const code = findSnippets({ path, lines, places });
   const headings = findHeadings(tokens, file.id);
-  const math = await readFormulas(places, code.snippets, definitions);
-  return { ...file, ...code, ...math, source, lines, frontMatter, env, tokens, places, headings };
+  const math = await readFormulas(places, code.snippets, before?.definitions ?? []);
+  const standing = standingOf(file.name, frontMatter, before?.standing);
+  const read = { source, lines, frontMatter, standing, env, tokens, places, headings };
+  return { ...file, ...read, ...code, ...math };
 }

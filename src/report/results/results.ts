@@ -1,3 +1,4 @@
+import stringify from "json-stringify-pretty-compact";
 import { cached } from "../../common/cached.ts";
 import { sha256 } from "../../common/sha256.ts";
 import type { Output } from "../../notebook/outputs.ts";
@@ -24,8 +25,9 @@ export type Results = {
   chapters: { [name: string]: ChapterResults };
 };
 
-export function resultsOf(chapters: Results["chapters"]): Results {
-  return { generator: generatorName, format: formatVersion, chapters };
+/** JSON for review: what is short, such as a table's row, takes one line. */
+export function jsonText(value: Json): string {
+  return `${stringify(value, { maxLength: 120 })}\n`;
 }
 
 export function chapterResults(items: { key: string; output: Output }[]): ChapterResults {

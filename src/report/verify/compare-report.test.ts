@@ -10,7 +10,7 @@ import { withWorkspace } from "../execute/workspace.ts";
 import { type Generated, generate } from "../pipeline/generate.ts";
 import { listChapters } from "../read/list-chapters.ts";
 import { renderPage } from "../render/page/page.ts";
-import { jsonText } from "../results/json-text.ts";
+import { jsonText } from "../results/results.ts";
 import { compareReport } from "./compare-report.ts";
 import { readPublished } from "./published.ts";
 

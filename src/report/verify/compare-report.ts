@@ -4,8 +4,7 @@ import type { ChapterError } from "../base/problem.ts";
 import type { Generated } from "../pipeline/generate.ts";
 import { renderPage } from "../render/page/page.ts";
 import { compareResults, type Difference } from "../results/compare.ts";
-import { jsonText } from "../results/json-text.ts";
-import type { Manifest, Results } from "../results/results.ts";
+import { jsonText, type Manifest, type Results } from "../results/results.ts";
 import { type Changes, compareManifests, hasOtherSources, withStatedVersions } from "./changes.ts";
 import { type Published, withPlainLineEnds } from "./published.ts";
 

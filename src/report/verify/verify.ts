@@ -45,7 +45,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
     // The outcome says where all the cases are.
     delete report.falseClaims?.lastCase;
     const folder = name === undefined ? "" : stemOf(name);
-    const staged = stagedFiles(report.finished.flatMap(({ run }) => run.runsDir ?? []));
+    const staged = stagedFiles(report.caseDirs);
     await keepCases(staged, runsDir, owners, folder && `${folder}/`);
     return { ...verification, cases: { dir: join(runsDir, folder), files: staged.size } };
   });

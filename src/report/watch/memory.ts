@@ -3,7 +3,7 @@ import type { ChapterModule } from "../compile/chapter-module.ts";
 import type { Recording, RecordOptions } from "../execute/record-chapter.ts";
 import type { FinishedChapter, FinishOptions } from "../pipeline/finish-chapter.ts";
 import { freshStages, type Stages } from "../pipeline/generate.ts";
-import type { ChapterFile, Definition } from "../read/chapter.ts";
+import type { Chapter, ChapterFile } from "../read/chapter.ts";
 import type { Assets } from "../render/draft/assets.ts";
 import { changedInput, hashInput, hashInputs, type Inputs } from "../results/inputs.ts";
 import { isCode } from "./folder-changes.ts";
@@ -14,20 +14,25 @@ import { isCode } from "./folder-changes.ts";
  */
 export class Memory implements Stages {
   // Each of these is by the chapter's path.
-  readonly #modules: Map<string, { signature: string; module: ChapterModule }> = new Map();
+  readonly #chapters: Map<string, { signature: string; chapter: Chapter }> = new Map();
   readonly #checkedCode: Map<string, string> = new Map();
   readonly #runs: Map<string, { code: string; recording: Recording }> = new Map();
   readonly #finished: Map<string, FinishedChapter> = new Map();
   #assets?: Assets;
   #hasOwnEdits = false;
 
-  read = async (file: ChapterFile, definitions?: Definition[]): Promise<ChapterModule> => {
-    const signature = JSON.stringify([file, hashInput(file.path), definitions]);
-    const known = this.#modules.get(file.path);
-    if (known?.signature === signature) return known.module;
-    const module = await freshStages.read(file, definitions);
-    this.#modules.set(file.path, { signature, module });
-    return module;
+  read = async (file: ChapterFile, before?: Chapter): Promise<Chapter> => {
+    const signature = JSON.stringify([
+      file,
+      hashInput(file.path),
+      before?.definitions,
+      before?.standing,
+    ]);
+    const known = this.#chapters.get(file.path);
+    if (known?.signature === signature) return known.chapter;
+    const chapter = await freshStages.read(file, before);
+    this.#chapters.set(file.path, { signature, chapter });
+    return chapter;
   };
 
   checkTypes: Stages["checkTypes"] = async (modules, options) => {
@@ -52,7 +57,7 @@ export class Memory implements Stages {
 
   finish = async (module: ChapterModule, options: FinishOptions): Promise<FinishedChapter> => {
     const known = this.#finished.get(module.chapter.path);
-    if (known?.module === module && !changedInput(known.inputs)) return known;
+    if (known?.draft.chapter === module.chapter && !changedInput(known.draft.inputs)) return known;
     const finished = await freshStages.finish(module, options);
     this.#finished.set(module.chapter.path, finished);
     return finished;
@@ -83,7 +88,7 @@ export class Memory implements Stages {
    */
   forgetReadersOf(changed: string[]): boolean {
     const recordings = [...this.#runs.values()].map(({ recording }) => recording);
-    const users = [...recordings, ...this.#finished.values()];
+    const users = [...recordings, ...Array.from(this.#finished.values(), ({ draft }) => draft)];
     if (changed.every((path) => isCode(path) && users.some(({ inputs }) => inputs.has(path))))
       return false;
     const readers = [...this.#runs].filter(([, { recording }]) =>

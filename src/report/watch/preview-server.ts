@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { deferred } from "../../common/deferred.ts";
+import deferred from "p-defer";
 import { UsageError } from "../../common/errors.ts";
 import { count } from "../../common/wording.ts";
 import { escapeHtml, tag } from "../render/draft/html.ts";

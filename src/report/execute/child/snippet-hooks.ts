@@ -7,18 +7,15 @@ import type { Recorder } from "./recorder.ts";
 export class SnippetHooks {
   /** What the running cell must throw. */
   throws?: string;
-  readonly #recorder: Recorder;
   #failedClaim?: unknown;
   readonly #reached: Set<string> = new Set();
 
-  constructor(recorder: Recorder) {
-    this.#recorder = recorder;
-  }
+  constructor(private readonly recorder: Recorder) {}
 
   enter(index: number, throws?: string): void {
     this.leave();
     this.throws = throws;
-    this.#recorder.enter(index);
+    this.recorder.enter(index);
   }
 
   leave(): void {
@@ -27,7 +24,7 @@ export class SnippetHooks {
       const cause = "as a failed test of node:test does";
       throw errorOfSnippet(`The chapter set process.exitCode to ${process.exitCode}, ${cause}.`);
     }
-    this.#recorder.flush();
+    this.recorder.flush();
   }
 
   refute(error: unknown): void {
@@ -36,7 +33,7 @@ export class SnippetHooks {
 
   /** Notes that the chapter got to a mark of `markClaims`, and passes the marked value on. */
   reach<T>(mark: string, value?: T): T | undefined {
-    if (!this.#reached.has(mark)) this.#recorder.send({ type: "reached", mark });
+    if (!this.#reached.has(mark)) this.recorder.send({ type: "reached", mark });
     this.#reached.add(mark);
     return value;
   }
@@ -44,11 +41,11 @@ export class SnippetHooks {
   value(value: unknown): void {
     const problem = unprintable(value);
     if (problem) throw new Error(`This inline value is ${problem}`);
-    this.#recorder.emit({ kind: "value", text: String(value) });
+    this.recorder.emit({ kind: "value", text: String(value) });
   }
 
   caught(error: unknown): void {
-    if (this.#recorder.failed) throw error;
+    if (this.recorder.failed) throw error;
     const message = messageOf(error);
     if (!message.includes(String(this.throws))) {
       const wrong = new Error(`This cell must throw "${this.throws}", but it threw: ${message}`);
@@ -56,11 +53,11 @@ export class SnippetHooks {
     }
     if (error === this.#failedClaim) this.#failedClaim = undefined;
     const text = error instanceof Error ? `${error.name}: ${message}` : message;
-    this.#recorder.emit({ kind: "thrown", text: withoutTerminalNoise(text) });
+    this.recorder.emit({ kind: "thrown", text: withoutTerminalNoise(text) });
   }
 
   threwNothing(): void {
-    this.#recorder.abort(`This cell must throw "${this.throws}", but it threw nothing.`);
+    this.recorder.abort(`This cell must throw "${this.throws}", but it threw nothing.`);
   }
 }
 

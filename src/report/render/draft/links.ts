@@ -3,9 +3,8 @@ import { didYouMean } from "../../../common/wording.ts";
 import { fail, type Place } from "../../base/problem.ts";
 import type { Chapter, Heading } from "../../read/chapter.ts";
 import { titleHeading, wordsOf } from "../../read/headings.ts";
-
 import { escapeHtml, tag } from "./html.ts";
-import { type Numbered, Numbers, type Standing, standingOf } from "./numbers.ts";
+import { type Numbered, Numbers } from "./numbers.ts";
 import { type Section, Sections } from "./sections.ts";
 
 /** The ids of the parts that every report has. */
@@ -26,7 +25,7 @@ interface Targets {
   chapter: Chapter;
   ids: Map<string, () => Place>;
   numbered: Numbered[];
-  richHeadings: Map<Heading, string>;
+  headings: Map<Heading, string>;
   fill(html: string, links: Links): string;
 }
 
@@ -36,8 +35,8 @@ export class Links {
   readonly #chapters: Map<string, Chapter>;
   readonly #drafts: Map<Chapter, Targets>;
   readonly #sections: Sections;
-  readonly #ids: Set<string> = new Set(Object.values(pageIds));
-  readonly #slugs: Map<Chapter, Map<string, string>> = new Map();
+  /** Each id, and where it is first used. */
+  readonly #ids: Map<string, string> = new Map();
   /** Whether some chapters did not run, so that an unknown id may be one of theirs. */
   readonly #isPartial: boolean;
 
@@ -46,24 +45,17 @@ export class Links {
     this.#drafts = new Map(drafts.map((draft) => [draft.chapter, draft]));
     this.#sections = new Sections(chapters);
     this.#isPartial = drafts.length < chapters.length;
-    const owners = new Map<string, string>();
-    const declare = (id: string, at: () => Place, chapter: Chapter): void => {
-      const owner = owners.get(id) ?? "the report's own markup";
-      if (this.#ids.has(id)) fail(at(), `"${id}" is used twice. It is first used in ${owner}.`);
-      this.#ids.add(id);
-      owners.set(id, chapter.name);
-    };
-    for (const { id } of chapters) this.#ids.add(id);
-    for (const chapter of chapters) {
-      for (const [id, at] of idsInProse(chapter)) declare(id, () => at, chapter);
-      this.#slugs.set(chapter, new Map(chapter.headings.map(({ slug, id }) => [slug, id])));
+    for (const id of [...Object.values(pageIds), ...chapters.map(({ id }) => id)]) {
+      this.#ids.set(id, "the report's own markup");
     }
-    for (const { ids, chapter } of drafts) for (const [id, at] of ids) declare(id, at, chapter);
+    for (const chapter of chapters) {
+      for (const [id, at] of [...idsInProse(chapter), ...(this.#drafts.get(chapter)?.ids ?? [])]) {
+        const owner = this.#ids.get(id);
+        if (owner) fail(at(), `"${id}" is used twice. It is first used in ${owner}.`);
+        this.#ids.set(id, chapter.name);
+      }
+    }
     this.numbers = new Numbers(chapters, this.#drafts);
-  }
-
-  standingOf(chapter: Chapter): Standing {
-    return standingOf(chapter, [...this.#chapters.values()]);
   }
 
   /** The link that `@label` stands for. */
@@ -82,14 +74,14 @@ export class Links {
   #sectionLink({ chapter, heading }: Section, at: Place): string {
     const link = (html: string): string =>
       tag("a", { href: `#${heading.id}`, class: "reference" }, html);
-    const name = heading === titleHeading(chapter) && this.standingOf(chapter).name;
+    const name = heading === titleHeading(chapter) && chapter.standing.name;
     if (name) return link(name);
     if (heading.inline.children?.some(({ type }) => type === "reference")) {
       const example = `[your words](${encodeURI(chapter.name)}#${heading.id})`;
       fail(at, `This heading has a reference of its own, so link to it as ${example}.`);
     }
     const draft = this.#drafts.get(chapter);
-    const html = draft?.richHeadings.get(heading) ?? escapeHtml(wordsOf(heading));
+    const html = draft?.headings.get(heading) ?? escapeHtml(wordsOf(heading));
     return link(`“${(draft?.fill(html, this) ?? html).trim()}”`);
   }
 
@@ -106,20 +98,20 @@ export class Links {
     }
     if (fragment === "") return `#${chapter.id}`;
     const wanted = decode(fragment).normalize();
-    const slugs = this.#slugs.get(chapter) ?? new Map<string, string>();
-    const heading = slugs.get(wanted.toLowerCase());
-    if (heading) return `#${heading}`;
+    const heading = this.#sections.withSlug(wanted.toLowerCase(), chapter);
+    if (heading) return `#${heading.id}`;
     // What follows a colon is a widget's state.
     const exists = this.#ids.has(wanted) || this.#ids.has(wanted.replace(/:.*/s, ""));
     if (exists || this.#isPartial) return `#${fragment}`;
-    const hint = didYouMean(wanted.replace(/:.*/s, ""), [...slugs.keys(), ...this.#ids]);
+    const slugs = chapter.headings.map(({ slug }) => slug);
+    const hint = didYouMean(wanted.replace(/:.*/s, ""), [...slugs, ...this.#ids.keys()]);
     return fail(at(), `The link to "${name}#${wanted}" leads nowhere.${hint}`);
   }
 }
 
-function idsInProse({ headings, equations, places }: Chapter): (readonly [string, Place])[] {
+function idsInProse({ headings, equations, places }: Chapter): (readonly [string, () => Place])[] {
   return [
-    ...headings.map(({ id, open }) => [id, places.get(open) as Place] as const),
-    ...equations.flatMap(({ ids, at }) => ids.map((id) => [id, at] as const)),
+    ...headings.map(({ id, open }) => [id, () => places.get(open) as Place] as const),
+    ...equations.flatMap(({ ids, at }) => ids.map((id) => [id, () => at] as const)),
   ];
 }

@@ -23,6 +23,10 @@ export class Sections {
     }
   }
 
+  withSlug(slug: string, chapter: Chapter): Heading | undefined {
+    return this.#byWords.get(`sec-${slug}`)?.get(chapter)?.heading;
+  }
+
   /** A heading with this {#id} is chosen first, and then one in the same chapter. */
   find(label: string, from: Chapter, at: Place): Section {
     const named = this.#byWords.get(label) ?? new Map<Chapter, Section>();

@@ -9,8 +9,9 @@ test("only a report with a live cell carries the editor and the compiler", async
   );
   expect(withLive.results).toEqual(plain.results);
   expect(withLive.manifest.renderer).toHaveProperty("sucrase");
+  expect(withLive.html).toMatch(/disableESTransforms/);
   expect(withLive.html).toContain("pce-bg");
-  expect(plain.html).not.toMatch(/sucrase|pce-bg|live-bar/);
+  expect(plain.html).not.toMatch(/disableESTransforms|pce-bg|live-bar/);
 });
 
 test("a live cell can use what its chapter imports, and later cells can use its variables", async () => {

@@ -16,7 +16,6 @@ import { type LiveCell, lineInCell, linesOf, toJavaScript, workerScript } from "
 import { tryScript } from "./trial.ts";
 
 const inRuntime = ["lost-reply/notebook", "lost-reply/simulator"];
-const libraries = ["sucrase", "dompurify", "node-inspect-extracted"];
 const rule =
   "A live cell can use its own variables and what its chapter imports, but nothing of Node, and so no file() or widget().";
 
@@ -43,12 +42,11 @@ export async function prepareLiveCell(
   }
   const { runtime, assets } = await bundleRuntime(draft);
   draft.assets.set("live cells", assets);
-  for (const name of libraries) draft.renderers.add(name);
 
-  const { outputs, error } = await tryScript(
-    workerScript(code, cell, runtime),
-    draft.maxSeconds,
-  ).catch((cause) => fail(at, `This live cell would not finish in the page: ${messageOf(cause)}`));
+  const script = workerScript(code, cell, runtime);
+  const { outputs, error } = await tryScript(script, draft.shared.timeoutSeconds).catch((cause) =>
+    fail(at, `This live cell would not finish in the page: ${messageOf(cause)}`),
+  );
   if (error) {
     const start = snippet.lineStarts[(lineInCell(linesOf(error.stack), code, cell) ?? 0) - 1];
     const place = start ? placeIn(draft.chapter, start) : at;

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
+import { toolLimitSeconds } from "../../base/tasks.ts";
 import type { Outcome } from "./program.ts";
 
 /** Makes a thread look like a worker in the page, which has neither Node nor a network. */
@@ -14,10 +15,10 @@ const asInPage = `{
 }`;
 
 /** Runs a worker's script as the page would. */
-export async function tryScript(script: string, maxSeconds: number): Promise<Outcome> {
+export async function tryScript(script: string, timeoutSeconds: number): Promise<Outcome> {
   const worker = new Worker(asInPage, { eval: true, workerData: script, execArgv: [] });
   try {
-    const signal = AbortSignal.timeout(maxSeconds * 1000);
+    const signal = AbortSignal.timeout(toolLimitSeconds(timeoutSeconds) * 1000);
     const [message] = await once(worker, "message", { signal });
     return JSON.parse(message);
   } finally {

@@ -1,6 +1,6 @@
 import { extname, resolve } from "node:path";
 import { unescape as decode } from "node:querystring";
-import { decodeText, readBytes } from "../../../notebook/read-file.ts";
+import { decodeText, hashContent, readBytes } from "../../../notebook/read-file.ts";
 import { fail } from "../../base/problem.ts";
 import type { Draft } from "../draft/draft.ts";
 
@@ -25,16 +25,15 @@ export function inlineImage(source: string, draft: Draft): string {
   if (/^data:image\//i.test(source)) return source;
   if (/^([a-z][\w+.-]+:|\/\/)/i.test(source)) refuseRemote(`The remote image ${source}`);
   const name = decode(source.replace(/[?#].*/s, "")).replaceAll("\\", "/");
-  const path = resolve(draft.chaptersDir, name);
+  const path = resolve(draft.shared.chaptersDir, name);
   draft.track(path);
   const bytes = readBytes(path, name);
   const type = mediaTypes[extname(name).toLowerCase()];
   if (!type)
     throw new Error(`"${name}" is not an image. Use ${Object.keys(mediaTypes).join(", ")}.`);
-  draft.embedded.set(path, bytes);
   // An SVG is text: its line ends must not change the page, and its comments are private.
   const svg = type === "image/svg+xml" ? decodeText(bytes)?.replace(comment, "$1") : undefined;
-  return draft.budget.dataUrl(type, svg === undefined ? bytes : Buffer.from(svg));
+  return draft.shared.budget.dataUrl(type, svg === undefined ? bytes : Buffer.from(svg));
 }
 
 const placeTag = /^(GPS(Dest)?(Lat|Long)itude|City|Sub-location|Location(Created|Shown)?)$/;
@@ -56,8 +55,8 @@ export async function refuseLocations(html: string, draft: Draft): Promise<void>
       ([name, tag]) => placeTag.test(name) && !/^(0|NaN|)$/.test(String(tag.description)),
     );
     if (!place) continue;
-    const [path = draft.chapter.path] =
-      [...draft.embedded].find(([, each]) => each.equals(bytes)) ?? [];
+    const hash = hashContent(bytes);
+    const [path = draft.chapter.path] = [...draft.inputs].find(([, each]) => each === hash) ?? [];
     fail(
       { path },
       `This image records a place (${place[0]}), which the page would publish. Export it without ` +

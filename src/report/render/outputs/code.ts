@@ -42,7 +42,7 @@ export function renderFence(token: Token, fence: Fence, at: Place, draft: Draft)
 
 function readIncluded(include: string, draft: Draft): string {
   const target = parseRegionTarget(include);
-  const path = resolve(draft.chaptersDir, target.path);
+  const path = resolve(draft.shared.chaptersDir, target.path);
   draft.track(path);
   return extractRegion(readText(path, target.path), target);
 }

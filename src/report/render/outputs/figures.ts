@@ -4,6 +4,7 @@ import { messageOf } from "../../../common/errors.ts";
 import { compiledDir } from "../../../common/sources.js";
 import type { ChartOutput, FigureOutput, TableOutput } from "../../../notebook/outputs.ts";
 import { blame, fail } from "../../base/problem.ts";
+import { toolLimitSeconds } from "../../base/tasks.ts";
 import type { Item } from "../../execute/run-chapter.ts";
 import { ChartThread } from "../chart/thread.ts";
 import type { Draft } from "../draft/draft.ts";
@@ -26,7 +27,6 @@ export async function renderFigure(
   const math = await renderMathTexts(output, at, draft);
   const caption = renderCaption(item, output, math.caption, draft);
   if (output.kind === "table") {
-    if (output.formats) draft.renderers.add("d3-format");
     const table = blame(at, () => renderTable(output, math, (href) => draft.href(href, at)));
     return tag("figure", { class: "table", id: output.label }, table, caption);
   }
@@ -47,8 +47,9 @@ export const charts: ChartThread = new ChartThread(join(compiledDir, "chart-work
 const drawings = new WeakMap<object, Promise<string>>();
 
 async function drawChart({ at }: Item, { spec }: ChartOutput, draft: Draft): Promise<string> {
-  draft.renderers.add("vega").add("vega-lite");
-  const drawing = cached(drawings, spec, () => charts.draw(spec, draft.maxSeconds));
+  const drawing = cached(drawings, spec, () =>
+    charts.draw(spec, toolLimitSeconds(draft.shared.timeoutSeconds)),
+  );
   return drawing.catch((error) => fail(at(), `In this chart: ${messageOf(error)}`));
 }
 

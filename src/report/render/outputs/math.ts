@@ -73,7 +73,6 @@ function renderSlot(slot: Slot, values: Map<Snippet, string>, at: Place, draft: 
 /** Without Temml's style sheet, Chromium draws no overline, cancels nothing and aligns no column. */
 async function addMathAssets(draft: Draft): Promise<void> {
   if (draft.assets.has("(math)")) return;
-  draft.renderers.add("temml");
   const dir = dependencyDir("temml");
   const ours = join(sourceDir, "report/render/styles/math.css");
   const contents = [join(dir, "dist/Temml-Local.css"), ours]

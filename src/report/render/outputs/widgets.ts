@@ -29,7 +29,6 @@ export async function placeWidget(
   }));
   draft.assets.set(name, assets);
   const { packProps } = await import("../browser/packed-props.ts");
-  draft.renderers.add("fflate");
   const packed = packProps(blame(at, () => withColours(props)));
   return tag("div", { "data-widget": name, "data-props": packed }, fallback);
 }

@@ -35,7 +35,7 @@ export function renderManifest(manifest: Manifest, rerun: string): string {
     ["Runtime", versionList(manifest.runtime)],
     ["Platform", escapeHtml(manifest.platform)],
     ["Packages", versionList(manifest.packages)],
-    ["Drawn with", versionList(manifest.renderer)],
+    ["Generator", versionList(manifest.renderer)],
     ["Results hash", code(manifest.resultsSha256)],
   ];
   const hashes = shown.map(([name, hash]) => definition(name, code(hash))).join("");

@@ -1,3 +1,4 @@
+import { titleHeading } from "../../read/headings.ts";
 import type { RenderedChapter } from "../chapter/render-chapter.ts";
 import { escapeHtml, tag } from "../draft/html.ts";
 import { type Links, pageIds } from "../draft/links.ts";
@@ -12,10 +13,13 @@ export function renderContents(
   links: Links,
   hasClaims: boolean,
 ): string {
-  const entries = chapters.map(({ draft, title, sections }) => {
-    const { id, name } = draft.chapter;
-    const { number, part } = links.standingOf(draft.chapter);
-    const inner = sections.map((each) => entry(each.id, each.html)).join("");
+  const entries = chapters.map(({ draft, title }) => {
+    const { id, name, standing } = draft.chapter;
+    const { number, part } = standing;
+    const inner = [...draft.headings]
+      .filter(([heading]) => heading.level <= 2 && heading !== titleHeading(draft.chapter))
+      .map(([heading, html]) => entry(heading.id, html))
+      .join("");
     const html = tag(
       "li",
       { "data-chapter": name },

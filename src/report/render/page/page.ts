@@ -11,7 +11,6 @@ import type { RenderedChapter } from "../chapter/render-chapter.ts";
 import type { Assets } from "../draft/assets.ts";
 import { escapeHtml, tag } from "../draft/html.ts";
 import { Links, pageIds } from "../draft/links.ts";
-
 import { renderClaimsIndex, renderManifest } from "./back-matter.ts";
 import { renderContents } from "./contents.ts";
 import { renderRerun, type SourceArchive } from "./rerun.ts";

@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { deferred } from "../../../common/deferred.ts";
+import deferred from "p-defer";
 import type { HttpRequest } from "../../multi-process/service/http.ts";
 import { type Listener, listen } from "../../multi-process/service/server.ts";
 

@@ -1,6 +1,6 @@
 // One script for each real fault. A script says which process moves next, and waits until it has.
 // It never sleeps, so the result does not depend on the machine's speed.
-import { deferred } from "../../../common/deferred.ts";
+import deferred from "p-defer";
 import { DEFAULT_RECEIPT_SECONDS } from "../../multi-process/service/contract.ts";
 import type { FaultProcesses } from "./fault-processes.ts";
 import type { Gateway } from "./gateway.ts";
@@ -35,7 +35,7 @@ async function killWarehouse(processes: FaultProcesses): Promise<void> {
 
 /** The second relay makes a whole pass while the warehouse is busy with the first one's request. */
 async function overlapRelays(processes: FaultProcesses): Promise<void> {
-  const [arrived, mayGoOn] = [deferred(), deferred()];
+  const [arrived, mayGoOn] = [deferred<void>(), deferred<void>()];
   const first = processes.pass(1, {
     beforeHandling() {
       arrived.resolve();

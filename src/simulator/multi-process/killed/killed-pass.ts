@@ -1,4 +1,4 @@
-import { deferred } from "../../../common/deferred.ts";
+import deferred from "p-defer";
 import { inProcessLinks, type PassRunner } from "../../driver/exception-pass.ts";
 import { withChildren } from "../processes/children.ts";
 import { programOf } from "../processes/program.ts";

@@ -1,7 +1,7 @@
 // Starts the simulator's child processes, talks to them, and ends them. parent.ts is the other end.
 import { basename } from "node:path";
 import { type BirpcReturn, createBirpc } from "birpc";
-import { deferred } from "../../../common/deferred.ts";
+import deferred from "p-defer";
 import { UsageError } from "../../../common/errors.ts";
 import { host } from "../../../common/host.ts";
 import { noCertificates, startChild } from "../../../common/processes/child.ts";

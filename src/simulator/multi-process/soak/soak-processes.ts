@@ -1,6 +1,6 @@
 // The processes of a soak: what each is doing, and a replacement for each that is killed.
 
-import { type Deferred, deferred } from "../../../common/deferred.ts";
+import deferred, { type DeferredPromise } from "p-defer";
 import type { CaseSetup } from "../../driver/case.ts";
 import { workerName } from "../../language/rules.ts";
 import type { Activity } from "../processes/activity.ts";
@@ -18,7 +18,7 @@ export type Victim = number | "warehouse";
 interface Relay {
   readonly child: RemoteChild<RelayProcess>;
   readonly opened: Promise<void>;
-  readonly died: Deferred<void>;
+  readonly died: DeferredPromise<void>;
 }
 
 export class SoakProcesses {
@@ -27,7 +27,11 @@ export class SoakProcesses {
   private warehouse: RemoteChild<WarehouseProcess>;
   private port = deferred<number>();
   private readonly activities = new Map<Victim, Activity>();
-  private countdown?: { readonly victim: Victim; steps: number; readonly reached: Deferred<void> };
+  private countdown?: {
+    readonly victim: Victim;
+    steps: number;
+    readonly reached: DeferredPromise<void>;
+  };
   private seedsDrawn = 0;
 
   constructor(

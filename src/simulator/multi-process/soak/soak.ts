@@ -1,4 +1,4 @@
-import { deferred } from "../../../common/deferred.ts";
+import deferred from "p-defer";
 import { UsageError } from "../../../common/errors.ts";
 import { type CaseSetup, readBothSides, type StoreName } from "../../driver/case.ts";
 import { withStore } from "../../driver/store.ts";
