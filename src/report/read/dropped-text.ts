@@ -1,4 +1,4 @@
-import type { MarkdownIt, StateCore } from "markdown-it";
+import type { StateCore } from "markdown-it";
 import { addMistake, inlineRule, mistake } from "./rules.ts";
 
 /** What starts a quotation, a list's item or a footnote. No token is left for these. */
@@ -6,28 +6,24 @@ const markers = /^(?:[\s>*+-]|\d+[.)]|\[\^[^\]]+\]:)*/;
 const comments = /<!--.*?-->/g;
 
 /** Markdown passes `<?xml …?>` and `<!doctype html>` on as HTML, and a browser shows neither. */
-const markDeclaration = inlineRule(/<\?.*?\?>|<![a-z][^>]*>/isy, () => [
+export const markDeclaration = inlineRule(/<\?.*?\?>|<![a-z][^>]*>/isy, () => [
   mistake,
   "This would not be shown. To show it as text, put it in backticks.",
 ]);
 
 /** Inside a paragraph, a blank line or a table's bar cuts a comment, and both halves become text. */
-const markBrokenComment = inlineRule(/<!--/y, () => [
+export const markBrokenComment = inlineRule(/<!--/y, () => [
   mistake,
   "This comment would be published, because it does not end in its paragraph or cell. " +
     "Start it on a line of its own. To show it as text, put it in backticks.",
 ]);
 
 /** Markdown has no syntax errors: it drops or misplaces what it cannot read. This reports such text. */
-export function refuseDroppedText(markdown: MarkdownIt): void {
-  markdown.core.ruler.after("block", "dropped-text", (state: StateCore): void => {
-    const lines = state.src.split("\n");
-    markUnreadLine(state, lines);
-    markLongRow(state, lines);
-    markRedefinedLink(state, lines);
-  });
-  markdown.inline.ruler.after("html_inline", "broken-comment", markBrokenComment);
-  markdown.inline.ruler.before("html_inline", "declaration", markDeclaration);
+export function markDroppedText(state: StateCore): void {
+  const lines = state.src.split("\n");
+  markUnreadLine(state, lines);
+  markLongRow(state, lines);
+  markRedefinedLink(state, lines);
 }
 
 /** Finds text that the parser skipped silently, as it does where blocks nest too deeply. */

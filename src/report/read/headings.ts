@@ -1,4 +1,4 @@
-import type { MarkdownIt, StateCore, Token } from "markdown-it";
+import type { StateCore, Token } from "markdown-it";
 import type { Chapter, Heading } from "./chapter.ts";
 import { slugify, uniqueNames } from "./names.ts";
 import { addMistake } from "./rules.ts";
@@ -6,25 +6,23 @@ import { addMistake } from "./rules.ts";
 const statedId = /\s*(?<!\\)\{#([^{}`$]*)\}$/;
 
 /** `## Title {#id}` gives a heading that id in the page. */
-export function statedHeadingIds(markdown: MarkdownIt): void {
-  markdown.core.ruler.before("inline", "stated-ids", (state: StateCore): void => {
-    for (const [index, open] of state.tokens.entries()) {
-      const inline = state.tokens[index + 1];
-      if (open.type === "paragraph_open" && /^#{1,6}\u00a0/.test(inline?.content ?? "")) {
-        const message =
-          "This is not a heading, because a no-break space follows the #. Type a space.";
-        addMistake(state, open.map?.[0] ?? 0, message);
-      }
-      if (open.type !== "heading_open" || !inline) continue;
-      const [written, id = ""] = statedId.exec(inline.content) ?? [];
-      if (!written) continue;
-      inline.content = inline.content.slice(0, -written.length);
-      open.attrSet("id", id.normalize());
-      if (/^[\p{L}\p{M}\p{N}_-]+$/u.test(id)) continue;
-      const message = `"${id}" is not a valid id. An id has only letters, digits, "-" and "_".`;
+export function readHeadingIds(state: StateCore): void {
+  for (const [index, open] of state.tokens.entries()) {
+    const inline = state.tokens[index + 1];
+    if (open.type === "paragraph_open" && /^#{1,6}\u00a0/.test(inline?.content ?? "")) {
+      const message =
+        "This is not a heading, because a no-break space follows the #. Type a space.";
       addMistake(state, open.map?.[0] ?? 0, message);
     }
-  });
+    if (open.type !== "heading_open" || !inline) continue;
+    const [written, id = ""] = statedId.exec(inline.content) ?? [];
+    if (!written) continue;
+    inline.content = inline.content.slice(0, -written.length);
+    open.attrSet("id", id.normalize());
+    if (/^[\p{L}\p{M}\p{N}_-]+$/u.test(id)) continue;
+    const message = `"${id}" is not a valid id. An id has only letters, digits, "-" and "_".`;
+    addMistake(state, open.map?.[0] ?? 0, message);
+  }
 }
 
 export function findHeadings(tokens: Token[], chapterId: string): Heading[] {

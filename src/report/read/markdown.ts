@@ -1,48 +1,47 @@
-import createMarkdownIt, { type MarkdownIt, type Token } from "markdown-it";
+// The dialect of the chapters: markdown-it, two plugins, and our own rules in the order that they run.
+import createMarkdownIt, { type MarkdownIt } from "markdown-it";
 import footnotes from "markdown-it-footnote";
 import alerts from "markdown-it-github-alerts";
-import { alertTitles } from "./alert-titles.ts";
-import { refuseDroppedText } from "./dropped-text.ts";
-import { checkFootnoteLabels } from "./footnote-labels.ts";
-import { statedHeadingIds } from "./headings.ts";
-import { imageFigures } from "./image-figures.ts";
-import { mathSyntax } from "./math-syntax.ts";
+import { addAlertTitles } from "./alert-titles.ts";
+import { markBrokenComment, markDeclaration, markDroppedText } from "./dropped-text.ts";
+import { afterNotes, beforeNotes, markUndefinedNote } from "./footnotes.ts";
+import { readHeadingIds } from "./headings.ts";
+import { describeFigures, markStrayLabel, readImageFigures } from "./image-figures.ts";
+import {
+  markBareEnvironment,
+  readBlockMath,
+  readInlineMath,
+  readMathFences,
+} from "./math-syntax.ts";
 import { recordInlineOffsets } from "./places.ts";
-import { markdownInRawBlocks } from "./raw-blocks.ts";
-import { rawHeadings } from "./raw-headings.ts";
-import { referenceSyntax } from "./reference-syntax.ts";
+import { noteRawBlocks, readRawBlocks, readVerbatim } from "./raw-blocks.ts";
+import { readRawHeadings } from "./raw-headings.ts";
+import { readBareReference, readReference } from "./reference-syntax.ts";
 
-/** The dialect of the chapters. */
-export function createMarkdown(): MarkdownIt {
-  return createMarkdownIt({ html: true })
-    .use(footnotesInLinearTime)
-    .use(checkFootnoteLabels)
-    .use(alerts, { icons: {} })
-    .use(alertTitles)
-    .use(mathSyntax)
-    .use(referenceSyntax)
-    .use(markdownInRawBlocks)
-    .use(rawHeadings)
-    .use(statedHeadingIds)
-    .use(imageFigures)
-    .use(refuseDroppedText)
-    .use(recordInlineOffsets);
-}
+export const markdown: MarkdownIt = createMarkdownIt({ html: true })
+  .use(footnotes)
+  .use(alerts, { icons: {} })
+  .use(recordInlineOffsets);
 
-class GrowingList extends Array<Token> {
-  override concat(more: Token[]): this {
-    for (const token of more) this.push(token);
-    return this;
-  }
-}
+const { block, core, inline } = markdown;
+block.ruler.before("fence", "math", readBlockMath, { alt: ["paragraph", "list"] });
+core.ruler.after("block", "dropped-text", markDroppedText);
+const ofBlocks = [addAlertTitles, readMathFences, readRawBlocks, readRawHeadings, noteRawBlocks];
+for (const rule of [...ofBlocks, readHeadingIds, readImageFigures])
+  core.ruler.before("inline", rule.name, rule);
+core.ruler.after("inline", "describe-figures", describeFigures);
+core.ruler.before("footnote_tail", "before-notes", beforeNotes);
+core.ruler.after("footnote_tail", "after-notes", afterNotes);
 
-/** The plugin appends each note with `concat`, which would copy all of the chapter's tokens each time. */
-function footnotesInLinearTime(markdown: MarkdownIt): void {
-  const { ruler } = markdown.use(footnotes).core;
-  ruler.before("footnote_tail", "growing", (state) => {
-    state.tokens = GrowingList.from(state.tokens);
-  });
-  ruler.after("footnote_tail", "plain", (state) => {
-    state.tokens = Array.from(state.tokens);
-  });
-}
+// These take text before markdown-it's own rules can.
+const early = [
+  readBareReference,
+  markBareEnvironment,
+  readInlineMath,
+  readVerbatim,
+  markDeclaration,
+];
+for (const rule of early) inline.ruler.before("escape", "early", rule);
+// These see only what the others have left.
+const late = [markUndefinedNote, markBrokenComment, readReference, markStrayLabel];
+for (const rule of late) inline.ruler.push("late", rule);

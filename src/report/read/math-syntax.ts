@@ -1,4 +1,4 @@
-import type { MarkdownIt, StateBlock, StateCore } from "markdown-it";
+import type { StateBlock, StateCore } from "markdown-it";
 import { inlineRule, mistake } from "./rules.ts";
 import { inlineValue } from "./values.ts";
 
@@ -12,18 +12,15 @@ const inlineMath = new RegExp(
 );
 const letter = /[\p{sc=Latin}\p{N}]/u;
 
-export function mathSyntax(markdown: MarkdownIt): void {
-  markdown.inline.ruler.after("escape", "math", readInlineMath);
-  markdown.inline.ruler.before("escape", "eqref", readBareReference);
-  markdown.inline.ruler.before("escape", "bare-environment", markBareEnvironment);
-  markdown.core.ruler.after("block", "math-fences", readMathFences);
-  markdown.block.ruler.before("fence", "math", readBlockMath, { alt: ["paragraph", "list"] });
-}
-
-const readInlineMath = inlineRule(inlineMath, ([written, single, double = ""], { src, pos }) => {
-  const [tex, end] = [single ?? double, pos + written.length];
-  return isPartOfWord(src[pos - 1] ?? "", tex, src.slice(end, end + 3)) ? undefined : ["math", tex];
-});
+export const readInlineMath = inlineRule(
+  inlineMath,
+  ([written, single, double = ""], { src, pos }) => {
+    const [tex, end] = [single ?? double, pos + written.length];
+    return isPartOfWord(src[pos - 1] ?? "", tex, src.slice(end, end + 3))
+      ? undefined
+      : ["math", tex];
+  },
+);
 
 /** "$HOME/$USER" is text, but "5$\times$" and "the $n$th" hold a formula. */
 function isPartOfWord(before: string, tex: string, after: string): boolean {
@@ -33,22 +30,24 @@ function isPartOfWord(before: string, tex: string, after: string): boolean {
 }
 
 /** GitHub's other way to write a block. */
-function readMathFences({ tokens }: StateCore): void {
+export function readMathFences({ tokens }: StateCore): void {
   for (const token of tokens) {
     if (token.type === "fence" && token.info.trim() === "math") token.type = "math";
   }
 }
 
 /** TeX with no dollars around it. Markdown would show it as text, and drop some backslashes. */
-const markBareEnvironment = inlineRule(/\\begin\{(equation|align|gather|multline)/y, () => [
+export const markBareEnvironment = inlineRule(/\\begin\{(equation|align|gather|multline)/y, () => [
   mistake,
   "This formula needs $$ around it. To show it as text, put it in backticks.",
 ]);
 
-/** As in LaTeX, a reference to an equation needs no dollars. */
-const readBareReference = inlineRule(/\\(?:eq)?ref\{[^{}\n]*\}/y, ([tex]) => ["math", tex]);
-
-function readBlockMath(state: StateBlock, start: number, end: number, silent: boolean): boolean {
+export function readBlockMath(
+  state: StateBlock,
+  start: number,
+  end: number,
+  silent: boolean,
+): boolean {
   const lineAt = (line: number): string =>
     state.src
       .slice((state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0), state.eMarks[line])

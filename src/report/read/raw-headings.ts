@@ -1,5 +1,6 @@
-import type { MarkdownIt, StateCore, Token } from "markdown-it";
+import type { StateCore, Token } from "markdown-it";
 import { verbatim } from "./raw-blocks.ts";
+import { newToken } from "./rules.ts";
 
 const attribute = /\s+([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+)))?/g;
 const headingOrVerbatim = new RegExp(
@@ -8,27 +9,22 @@ const headingOrVerbatim = new RegExp(
 );
 
 /** Makes `<h2>` a heading like any other, with an id and a line in the contents. */
-export function rawHeadings(markdown: MarkdownIt): void {
-  markdown.core.ruler.after("markdown-in-raw-blocks", "raw-headings", (state: StateCore): void => {
-    state.tokens = state.tokens.flatMap((token) =>
-      token.type === "html_block" || token.info === "raw" ? splitAtHeadings(token, state) : token,
-    );
-  });
+export function readRawHeadings(state: StateCore): void {
+  state.tokens = state.tokens.flatMap((token) =>
+    token.type === "html_block" || token.info === "raw" ? splitAtHeadings(token, state) : token,
+  );
 }
 
 function splitAtHeadings(block: Token, state: StateCore): Token[] {
   const parts: Token[] = [];
   let [copied, line] = [0, block.map?.[0] ?? 0];
-  const add = (type: string, tag: string, nesting: Token["nesting"], content = ""): Token => {
-    const token = new state.Token(type, tag, nesting);
-    const map = [line, line + content.split("\n").length];
-    parts.push(Object.assign(token, { content, map, block: true }));
-    if (type === "inline") token.children = [];
-    return token;
+  const add = (type: string, fields: Partial<Token>): void => {
+    const end = line + (fields.content ?? "").split("\n").length;
+    parts.push(newToken(state, type, { ...fields, map: [line, end], block: true }));
   };
   const copyUpTo = (end: number): void => {
     const content = block.content.slice(copied, end);
-    if (content.trim() !== "") add(block.type, "", 0, content).info = block.info;
+    if (content.trim() !== "") add(block.type, { content, info: block.info });
     line += content.split("\n").length - 1;
   };
   for (const { 0: whole, index, groups } of block.content.matchAll(headingOrVerbatim)) {
@@ -36,13 +32,12 @@ function splitAtHeadings(block: Token, state: StateCore): Token[] {
     // A heading with a script or a request stays raw HTML, and is refused as that.
     if (!tag || /\son[a-z]+\s*=|url\(/i.test(attributes)) continue;
     copyUpTo(index);
-    const open = add("heading_open", tag.toLowerCase(), 1);
-    open.markup = `<${tag}`;
+    add("heading_open", { tag: tag.toLowerCase(), markup: `<${tag}` });
     for (const [, name = "", ...value] of attributes.matchAll(attribute)) {
-      open.attrSet(name.toLowerCase(), state.md.utils.unescapeAll(value.join("")));
+      parts.at(-1)?.attrSet(name.toLowerCase(), state.md.utils.unescapeAll(value.join("")));
     }
-    add("inline", "", 0, text);
-    add("heading_close", open.tag, -1);
+    add("inline", { content: text });
+    add("heading_close", { tag: tag.toLowerCase() });
     line += whole.split("\n").length - 1;
     copied = index + whole.length;
   }

@@ -6,13 +6,11 @@ import type { Chapter, ChapterFile } from "./chapter.ts";
 import { readFormulas } from "./formulas.ts";
 import { splitFrontMatter } from "./front-matter.ts";
 import { findHeadings } from "./headings.ts";
-import { createMarkdown } from "./markdown.ts";
+import { markdown } from "./markdown.ts";
 import { placeTokens } from "./places.ts";
 import { refuseMistakes } from "./rules.ts";
 import { findSnippets } from "./snippets.ts";
 import { standingOf } from "./standing.ts";
-
-const markdown = createMarkdown();
 
 export async function readChapter(file: ChapterFile, before?: Chapter): Promise<Chapter> {
   const { path } = file;

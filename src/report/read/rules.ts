@@ -5,14 +5,21 @@ import { fail, type Place } from "../base/problem.ts";
 /** A markdown-it rule does not know its line, so it reports an error as a token of this type. */
 export const mistake: string = "mistake";
 
-/** Reports a mistake in the block at this row, which counts from 0. */
-export function addMistake(state: StateCore, row: number, content: string): void {
-  state.tokens.push(
-    Object.assign(new state.Token(mistake, "", 0), { content, map: [row, row + 1] }),
+export function newToken(state: StateCore, type: string, fields: Partial<Token> = {}): Token {
+  const nesting = type.endsWith("_open") ? 1 : type.endsWith("_close") ? -1 : 0;
+  return Object.assign(
+    new state.Token(type, "", nesting),
+    { children: type === "inline" ? [] : null },
+    fields,
   );
 }
 
-type InlineRule = (state: StateInline, silent: boolean) => boolean;
+/** Reports a mistake in the block at this row, which counts from 0. */
+export function addMistake(state: StateCore, row: number, content: string): void {
+  state.tokens.push(newToken(state, mistake, { content, map: [row, row + 1] }));
+}
+
+export type InlineRule = (state: StateInline, silent: boolean) => boolean;
 type Found = [type: string, content: string];
 
 /** A rule that makes one token of what a sticky pattern matches, unless `read` declines. */

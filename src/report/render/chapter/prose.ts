@@ -1,7 +1,7 @@
 import type { Token } from "markdown-it";
 import { blame, type Place } from "../../base/problem.ts";
 import { placeIn } from "../../read/chapter.ts";
-import { createMarkdown } from "../../read/markdown.ts";
+import { markdown } from "../../read/markdown.ts";
 import { uniqueNames } from "../../read/names.ts";
 import { type Draft, stableId } from "../draft/draft.ts";
 import { escapeHtml, scrollingRegion, tag } from "../draft/html.ts";
@@ -13,9 +13,11 @@ import { renderFence } from "../outputs/code.ts";
 /** The HTML of the tokens that markdown-it does not render by itself. */
 export type Rendered = Map<Token, string>;
 
-const { renderer, options } = createMarkdown();
+const { renderer, options } = markdown;
 renderer.rules.code_block = (tokens, index) =>
   tag("pre", { tabindex: 0 }, tag("code", {}, escapeHtml(tokens[index]?.content ?? "")));
+renderer.rules.alert_open = (tokens, index) =>
+  `<div class="markdown-alert markdown-alert-${tokens[index]?.meta?.type}">`;
 renderer.rules.table_close = () => `</table>${tableBoxEnd}\n`;
 renderer.rules.footnote_caption = (tokens, index) => String(Number(tokens[index]?.meta?.id) + 1);
 

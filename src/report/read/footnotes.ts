@@ -1,12 +1,24 @@
-import type { MarkdownIt, StateCore, StateInline, Token } from "markdown-it";
+// Runs around the footnote plugin, which drops an unused or repeated note and ignores a wrong label.
+import type { StateCore, StateInline, Token } from "markdown-it";
 import { didYouMean } from "../../common/wording.ts";
 import { addMistake, inlineRule, mistake } from "./rules.ts";
 
-/** The footnote plugin drops an unused or repeated note, cells and all, and ignores a wrong label. */
-export function checkFootnoteLabels(markdown: MarkdownIt): void {
-  markdown.inline.ruler.after("footnote_ref", "undefined-footnote", markUndefined);
-  markdown.core.ruler.before("footnote_tail", "dropped-footnotes", markDropped);
-  markdown.core.ruler.after("footnote_tail", "nested-footnotes", markNested);
+/** The plugin appends each note with `concat`, which would copy all of the chapter's tokens each time. */
+class GrowingList extends Array<Token> {
+  override concat(more: Token[]): this {
+    for (const token of more) this.push(token);
+    return this;
+  }
+}
+
+export function beforeNotes(state: StateCore): void {
+  markDropped(state);
+  state.tokens = GrowingList.from(state.tokens);
+}
+
+export function afterNotes(state: StateCore): void {
+  state.tokens = Array.from(state.tokens);
+  markNested(state);
 }
 
 /** The plugin's record of the notes: `:label` maps to a number, which is negative until it is used. */
@@ -14,16 +26,11 @@ function notesOf({ env }: StateCore | StateInline): Record<string, number> {
   return (env.footnotes as { refs?: Record<string, number> } | undefined)?.refs ?? {};
 }
 
-const markUndefined = inlineRule(/\[\^([^\s\]]+)\]/y, ([, label = ""], state) => {
+export const markUndefinedNote = inlineRule(/\[\^([^\s\]]+)\]/y, ([, label = ""], state) => {
   if (isInCode(state.tokens)) return undefined;
-  const hint = didYouMean(
-    label,
-    Object.keys(notesOf(state)).map((key) => key.slice(1)),
-  );
-  return [
-    mistake,
-    `There is no footnote "${label}".${hint} To show it as text, put it in backticks.`,
-  ];
+  const labels = Object.keys(notesOf(state)).map((key) => key.slice(1));
+  const fault = `There is no footnote "${label}".${didYouMean(label, labels)}`;
+  return [mistake, `${fault} To show it as text, put it in backticks.`];
 });
 
 function isInCode(before: Token[]): boolean {
