@@ -13,6 +13,9 @@ export function reportFailure(error: unknown): void {
   } else if (error instanceof Interrupted) {
     console.error(error.message);
     process.exitCode = error.exitCode;
+  } else if (error instanceof Error && error.name === "SearchLimitError") {
+    console.error(error.message);
+    process.exitCode = 3;
   } else if (error instanceof Error && (error.name === "UsageError" || "syscall" in error)) {
     console.error(withoutPasswords(error.message));
     process.exitCode = 2;

@@ -1,13 +1,10 @@
 import { Command } from "commander";
 import { packageName, packageVersion } from "../common/package-info.ts";
-import { addBuildCommand } from "./build-command.ts";
 import { reportFailure, withoutPasswords } from "./failure.ts";
-import { addInitCommand } from "./init-command.ts";
 import { failOnLostOutput } from "./output.ts";
 import { defineProbeCommand } from "./probe-command.ts";
+import { addReportCommands } from "./report/commands.ts";
 import { addSimulatorCommands } from "./simulator/commands.ts";
-import { addVerifyCommand } from "./verify-command.ts";
-import { addWatchCommand } from "./watch-command.ts";
 
 const program = new Command(packageName)
   .description("Build and verify reports whose numbers come from running their own code.")
@@ -33,10 +30,7 @@ found; 2 wrong usage; 3 no answer: a search stopped at its limit, a probe is
 unresolved, or verify could not confirm the whole file.`,
   );
 
-addBuildCommand(program);
-addVerifyCommand(program);
-addWatchCommand(program);
-addInitCommand(program);
+addReportCommands(program);
 addSimulatorCommands(program);
 defineProbeCommand(program.command("probe"));
 failOnLostOutput();

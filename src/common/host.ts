@@ -29,6 +29,6 @@ export function host(): Host {
   return shared[slot] ?? noHost;
 }
 
-export function setHost(next: Host | undefined): void {
-  shared[slot] = next;
+export function setHost(next: Partial<Host> | undefined): void {
+  shared[slot] = { ...noHost, ...next };
 }

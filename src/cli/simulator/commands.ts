@@ -1,18 +1,17 @@
 // Only the commands' names and help live here: the simulator loads when one of them runs.
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
+import { example, wholeNumber } from "../arguments.ts";
 
 const PROTOCOL_HELP = "a built-in protocol's name, or the path of a module that exports one";
 
 export function addSimulatorCommands(program: Command): void {
-  withCaseOptions(
-    program
-      .command("run")
-      .description("interrupt a protocol at a boundary, recover, and count the effects")
-      .argument("<protocol>", PROTOCOL_HELP)
-      .option("--cut <boundaries>", "where to stop each pass (default: each of 0 to 4)", numbers)
-      .option("--interrupt <how>", "exception (default), or kill: SIGKILL to a real process")
-      .option("--no-resubmit", "the caller does not submit the intent again after a crash"),
-  )
+  const run = program
+    .command("run")
+    .description("interrupt a protocol at a boundary, recover, and count the effects")
+    .argument("<protocol>", PROTOCOL_HELP)
+    .option("--cut <boundaries>", "where to stop each pass (default: each of 0 to 4)", numbers)
+    .option("--interrupt <how>", "exception (default), or kill: SIGKILL to a real process")
+    .option("--no-resubmit", "the caller does not submit the intent again after a crash")
     .addHelpText("after", example("run outbox-no-dedup --cut 2,3"))
     .action(async (protocol, flags) => (await import("./run.ts")).runCommand(protocol, flags));
 
@@ -31,13 +30,11 @@ export function addSimulatorCommands(program: Command): void {
       (await import("./explore.ts")).exploreCommand(protocol, flags),
     );
 
-  withCaseOptions(
-    program
-      .command("replay")
-      .description("take the steps of a saved schedule on real databases")
-      .argument("<protocol>", PROTOCOL_HELP)
-      .argument("<schedule>", "a JSON file with a schedule, or with a verdict from explore --json"),
-  )
+  const replay = program
+    .command("replay")
+    .description("take the steps of a saved schedule on real databases")
+    .argument("<protocol>", PROTOCOL_HELP)
+    .argument("<schedule>", "a JSON file with a schedule, or with a verdict from explore --json")
     .addHelpText("after", example("replay outbox-dedup schedule.json"))
     .action(async (protocol, file, flags) =>
       (await import("./replay.ts")).replayCommand(protocol, file, flags),
@@ -53,7 +50,7 @@ export function addSimulatorCommands(program: Command): void {
     .addHelpText("after", example("serve --port 8080 --receipt-seconds 60"))
     .action(async (flags) => (await import("./serve.ts")).serveCommand(flags));
 
-  program
+  const soak = program
     .command("soak")
     .description("kill relays and the warehouse at work, then audit the databases")
     .option("--intents <n>", "reservations to make (default: 10000)", wholeNumber)
@@ -66,23 +63,17 @@ export function addSimulatorCommands(program: Command): void {
     .option("--drop-percent <n>", "replies dropped after the commit (default: 5)", wholeNumber)
     .option("--seed <n>", "chooses the victims, moments and drops (default: 1)", wholeNumber)
     .option("--max-seconds <n>", "time limit for each protocol (default: 600)", wholeNumber)
-    .option("--postgres-url <url>", "use this PostgreSQL server instead of SQLite")
-    .option("--runs <dir>", "keep the files in <dir>/cli", "runs")
-    .option("--json", "print the result as JSON")
     .addHelpText("after", example("soak --intents 1000 --kills 20"))
     .action(async (flags) => (await import("./soak.ts")).soakCommand(flags));
-}
 
-function withCaseOptions(command: Command): Command {
-  return command
-    .option("--store <name>", "sqlite (default), postgres or memory")
-    .option("--postgres-url <url>", "use this PostgreSQL server instead of the embedded engine")
-    .option("--runs <dir>", "keep the files in <dir>/cli", "runs")
-    .option("--json", "print the result as JSON");
-}
-
-function example(words: string): string {
-  return `\nExample:\n  lost-reply ${words}`;
+  for (const command of [run, replay])
+    command.option("--store <name>", "sqlite (default), postgres or memory");
+  for (const command of [run, replay, soak]) {
+    command
+      .option("--postgres-url <url>", "use this PostgreSQL server")
+      .option("--runs <dir>", "keep the files in <dir>/cli", "runs")
+      .option("--json", "print the result as JSON");
+  }
 }
 
 function items(text: string): string[] {
@@ -95,9 +86,4 @@ function faults(text: string, earlier: string[] = []): string[] {
 
 function numbers(text: string, earlier: number[] = []): number[] {
   return [...earlier, ...items(text).map(wholeNumber)];
-}
-
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError(`"${text}" is not a whole number.`);
-  return Number(text);
 }

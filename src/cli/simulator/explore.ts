@@ -8,7 +8,6 @@ import {
 } from "../../simulator/index.ts";
 import { meaningOf } from "../../simulator/language/properties.ts";
 import { describeSearch } from "../../simulator/model/explorer/verdict.ts";
-import { SearchLimitError } from "../../simulator/model/explorer/violations.ts";
 import { describeViolation } from "../../simulator/trace/outcomes.ts";
 import { printJson, printStory } from "./print.ts";
 import { protocolNamed } from "./protocol-argument.ts";
@@ -18,16 +17,10 @@ export async function exploreCommand(
   { json, ...options }: ExploreOptions & { json?: boolean },
 ): Promise<void> {
   const protocol = await protocolNamed(argument);
-  try {
-    const verdict = await explore(protocol, options);
-    if (json) printJson(verdict);
-    else await printVerdict(protocol, verdict);
-    if (Object.keys(verdict.violations).length > 0) process.exitCode = 1;
-  } catch (error) {
-    if (!(error instanceof SearchLimitError)) throw error;
-    console.error(error.message);
-    process.exitCode = 3;
-  }
+  const verdict = await explore(protocol, options);
+  if (json) printJson(verdict);
+  else await printVerdict(protocol, verdict);
+  if (Object.keys(verdict.violations).length > 0) process.exitCode = 1;
 }
 
 async function printVerdict(protocol: Protocol, verdict: Verdict): Promise<void> {
@@ -35,14 +28,9 @@ async function printVerdict(protocol: Protocol, verdict: Verdict): Promise<void>
   console.log(`${protocol.name}: ${found || "no violation within these bounds"}`);
   for (const line of describeSearch(verdict)) console.log(line);
   for (const [name, counterexample] of Object.entries(verdict.violations)) {
-    if (!counterexample || counterexample.unreached) {
-      console.log(`\n${describeViolation(name)}: ${meaningOf(protocol, name)}`);
-      continue;
-    }
-    const { faults, schedule } = counterexample;
-    console.log(
-      `\n${describeViolation(name)}, with ${count(faults, "fault")}: ${meaningOf(protocol, name)}`,
-    );
-    printStory((await replay(protocol, schedule, { store: "memory" })).trace);
+    const reached = counterexample?.unreached ? undefined : counterexample;
+    const faults = reached ? `, with ${count(reached.faults, "fault")}` : "";
+    console.log(`\n${describeViolation(name)}${faults}: ${meaningOf(protocol, name)}`);
+    if (reached) printStory((await replay(protocol, reached.schedule, { store: "memory" })).trace);
   }
 }

@@ -24,18 +24,14 @@ type Case = { readonly cuts: number[] } & CaseResult;
 export async function runCommand(argument: string, flags: RunFlags): Promise<void> {
   const { cut, json, resubmit, interrupt } = flags;
   const protocol = await protocolNamed(argument);
-  await withCaseHost(
-    flags,
-    async (store) => {
-      const runCase = async (cuts: number[]): Promise<Case> => ({
-        cuts,
-        ...(await run(protocol, cuts, { store, resubmit, interrupt })),
-      });
-      if (cut) (json ? printJson : printOne)(await runCase(cut));
-      else (json ? printJson : printAll)(await atEachBoundary(runCase));
-    },
-    { hasChildren: interrupt === "kill" },
-  );
+  await withCaseHost({ ...flags, hasChildren: interrupt === "kill" }, async (store) => {
+    const runCase = async (cuts: number[]): Promise<Case> => ({
+      cuts,
+      ...(await run(protocol, cuts, { store, resubmit, interrupt })),
+    });
+    if (cut) (json ? printJson : printOne)(await runCase(cut));
+    else (json ? printJson : printAll)(await atEachBoundary(runCase));
+  });
 }
 
 /** A user's protocol need not have all five boundaries, but it needs at least one. */

@@ -7,11 +7,11 @@ import {
   type ServiceOptions,
   withService,
 } from "../../simulator/multi-process/service/serve.ts";
-import { withCommandHost } from "./case-host.ts";
+import { withCaseHost } from "./case-host.ts";
 
 export function serveCommand(flags: ServiceOptions): Promise<void> {
   const onError = (error: unknown): void => console.error(`The warehouse failed: ${error}`);
-  return withCommandHost({}, () =>
+  return withCaseHost({ hasChildren: true }, () =>
     withService({ ...flags, onError }, (service) => {
       console.log(welcome(service, flags.db === undefined));
       // Only a signal ends it.

@@ -13,23 +13,19 @@ const PROGRESS_LINES = 10;
 export function soakCommand(flags: CaseFlags & Partial<Settings>): Promise<void> {
   const { runs, postgresUrl, json, ...given } = flags;
   const settings = settingsFrom(given);
-  return withCaseHost(
-    { runs, postgresUrl },
-    async (store) => {
-      const soakOne = (name: string): Promise<SoakResult> =>
-        soak(name, { ...settings, store, onProgress: progressOf(name) });
-      const results = [await soakOne("outbox-dedup"), await soakOne("outbox-no-dedup")] as const;
-      const verdict = outcomeOf(...results);
-      process.exitCode = EXIT_CODES[verdict.outcome];
-      if (json) return printJson({ ...verdict, results });
-      printFigures(results);
-      for (const { dir } of results) {
-        if (dir && store === "sqlite") console.log(`Files: ${relative(process.cwd(), dir)}`);
-      }
-      console.log(`Soak ${verdict.outcome}: ${verdict.reason}`);
-    },
-    { hasChildren: true },
-  );
+  return withCaseHost({ runs, postgresUrl, hasChildren: true }, async (store) => {
+    const soakOne = (name: string): Promise<SoakResult> =>
+      soak(name, { ...settings, store, onProgress: progressOf(name) });
+    const results = [await soakOne("outbox-dedup"), await soakOne("outbox-no-dedup")] as const;
+    const verdict = outcomeOf(...results);
+    process.exitCode = EXIT_CODES[verdict.outcome];
+    if (json) return printJson({ ...verdict, results });
+    printFigures(results);
+    for (const { dir } of results) {
+      if (dir && store === "sqlite") console.log(`Files: ${relative(process.cwd(), dir)}`);
+    }
+    console.log(`Soak ${verdict.outcome}: ${verdict.reason}`);
+  });
 }
 
 function progressOf(name: string): (progress: Progress) => void {

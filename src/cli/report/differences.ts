@@ -1,7 +1,8 @@
-import { count, firstFew } from "../common/wording.ts";
-import { abbreviate } from "../notebook/values/format.ts";
-import type { Difference } from "../report/results/compare.ts";
-import type { Results } from "../report/results/results.ts";
+import { inspect } from "node:util";
+import { count, firstFew } from "../../common/wording.ts";
+import { abbreviate } from "../../notebook/values/format.ts";
+import type { Difference } from "../../report/results/compare.ts";
+import type { Results } from "../../report/results/results.ts";
 
 const maxShown = 40;
 const width = 200;
@@ -30,13 +31,9 @@ export function describeDifference(
   );
 }
 
-/** Removes control characters, so that a downloaded file cannot send commands to the terminal. */
+/** Escapes control characters, so that a downloaded file cannot send commands to the terminal. */
 export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (character) =>
-    JSON.stringify(character)
-      .slice(1, -1)
-      .replace(/\p{Cc}/u, "?"),
-  );
+  return text.replace(/\p{Cc}/gu, (character) => inspect(character).slice(1, -1));
 }
 
 /** Long values are cut around the first place at which they differ. */

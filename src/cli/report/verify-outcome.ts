@@ -1,7 +1,7 @@
-import { count, firstFew } from "../common/wording.ts";
-import { displayPath } from "../report/base/problem.ts";
-import { type Change, hasOtherSources } from "../report/verify/changes.ts";
-import type { Verification } from "../report/verify/compare-report.ts";
+import { count, firstFew } from "../../common/wording.ts";
+import { displayPath } from "../../report/base/problem.ts";
+import { type Change, hasOtherSources } from "../../report/verify/changes.ts";
+import type { Verification } from "../../report/verify/compare-report.ts";
 import { describeDifferences, printable, summarise } from "./differences.ts";
 import { resultsSideBySide } from "./results-side-by-side.ts";
 

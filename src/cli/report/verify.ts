@@ -1,18 +1,12 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Command } from "commander";
-import { UsageError } from "../common/errors.ts";
-import { packageDir } from "../common/sources.js";
-import { describeFailure, displayPath } from "../report/base/problem.ts";
-import { recordedOwner } from "../report/publish/report-files.ts";
-import { endProgress } from "./output.ts";
-import {
-  findProject,
-  type RunFlags,
-  runSettings,
-  usesBundled,
-  withRunOptions,
-} from "./run-options.ts";
+import { UsageError } from "../../common/errors.ts";
+import { packageDir } from "../../common/sources.js";
+import { describeFailure, displayPath } from "../../report/base/problem.ts";
+import { recordedOwner } from "../../report/publish/report-files.ts";
+import { verify } from "../../report/verify/verify.ts";
+import { endProgress } from "../output.ts";
+import { findProject, type RunFlags, runSettings, usesBundled } from "./project.ts";
 import { describeVerification } from "./verify-outcome.ts";
 
 interface VerifyFlags extends RunFlags {
@@ -22,30 +16,7 @@ interface VerifyFlags extends RunFlags {
   sameInputs?: boolean;
 }
 
-export function addVerifyCommand(program: Command): void {
-  const command = program
-    .command("verify")
-    .description("rerun the chapters and compare with a published report")
-    .argument("[published]", "an index.html, a results.json, or their folder (default: build/)")
-    .option(
-      "--chapters <dir>",
-      "the chapters to rerun (default: ./chapters, else the bundled ones)",
-    )
-    .option(
-      "--only <chapter>",
-      "rerun one chapter, and print its numbers beside the published ones",
-    )
-    .option("--runs <dir>", "keep the cases' files in this folder")
-    .option("--same-inputs", "also fail if the report was built from other inputs, as for CI")
-    .addHelpText(
-      "after",
-      "\nExample:\n  lost-reply verify ~/Downloads/index.html\n  lost-reply verify --only 4 --runs runs",
-    )
-    .action(runVerify);
-  withRunOptions(command);
-}
-
-async function runVerify(named: string | undefined, flags: VerifyFlags): Promise<void> {
+export async function verifyCommand(named: string | undefined, flags: VerifyFlags): Promise<void> {
   // After "build notes", the report in ./build is not that of ./chapters.
   const isLocalReport = resolve(named ?? "build") === resolve("build");
   const owner =
@@ -63,7 +34,6 @@ async function runVerify(named: string | undefined, flags: VerifyFlags): Promise
   // One chapter cannot vouch for a page, so by default it is compared with the numbers alone.
   const usual = flags.only === undefined ? "build" : "build/results.json";
   const publishedPath = resolve(named ?? join(baseDir, usual));
-  const { verify } = await import("../report/verify/verify.ts");
   const verification = await verify({
     ...(await runSettings(flags)),
     chaptersDir,

@@ -1,9 +1,9 @@
 // What `verify --only` prints: each result of a chapter, as it was published and as it is now.
 import { isDeepStrictEqual } from "node:util";
-import { isRecord, type Json } from "../notebook/values/encode.ts";
-import { abbreviate, formatValue } from "../notebook/values/format.ts";
-import { compareItem, keysOfBoth } from "../report/results/compare.ts";
-import type { ItemResult, Results } from "../report/results/results.ts";
+import { isRecord, type Json } from "../../notebook/values/encode.ts";
+import { abbreviate, formatValue } from "../../notebook/values/format.ts";
+import { compareItem, keysOfBoth } from "../../report/results/compare.ts";
+import type { ItemResult, Results } from "../../report/results/results.ts";
 import { describeDifference, printable } from "./differences.ts";
 
 const maxWidth = 100;
