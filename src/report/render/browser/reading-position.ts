@@ -21,7 +21,6 @@ export function followReadingPosition(): void {
     here.textContent = nav.querySelector("li:has([aria-current]) > a")?.textContent ?? "";
     showCurrent(nav.querySelector(".sidebar"));
   }
-  nav.classList.add("following");
   addEventListener("scroll", update, { passive: true });
   update();
   closeMenuAfterUse(nav.querySelector("details") as HTMLDetailsElement);
