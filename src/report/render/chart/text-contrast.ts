@@ -1,16 +1,14 @@
 // In dark mode the page's text turns light, but a heat map's cells keep their colours.
 import { expressionFunction, type View } from "vega";
 import { ink } from "./layout/theme.ts";
-import { type SceneItem, sceneMarks } from "./vega/scene.ts";
+import { dataMarks, type SceneItem } from "./vega/scene.ts";
 
 const contrast: (a: unknown, b: string) => number = expressionFunction("contrast");
 const isDark = (colour: unknown): boolean => contrast(colour, "#fff") > contrast(colour, "#000");
 
 /** Makes a text that has no colour of its own black or white, if it stands on a coloured cell. */
 export function contrastWithCells(view: View): void {
-  const marks = sceneMarks(view)
-    .map(({ mark }) => mark)
-    .filter(({ role }) => role === "mark");
+  const marks = dataMarks(view);
   for (const { group, items } of marks.filter(({ marktype }) => marktype === "text")) {
     const cells = marks
       .filter((mark) => mark.marktype === "rect" && mark.group === group)

@@ -1,7 +1,7 @@
 // A browser shows an SVG element's <title> on hover, but Vega writes none. It does write an item's
 // description as an attribute. So we put the tooltip there, and then move it to a <title>.
 import type { View } from "vega";
-import { addPoints, isPath, type SceneItem, type SceneMark, sceneMarks } from "./vega/scene.ts";
+import { addPoints, dataMarks, isPath, type SceneItem, type SceneMark } from "./vega/scene.ts";
 
 const prefix = "lost-reply-tooltip:";
 const described = new RegExp(`<(\\w+)([^>]*?) aria-label="${prefix}([^"]*)"([^>]*?)(/?)>`, "g");
@@ -10,8 +10,8 @@ const described = new RegExp(`<(\\w+)([^>]*?) aria-label="${prefix}([^"]*)"([^>]
 const hoverArea = 300;
 
 export function markTooltips(view: View): void {
-  for (const { mark } of sceneMarks(view)) {
-    if (mark.role !== "mark" || !mark.items.some(tooltipOf)) continue;
+  for (const mark of dataMarks(view)) {
+    if (!mark.items.some(tooltipOf)) continue;
     for (const item of isPath(mark) ? addHoverPoints(mark) : mark.items) {
       const text = tooltipOf(item);
       if (text) Object.assign(item, { aria: true, description: prefix + text });

@@ -1,5 +1,5 @@
 import type { View } from "vega";
-import { type PlacedMark, type SceneItem, type SceneMark, sceneMarks } from "../vega/scene.ts";
+import { marksIn, type SceneItem, type SceneMark, sceneMarks } from "../vega/scene.ts";
 import { measureText, type TextStyle } from "./theme.ts";
 
 /** What decides whether a drawn chart is legible. Lengths are in its own pixels. */
@@ -18,24 +18,23 @@ export interface Measures {
 const textGap = 6;
 
 export function measure(view: View): Measures {
-  const placed = sceneMarks(view);
-  const marks = placed.map(({ mark }) => mark);
+  const marks = sceneMarks(view);
   const texts = marks.filter(({ marktype }) => marktype === "text");
   const drawing = view as unknown as { _viewWidth: number; origin(): [number, number] };
   const { left = 0, right = 0 } = view.padding() as { left?: number; right?: number };
-  const panels = panelsOf(placed);
+  const panels = panelsOf(marks);
   const headers = marks.filter(({ role }) => /^column-(header|footer)$/.test(role));
   const widestHeader = largest(headers.flatMap(titlesIn).map(widthOf));
   return {
     width: drawing._viewWidth + left + right,
     smallestText: smallest(texts.flatMap(shown).map(({ fontSize }) => Number(fontSize ?? 11))),
     panels,
-    legends: placed
-      .filter(({ mark }) => mark.role === "legend")
-      .flatMap(({ mark, x }) =>
+    legends: marks
+      .filter(({ role }) => role === "legend")
+      .flatMap((mark) =>
         mark.items.map(({ bounds }) => ({
-          left: left + drawing.origin()[0] + x + bounds.x1,
-          width: bounds.x2 - bounds.x1,
+          left: left + drawing.origin()[0] + originOf(mark, "x") + bounds.x1,
+          width: bounds.width(),
           widestLabel: largest(textsIn(mark, /^legend-label$/).map(widthOf)),
         })),
       ),
@@ -56,6 +55,11 @@ export function measure(view: View): Measures {
 const largest = (numbers: number[]): number => numbers.reduce((a, b) => Math.max(a, b), 0);
 const smallest = (numbers: number[]): number => numbers.reduce((a, b) => Math.min(a, b), Infinity);
 
+/** Where the group that holds a mark starts in the drawing. */
+function originOf({ group }: SceneMark, axis: "x" | "y"): number {
+  return group ? originOf(group.mark, axis) + (group[axis] ?? 0) : 0;
+}
+
 /** Vega hides a label by making it transparent. */
 function shown({ items }: SceneMark): SceneItem[] {
   return items.filter(({ opacity, text }) => opacity !== 0 && String(text ?? "") !== "");
@@ -72,8 +76,7 @@ function axisLabels(texts: SceneMark[], side: RegExp): SceneMark[] {
 }
 
 function textsIn(mark: SceneMark, role: RegExp): SceneItem[] {
-  if (mark.marktype !== "group") return role.test(mark.role) ? shown(mark) : [];
-  return mark.items.flatMap(({ items = [] }) => items.flatMap((inner) => textsIn(inner, role)));
+  return marksIn(mark).flatMap((inner) => (role.test(inner.role) ? shown(inner) : []));
 }
 
 function titlesIn(mark: SceneMark): SceneItem[] {
@@ -99,11 +102,12 @@ function stretchOf(mark: SceneMark): number {
 }
 
 /** A plot is a group that holds a mark of the data. */
-function panelsOf(placed: PlacedMark[]): Measures["panels"] {
+function panelsOf(marks: SceneMark[]): Measures["panels"] {
   const rows = new Map<number, Map<number, number>>();
-  for (const { mark, x, y } of placed) {
+  for (const mark of marks) {
     if (mark.role !== "mark" || !mark.group?.width) continue;
-    rows.set(Math.round(y), (rows.get(Math.round(y)) ?? new Map()).set(x, mark.group.width));
+    const [x, y] = [originOf(mark, "x"), Math.round(originOf(mark, "y"))];
+    rows.set(y, (rows.get(y) ?? new Map()).set(x, mark.group.width));
   }
   const [longest = []] = Array.from(rows.values(), (row) => [...row]).sort(
     (a, b) => b.length - a.length,

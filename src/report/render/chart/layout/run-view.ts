@@ -6,7 +6,7 @@ import { addChecks } from "../checks/steps.ts";
 import { strictLogger } from "../checks/warnings.ts";
 import { escapeColumnNames, restoreColumnNames } from "../vega/column-names.ts";
 import { propagateNulls } from "../vega/expressions.ts";
-import { isPath, sceneMarks } from "../vega/scene.ts";
+import { dataMarks, isPath } from "../vega/scene.ts";
 import { objectsIn, type Spec } from "../vega/spec.ts";
 import { measureText } from "./theme.ts";
 
@@ -47,9 +47,7 @@ export async function runView(spec: Spec, config: Config, isRepeat = false): Pro
   });
   await view.runAsync().finally(() => view.finalize());
 
-  const drawn = sceneMarks(view)
-    .map(({ mark }) => mark)
-    .filter(({ role, marktype }) => role === "mark" && marktype !== "group");
+  const drawn = dataMarks(view);
   if (drawn.reduce((sum, mark) => sum + (isPath(mark) ? 1 : mark.items.length), 0) > maxMarks) {
     const limit = maxMarks.toLocaleString("en");
     throw new Error(`It has more marks than the limit of ${limit}. ${tooLargeAdvice}`);

@@ -29,7 +29,7 @@ export function skippingNulls(step: Spec): object[] {
 
 /** Writes null as a dash in the labels of a drawn chart, and adds a dot for each lone value. */
 export function showGaps(view: View): void {
-  for (const { mark } of sceneMarks(view)) {
+  for (const mark of sceneMarks(view)) {
     for (const item of mark.items) {
       // An axis or a legend would format null as 0, or as January 1970.
       const isOfNull = /-label$/.test(mark.role) && item.datum.value === null;

@@ -1,5 +1,5 @@
 // Vega's scene graph: what it has drawn. Its type declarations leave most of this out.
-import type { View } from "vega";
+import type { Bounds, View } from "vega";
 
 export type Row = Record<string, unknown>;
 
@@ -10,16 +10,10 @@ export interface Scale {
   clamp?(): boolean;
 }
 
-interface Box {
-  x1: number;
-  y1: number;
-  x2: number;
-  y2: number;
-}
-
 export interface SceneItem {
   datum: Row;
-  bounds: Box;
+  bounds: Bounds;
+  mark: SceneMark;
   x?: number;
   y?: number;
   width?: number;
@@ -39,21 +33,19 @@ export interface SceneMark {
   items: SceneItem[];
 }
 
-/** A mark, and where its group's origin lies in the drawing. */
-export interface PlacedMark {
-  mark: SceneMark;
-  x: number;
-  y: number;
+export function sceneMarks(view: View): SceneMark[] {
+  return marksIn((view.scenegraph() as unknown as { root: SceneMark }).root);
 }
 
-export function sceneMarks(view: View): PlacedMark[] {
-  const below = (mark: SceneMark, x: number, y: number): PlacedMark[] => [
-    { mark, x, y },
-    ...(mark.marktype === "group" ? mark.items : []).flatMap((group) =>
-      (group.items ?? []).flatMap((inner) => below(inner, x + (group.x ?? 0), y + (group.y ?? 0))),
-    ),
-  ];
-  return below((view.scenegraph() as unknown as { root: SceneMark }).root, 0, 0);
+/** A mark, and all the marks inside it. */
+export function marksIn(mark: SceneMark): SceneMark[] {
+  const groups = mark.marktype === "group" ? mark.items : [];
+  return [mark, ...groups.flatMap(({ items = [] }) => items.flatMap(marksIn))];
+}
+
+/** The marks that show rows, and not an axis, a legend or a title. */
+export function dataMarks(view: View): SceneMark[] {
+  return sceneMarks(view).filter(({ role, marktype }) => role === "mark" && marktype !== "group");
 }
 
 /** A line or an area is one element, however many rows it shows. */
