@@ -74,15 +74,15 @@ test.each([
   [points("cut", { data: { url: "rows.csv" } }), "The data URL rows.csv would be fetched"],
   [points("cut", { data: { name: "rows" } }), 'names none of "datasets"'],
   [points("cut", { data: { values: [] } }), "no rows"],
-  [points("cut", { mark: "bars" }), 'Unknown mark "bars". Did you mean "bar"?'],
+  [points("cut", { mark: "bars" }), 'There is no mark "bars". Did you mean "bar"?'],
   [points("cut", { encoding: { colour: q("cut") } }), "colour"],
   [
     points("cut", { encoding: { x: { ...q("cut"), scael: {} } } }),
-    'In encoding.x: Unknown property "scael". Did you mean "scale"?',
+    'Unknown encoding.x property "scael". Did you mean "scale"?',
   ],
   [
     { data, layer: [{ mark: "point", encoding: { x: { ...q("cut"), scale: { zeor: false } } } }] },
-    "In encoding.x.scale: Unknown",
+    "Unknown encoding.x.scale property",
   ],
   [points("cut", { encoding: { tooltip: [{ field: "cut", agregate: "sum" }] } }), '"aggregate"?'],
   [points("cut", { encoding: { x: { ...q("cut"), stack: "normalise" } } }), '"normalize"?'],

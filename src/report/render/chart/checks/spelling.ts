@@ -2,8 +2,6 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { checkChoice, checkOptionNames } from "../../../../common/check-input.ts";
-import { messageOf } from "../../../../common/errors.ts";
-import { didYouMean } from "../../../../common/wording.ts";
 import { isRecord, type Json } from "../../../../notebook/values/encode.ts";
 import type { Spec } from "../vega/spec.ts";
 
@@ -38,9 +36,7 @@ const checkedParts = /^(config|encoding|facet|mark|projection|resolve|title|tran
 export function checkSpelling(spec: Spec): void {
   checkOptionNames(spec, [...new Set(topNames), "selection"], "property");
   const type = String(isRecord(spec.mark) ? spec.mark.type : spec.mark);
-  if (spec.mark && !marks.includes(type)) {
-    throw new Error(`Unknown mark "${type}".${didYouMean(type, marks as string[])}`);
-  }
+  if (spec.mark) checkChoice("mark", type, marks as string[]);
   for (const [name, value] of Object.entries(spec)) {
     if (checkedParts.test(name)) check(value, propertyOf(topLevel, name), [name]);
     if (/^(layer|[hv]?concat|spec)$/.test(name))
@@ -62,7 +58,7 @@ function check(value: Json, schemas: Schema[], path: string[]): void {
       const names = new Set(forms.flatMap((form) => Object.keys(form.properties ?? {})));
       // Vega-Lite still reads this older name.
       if (names.has("param")) names.add("selection");
-      at(path, () => checkOptionNames(value, [...names], "property"));
+      checkOptionNames(value, [...names], `${path.join(".")} property`);
     }
     for (const [key, inner] of Object.entries(value)) {
       check(inner, propertyOf(forms, key), [...path, key]);
@@ -70,7 +66,7 @@ function check(value: Json, schemas: Schema[], path: string[]): void {
   } else if (typeof value === "string" && !freeText.test(path.at(-1) ?? "")) {
     const choices = forms.flatMap((form) => form.enum ?? form.const);
     if (choices.includes(undefined)) return;
-    at(path, () => checkChoice("value", value, [...new Set(choices.map(String))]));
+    checkChoice(`${path.join(".")} value`, value, [...new Set(choices.map(String))]);
   }
 }
 
@@ -85,12 +81,4 @@ function propertyOf(forms: Schema[], key: string): Schema[] {
     const schema = Object.hasOwn(properties, key) ? properties[key] : other;
     return schema === true ? {} : schema || [];
   });
-}
-
-function at(path: string[], run: () => void): void {
-  try {
-    run();
-  } catch (error) {
-    throw new Error(`In ${path.join(".")}: ${messageOf(error)}`);
-  }
 }
