@@ -1,7 +1,7 @@
 import { resetSVGDefIds } from "vega";
 import { bytesPerMb, maxCellOutputMb } from "../../../notebook/limits.ts";
 import { checkSpelling } from "./checks/spelling.ts";
-import { fitChart, leastWidth } from "./layout/fit-chart.ts";
+import { fitChart } from "./layout/fit-chart.ts";
 import { tooLargeAdvice } from "./layout/run-view.ts";
 import { contrastWithCells } from "./text-contrast.ts";
 import { markTooltips, withTooltips } from "./tooltips.ts";
@@ -15,7 +15,7 @@ const unnamedRoles = / (role|aria-roledescription)="[^"]*"/g;
 
 export async function drawChart(spec: Spec): Promise<string> {
   checkSpelling(spec);
-  const { view, measures } = await fitChart(spec);
+  const { view, leastWidth } = await fitChart(spec);
   showGaps(view);
   contrastWithCells(view);
   markTooltips(view);
@@ -23,19 +23,14 @@ export async function drawChart(spec: Spec): Promise<string> {
   const drawn = (await view.toSVG()).replace(/<[^>]+>/g, (element) =>
     roundCoordinates(element.replace(unnamedRoles, "")),
   );
-  const svg = withLeastWidth(withTooltips(drawn), leastWidth(measures));
+  const style = leastWidth === undefined ? "" : ` style="--least-width:${leastWidth}px;"`;
+  const svg = withTooltips(drawn).replace(/^<svg[^>]*/, `$&${style}`);
   if (Buffer.byteLength(svg) > maxCellOutputMb * bytesPerMb) {
     throw new Error(
       `Its drawing is larger than the limit of ${maxCellOutputMb} MB. ${tooLargeAdvice}`,
     );
   }
   return svg;
-}
-
-function withLeastWidth(svg: string, width: number | undefined): string {
-  if (width === undefined) return svg;
-  const style = `--least-width:${width}px;`;
-  return svg.replace(/^(<svg[^>]*?)(?: style="([^"]*)")?>/, `$1 style="${style}$2">`);
 }
 
 /** The last digits of a coordinate take room, and may differ between versions of V8. */

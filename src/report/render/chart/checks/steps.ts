@@ -17,10 +17,6 @@ type Pulse = { ADD: number; visit(which: number, visitor: (row: Row) => void): v
 class Check extends Transform {
   static Definition = { type: "Check", params: [{ name: "run" }, { name: "table", type: "data" }] };
 
-  constructor(parameters: unknown) {
-    super(null, parameters);
-  }
-
   override transform({ run, table }: { run: Inspect; table: Row[] }, pulse: Pulse): Pulse {
     const rows: Row[] = [];
     pulse.visit(pulse.ADD, (row) => rows.push(row));

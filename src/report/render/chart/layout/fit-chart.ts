@@ -12,7 +12,7 @@ const leastTextSize = 8.2;
 const narrowestColumn = 240;
 
 /** Lays a chart out again for each problem that makes it hard to read. Most charts have none. */
-export async function fitChart(spec: Spec): Promise<{ view: View; measures: Measures }> {
+export async function fitChart(spec: Spec): Promise<{ view: View; leastWidth?: number }> {
   let layout: Layout = { spec: wrapTitle(spec, maxWidth - 20), config: chartTheme };
   let view = await runView(layout.spec, layout.config);
   let measures = measure(view);
@@ -24,11 +24,11 @@ export async function fitChart(spec: Spec): Promise<{ view: View; measures: Meas
     view = await runView(layout.spec, layout.config, true);
     measures = measure(view);
   }
-  return { view, measures };
+  return { view, leastWidth: leastWidth(measures) };
 }
 
 /** The page shrinks a chart down to this width, and below it lets the reader scroll. */
-export function leastWidth({ width, smallestText }: Measures): number | undefined {
+function leastWidth({ width, smallestText }: Measures): number | undefined {
   const least = Math.ceil(width * Math.min(1, leastTextSize / smallestText));
   return least > narrowestColumn ? least : undefined;
 }

@@ -1,5 +1,6 @@
 // Where Vega would read null as 0, or hide a value beside it. Expressions are in expressions.ts.
-import { splitAccessPath, type View } from "vega";
+import type { View } from "vega";
+import { accessPathWithDatum } from "vega-lite";
 import { dash } from "./expressions.ts";
 import { addPoints, isPath, type SceneItem, sceneMarks } from "./scene.ts";
 import { type Spec, stringsIn } from "./spec.ts";
@@ -7,16 +8,18 @@ import { type Spec, stringsIn } from "./spec.ts";
 /** The area of a dot, in square pixels. */
 const dotArea = 36;
 
+const isValid = (field: string): string => `isValid(${accessPathWithDatum(field)})`;
+
 /** The steps to run in place of `step`. Those of Vega that are not named here skip null themselves. */
 export function skippingNulls(step: Spec): object[] {
   if (/^(kde|quantile|loess|regression|geopoint)$/.test(String(step.type))) {
     const fields = [step.field, step.fields, step.x, step.y].flatMap(stringsIn);
-    return [...fields.map((field) => ({ type: "filter", expr: `isValid(${read(field)})` })), step];
+    return [...fields.map((field) => ({ type: "filter", expr: isValid(field) })), step];
   }
   if (step.type === "window" && step.sort) {
     // Null would rank before the smallest value.
     const { field: fields, order: orders } = step.sort as { field: string[]; order: string[] };
-    const field = fields.flatMap((each) => [{ expr: `!isValid(${read(each)})` }, each]);
+    const field = fields.flatMap((each) => [{ expr: `!${isValid(each)}` }, each]);
     return [{ ...step, sort: { field, order: orders.flatMap((each) => ["ascending", each]) } }];
   }
   // The share of a stack that adds up to zero is NaN. It is drawn as a bar of no height.
@@ -46,10 +49,4 @@ export function showGaps(view: View): void {
 
 function isDrawn(item: SceneItem | undefined): boolean {
   return item !== undefined && item.defined !== false;
-}
-
-/** The expression for a field of the row. */
-function read(field: string): string {
-  const keys = splitAccessPath(field).map((key) => JSON.stringify([key]));
-  return `datum${keys.join("")}`;
 }
