@@ -6,9 +6,7 @@ import pLimit from "p-limit";
 // Vega's date axes follow the process's time zone, which only the main thread can set.
 process.env.TZ = "UTC";
 
-export type Reply = { svg: string } | { error: string };
-
-/** Runs a program that answers each message with a `Reply`. After a failure, it starts a new one. */
+/** Runs a program that answers each message with a drawing or an `Error`. If it dies, a new one starts. */
 export class ChartThread {
   // One chart at a time, because Vega's id counter and its random numbers are global.
   readonly #inTurn = pLimit(1);
@@ -41,9 +39,9 @@ export class ChartThread {
       );
       const timer = setTimeout(() => worker.emit("error", late), maxSeconds * 1000);
       worker.postMessage(spec);
-      const [reply] = (await once(worker, "message").finally(() => clearTimeout(timer))) as [Reply];
-      if ("error" in reply) throw new Error(reply.error);
-      return reply.svg;
+      const [answer] = await once(worker, "message").finally(() => clearTimeout(timer));
+      if (answer instanceof Error) throw answer;
+      return answer;
     });
   }
 }
