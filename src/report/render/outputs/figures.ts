@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { cached } from "../../../common/cached.ts";
 import { messageOf } from "../../../common/errors.ts";
 import { compiledDir } from "../../../common/sources.js";
-import type { ChartOutput, FigureOutput, TableOutput } from "../../../notebook/outputs.ts";
+import type { ChartOutput, Output, Placed } from "../../../notebook/outputs.ts";
 import { blame, fail } from "../../base/problem.ts";
 import { toolLimitSeconds } from "../../base/tasks.ts";
 import type { Item } from "../../execute/run-chapter.ts";
@@ -10,25 +10,32 @@ import { ChartThread } from "../chart/thread.ts";
 import type { Draft } from "../draft/draft.ts";
 import { escapeHtml, tag } from "../draft/html.ts";
 import { embedSvg } from "../markup/svg.ts";
+import { codeBlock } from "./code.ts";
 import { renderMathTexts } from "./math.ts";
 import { renderTable } from "./tables.ts";
 import { renderSteps } from "./text.ts";
 import { placeWidget } from "./widgets.ts";
 
-/** A table, chart, drawing or widget, with its caption. */
+type Captioned = Extract<Output, { kind: "table" | "listing" | "chart" | "figure" }>;
+
+/** A table, listing, chart, drawing or widget, with its caption. */
 export async function renderFigure(
   item: Item,
-  output: TableOutput | ChartOutput | FigureOutput,
+  output: Captioned,
   idPrefix: string,
   draft: Draft,
 ): Promise<string> {
   const { at } = item;
-  if (output.label) draft.declareId(output.label, at);
+  if (output.kind !== "listing" && output.label) draft.declareId(output.label, at);
   const math = await renderMathTexts(output, at, draft);
   const caption = renderCaption(item, output, math.caption, draft);
   if (output.kind === "table") {
     const table = blame(at, () => renderTable(output, math, (href) => draft.href(href, at)));
     return tag("figure", { class: "table", id: output.label }, table, caption);
+  }
+  if (output.kind === "listing") {
+    const code = blame(at, () => codeBlock(output.text, output.language.toLowerCase()));
+    return tag("figure", { class: "listing" }, code, caption);
   }
   const naming = { idPrefix, at, name: output.caption ?? output.fold ?? "Figure" };
   if (output.kind === "chart") {
@@ -55,18 +62,19 @@ async function drawChart({ at }: Item, { spec }: ChartOutput, draft: Draft): Pro
 
 function renderCaption(
   { snippet, at }: Item,
-  output: TableOutput | ChartOutput | FigureOutput,
+  output: Captioned,
   mathHtml: string | undefined,
   draft: Draft,
 ): string {
-  const { label, caption = "" } = output;
+  const { label, caption = "" }: Placed = output;
   const links = output.kind === "figure" ? (output.links ?? []) : [];
   if (!label && !caption && links.length === 0) return "";
   const noun = output.kind === "table" ? "Table" : "Figure";
+  const isNumbered = output.kind !== "listing" && (label || caption);
   return tag(
     "figcaption",
     {},
-    label || caption ? draft.number({ noun, label, line: snippet.at.line }) : "",
+    isNumbered ? draft.number({ noun, label, line: snippet.at.line }) : "",
     mathHtml ?? escapeHtml(caption),
     ...links.map(({ text, href }) => ` <a${draft.href(href, at)}>${escapeHtml(text)}</a>`),
   );

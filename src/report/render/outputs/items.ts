@@ -1,11 +1,8 @@
-import { blame } from "../../base/problem.ts";
 import type { Item } from "../../execute/run-chapter.ts";
 import { type Draft, stableId } from "../draft/draft.ts";
 import { escapeHtml, folded, tag } from "../draft/html.ts";
 import { renderClaim } from "./claims.ts";
-import { codeBlock } from "./code.ts";
 import { renderFigure } from "./figures.ts";
-import { renderMathTexts } from "./math.ts";
 import { renderPrinted } from "./text.ts";
 
 /** One result as HTML. Its `data-item` attribute is its key in the results. */
@@ -26,17 +23,6 @@ export async function renderItem(item: Item, index: number, draft: Draft): Promi
       const place = draft.claims.push({ id, key, statement, isFalse: failure !== undefined });
       // Links to reports of release 0.1.0 name a claim by its position in the chapter.
       return renderClaim(output, { key, id, idByPlace: `${draft.chapter.id}.claim-${place}` });
-    }
-    case "listing": {
-      const math = await renderMathTexts(output, item.at, draft);
-      const caption =
-        output.caption && tag("figcaption", {}, math.caption ?? escapeHtml(output.caption));
-      const code = blame(item.at, () => codeBlock(output.text, output.language.toLowerCase()));
-      return tag(
-        "div",
-        linkable,
-        folded(output.fold, "fold", tag("figure", { class: "listing" }, code, caption)),
-      );
     }
     default: {
       const figure = await renderFigure(item, output, `${draft.chapter.id}.${index}.`, draft);
