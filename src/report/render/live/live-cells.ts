@@ -10,7 +10,6 @@ import { importsOf } from "../../compile/chapter-module.ts";
 import { ownEntryPoints } from "../../compile/esbuild.ts";
 import type { Item } from "../../execute/run-chapter.ts";
 import { placeIn, type Snippet } from "../../read/chapter.ts";
-import type { Assets } from "../draft/assets.ts";
 import type { Draft } from "../draft/draft.ts";
 import { type LiveCell, lineInCell, linesOf, toJavaScript, workerScript } from "./program.ts";
 import { tryScript } from "./trial.ts";
@@ -40,8 +39,7 @@ export async function prepareLiveCell(
   )) {
     if (!inRuntime.includes(name)) cell.modules[name] ??= await bundleModule(name, at, draft);
   }
-  const { runtime, assets } = await bundleRuntime(draft);
-  draft.assets.set("live cells", assets);
+  const runtime = await addRuntime(draft);
 
   const script = workerScript(code, cell, runtime);
   const { outputs, error } = await tryScript(script, draft.shared.timeoutSeconds).catch((cause) =>
@@ -81,7 +79,8 @@ async function bundleModule(name: string, at: Place, draft: Draft): Promise<stri
   return script;
 }
 
-async function bundleRuntime(draft: Draft): Promise<{ runtime: string; assets: Assets }> {
+/** Adds the editor and the runtime to the page, and gives the runtime's script. */
+async function addRuntime(draft: Draft): Promise<string> {
   const pathOf = (name: string): string =>
     JSON.stringify(join(sourceDir, "report/render/live", name));
   const start = `import { start } from ${pathOf("runtime.ts")}; start(require("lost-reply/simulator"));`;
@@ -90,8 +89,7 @@ async function bundleRuntime(draft: Draft): Promise<{ runtime: string; assets: A
     keepNames: true,
   });
   const define = { liveRuntime: JSON.stringify(runtime) };
-  return {
-    runtime,
-    assets: await draft.bundle(`import ${pathOf("browser/mount.ts")};`, { define }),
-  };
+  const assets = await draft.bundle(`import ${pathOf("browser/mount.ts")};`, { define });
+  draft.assets.set("live cells", assets);
+  return runtime;
 }
