@@ -40,12 +40,12 @@ export async function build(options: BuildOptions): Promise<Built> {
   requireReplaceable(outDir, requiredOwner);
   return withWorkspace(async (workspace) => {
     async function fail(error: unknown): Promise<never> {
-      await keepFailedCase(error, () => runsDir, owners);
+      await keepFailedCase(error, workspace.runsDir, runsDir, owners);
       throw error;
     }
     const report = await generate(files, { ...options, workspace }).catch(fail);
     if (report.falseClaims) await fail(report.falseClaims);
-    const { results, manifest, caseDirs } = report;
+    const { results, manifest } = report;
     const texts = {
       "index.html": renderPage(report),
       "results.json": jsonText(results),
@@ -53,7 +53,7 @@ export async function build(options: BuildOptions): Promise<Built> {
     };
     for (const [name, text] of Object.entries(texts)) requireFit(join(outDir, name), text);
     const changes = await changesSince(join(outDir, "results.json"), results);
-    const staged = stagedFiles(caseDirs);
+    const staged = stagedFiles(workspace.runsDir);
     await throwIfInterrupted(options.signal);
     const changesRuns = staged.size > 0 || existsSync(join(runsDir, ledgerName));
     if (changesRuns) requireWritable(runsDir);

@@ -23,12 +23,13 @@ export interface Problem {
 export class ChapterError extends Error {
   override name = "ChapterError";
   readonly problems: Problem[];
-  /** The files of the case that ran last, if the chapter ran any. */
-  lastCase?: { chapterRunsDir: string; dir: string };
+  /** The folder of the case that ran last, if the chapter ran any. */
+  lastCase?: string;
 
-  constructor(problems: Problem[]) {
+  constructor(problems: Problem[], lastCase?: string) {
     super(problems.map((problem) => problem.message).join("\n"));
     this.problems = problems;
+    this.lastCase = lastCase;
   }
 }
 
@@ -36,8 +37,7 @@ export class ChapterError extends Error {
 export function joinErrors(errors: (ChapterError | undefined)[]): ChapterError | undefined {
   const problems = errors.flatMap((error) => error?.problems ?? []);
   if (problems.length === 0) return undefined;
-  const lastCase = errors.find((error) => error?.lastCase)?.lastCase;
-  return Object.assign(new ChapterError(problems), { lastCase });
+  return new ChapterError(problems, errors.find((error) => error?.lastCase)?.lastCase);
 }
 
 export function fail(at: Problem["at"], message: string): never {
@@ -68,7 +68,7 @@ export function describeFailure({ problems, lastCase }: ChapterError): string {
     .slice(maxProblemsInFull)
     .map((problem) => describeProblem(problem).split("\n", 1)[0]);
   if (firstLines.length > 0) parts.push(firstLines.join("\n"));
-  if (lastCase) parts.push(`The files of the last case are in ${displayPath(lastCase.dir)}`);
+  if (lastCase) parts.push(`The files of the last case are in ${displayPath(lastCase)}`);
   return parts.join("\n\n");
 }
 

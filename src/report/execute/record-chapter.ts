@@ -20,8 +20,6 @@ export interface Recording {
   ending(where: string): string;
   /** The files that the code imported or read. */
   inputs: Inputs;
-  /** The chapter's folder for `runs/`, still in the scratch folder. */
-  runsDir: string;
 }
 
 export interface RecordOptions {
@@ -43,7 +41,7 @@ export async function recordChapter(
   const inputs: Inputs = new Map();
   const track = trackInto(inputs, options.onInput);
   const dir = workspace.freshPath();
-  const runsDir = join(dir, "runs", stemOf(module.chapter.name));
+  const runsDir = join(workspace.runsDir, stemOf(module.chapter.name));
   const eventsPath = join(dir, "events");
 
   const marked = markClaims(module.code);
@@ -58,12 +56,12 @@ export async function recordChapter(
   const lines = existsSync(eventsPath) ? readFileSync(eventsPath, "utf8").split("\n") : [];
   // What follows the last newline is nothing, or a line that a kill cut short.
   const events = lines.slice(0, -1).map((line) => JSON.parse(line) as RunEvent);
-  const hide = pathHider([[join(dir, "runs"), "runs"], [dir, "scratch"], ...options.pathNames]);
+  const hide = pathHider([[workspace.runsDir, "runs"], [dir, "scratch"], ...options.pathNames]);
   for (const event of events) {
     if (event.type === "input") track(event.path, event.hash);
     if (event.type === "output") event.output = hide(event.output);
   }
-  return { marked, bundle, events, ending, inputs, runsDir };
+  return { marked, bundle, events, ending, inputs };
 }
 
 /** Runs a job in a process group of its own, and leaves nothing of that group running. */

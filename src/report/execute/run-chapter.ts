@@ -32,17 +32,12 @@ const neverMade =
 /** Turns a recording into the chapter's items, or throws the failure that it recorded. */
 export function chapterRun(module: ChapterModule, recording: Recording): ChapterRun {
   const { chapter } = module;
-  const { bundle, marked, events, runsDir } = recording;
+  const { bundle, marked, events } = recording;
   const trace = (stack = ""): StackOrigin => traceStack(stack, bundle, withMarks(module, marked));
   const refuted: Problem[] = [];
-  let caseDir: string | undefined;
-  function errorOf(problems: Problem[]): ChapterError {
-    const error = new ChapterError(problems);
-    if (caseDir && existsSync(caseDir)) error.lastCase = { chapterRunsDir: runsDir, dir: caseDir };
-    return error;
-  }
+  let lastCase: string | undefined;
   function fail(at: Place, message: string): never {
-    throw errorOf([...refuted, { at, message }]);
+    throw new ChapterError([...refuted, { at, message }], lastCase);
   }
 
   const keyOf = itemKeys();
@@ -53,8 +48,9 @@ export function chapterRun(module: ChapterModule, recording: Recording): Chapter
   for (const event of events) {
     if (event.type === "snippet") snippet = chapter.snippets[event.index];
     // The case before the first problem is the likeliest to explain it.
-    else if (event.type === "case" && refuted.length === 0) caseDir = event.path;
-    else if (event.type === "output") {
+    else if (event.type === "case" && refuted.length === 0) {
+      lastCase = existsSync(event.path) ? event.path : undefined;
+    } else if (event.type === "output") {
       // Output of an imported file comes before any snippet. It is shown under the first cell.
       const owner = (snippet ?? firstCell ?? chapter.snippets[0]) as Snippet;
       const { output, stack } = event;
@@ -81,5 +77,8 @@ export function chapterRun(module: ChapterModule, recording: Recording): Chapter
   const reached = events.flatMap((event) => (event.type === "reached" ? event.mark : []));
   const unmade = marked.unmadeClaim(new Set(reached));
   if (unmade) fail(module.locate(unmade), neverMade);
-  return { items, falseClaims: refuted.length > 0 ? errorOf(refuted) : undefined };
+  return {
+    items,
+    falseClaims: refuted.length > 0 ? new ChapterError(refuted, lastCase) : undefined,
+  };
 }

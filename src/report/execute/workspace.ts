@@ -21,6 +21,8 @@ export class Workspace {
   /** One chapter more than the cores, so that a chapter that waits leaves none of them idle. */
   readonly inTurn: LimitFunction = pLimit(availableParallelism() + 1);
   readonly #folder = temporaryFolder();
+  /** The cases' files, laid out as in `runs/`. The first case makes it. */
+  readonly runsDir: string = join(this.#folder.path, "runs");
   #count = 0;
   #spare?: Child;
 

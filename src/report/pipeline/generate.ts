@@ -40,8 +40,6 @@ export interface GenerateOptions extends RunSettings {
 }
 
 export interface Generated extends Report {
-  /** Each chapter's folder for `runs/`, still in the scratch folder. */
-  caseDirs: string[];
   /** If there are false claims, the report may be looked at, but never published or verified. */
   falseClaims?: ChapterError;
 }
@@ -133,7 +131,6 @@ export async function generate(
     sourceArchive:
       archiver && (() => archiver.sourceArchive(inputs, nameOf, chaptersDir, manifest.packages)),
     assets,
-    caseDirs: recordings.map(({ runsDir }) => runsDir),
     falseClaims: joinErrors(falseClaims),
   };
 }

@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { existsSync, mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative, sep } from "node:path";
 import { withLocks } from "../../common/lock.ts";
 import { replaceOwnFiles } from "../../common/own-files.ts";
 import { filesBelow, isInside, portablePath } from "../base/paths.ts";
@@ -8,15 +9,10 @@ import { makeFolder } from "./folders.ts";
 
 const failedPrefix = "failed/";
 
-/** The files of chapters' scratch folders, by their path in `runs/`. */
-export function stagedFiles(chapterDirs: string[], prefix: string = ""): Map<string, string> {
-  const staged = new Map<string, string>();
-  for (const dir of chapterDirs.filter(existsSync)) {
-    for (const file of filesBelow(dir)) {
-      staged.set(prefix + relative(dirname(dir), file).replaceAll(sep, "/"), file);
-    }
-  }
-  return staged;
+/** The files below a scratch folder, by their path in `runs/`, where that folder is `prefix`. */
+export function stagedFiles(dir: string, prefix: string = ""): Map<string, string> {
+  const files = existsSync(dir) ? filesBelow(dir) : [];
+  return new Map(files.map((file) => [prefix + relative(dir, file).replaceAll(sep, "/"), file]));
 }
 
 /**
@@ -39,19 +35,22 @@ export async function keepCases(
   await withLocks([dir], () => replaceOwnFiles(dir, staged, owners, prefix));
 }
 
-/** Saves a failed chapter's cases from the scratch folder, and points the error at the copy. */
+/** Saves a failed chapter's cases in `runsDir` or a temporary folder, and points the error there. */
 export async function keepFailedCase(
   error: unknown,
-  runsDir: () => string,
+  stagedDir: string,
+  runsDir: string | undefined,
   owners: readonly string[],
 ): Promise<void> {
   if (!(error instanceof ChapterError) || !error.lastCase) return;
-  const { chapterRunsDir, dir } = error.lastCase;
-  if (!isInside(chapterRunsDir, dir)) return;
+  if (!isInside(stagedDir, error.lastCase)) return;
+  const name = relative(stagedDir, error.lastCase);
+  const [chapter = ""] = name.split(sep);
   try {
-    const target = makeFolder(runsDir());
-    await keepCases(stagedFiles([chapterRunsDir], failedPrefix), target, owners, failedPrefix);
-    error.lastCase.dir = join(target, failedPrefix, relative(dirname(chapterRunsDir), dir));
+    const target = makeFolder(runsDir ?? mkdtempSync(join(tmpdir(), "lost-reply-case-")));
+    const staged = stagedFiles(join(stagedDir, chapter), `${failedPrefix}${chapter}/`);
+    await keepCases(staged, target, owners, failedPrefix);
+    error.lastCase = join(target, failedPrefix, name);
   } catch {
     // The chapter's own failure is what the author needs to see.
     error.lastCase = undefined;

@@ -1,5 +1,3 @@
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { withWorkspace } from "../execute/workspace.ts";
 import { generate, type RunSettings } from "../pipeline/generate.ts";
@@ -28,24 +26,23 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
   requireSameChapters(published, options.publishedPath, files);
   if (runsDir) requireWritable(runsDir);
   const owners = runsDir ? ownersOf(runsDir, chaptersDir) : [];
-  const placeForFailure = (): string => runsDir ?? mkdtempSync(join(tmpdir(), "lost-reply-case-"));
 
   return withWorkspace(async (workspace) => {
     const report = await generate(files, { ...options, workspace, only: name }).catch(
       async (error) => {
-        await keepFailedCase(error, placeForFailure, owners);
+        await keepFailedCase(error, workspace.runsDir, runsDir, owners);
         throw error;
       },
     );
     const verification = compareReport(published, report, files.length > 1 ? name : undefined);
     if (runsDir === undefined) {
-      await keepFailedCase(report.falseClaims, placeForFailure, owners);
+      await keepFailedCase(report.falseClaims, workspace.runsDir, runsDir, owners);
       return verification;
     }
     // The outcome says where all the cases are.
     delete report.falseClaims?.lastCase;
     const folder = name === undefined ? "" : stemOf(name);
-    const staged = stagedFiles(report.caseDirs);
+    const staged = stagedFiles(workspace.runsDir);
     await keepCases(staged, runsDir, owners, folder && `${folder}/`);
     return { ...verification, cases: { dir: join(runsDir, folder), files: staged.size } };
   });
