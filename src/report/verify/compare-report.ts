@@ -32,17 +32,17 @@ export interface Verification {
  * A page passes only if its text equals that of the rerun's page. What its manifest says about its
  * inputs can change the reason for a failure, but never skips a check.
  */
-export function compareReport(
-  published: Published,
-  report: Generated,
-  only?: string,
-): Verification {
+export function compareReport(published: Published, report: Generated): Verification {
   const { manifest, page } = published;
-  const chosen = ({ chapters }: Results): Results["chapters"] =>
-    Object.fromEntries(Object.entries(chapters).filter(([name]) => (only ?? name) === name));
-  const [before, rerun] = [chosen(published.results), chosen(report.results)];
-  const changes = manifest && compareManifests(manifest, report.manifest, only !== undefined);
   const { falseClaims } = report;
+  const isPartial = report.rendered.length < report.chapters.length;
+  const rerun = report.results.chapters;
+  const before = Object.fromEntries(
+    Object.entries(published.results.chapters).filter(
+      ([name]) => !isPartial || Object.hasOwn(rerun, name),
+    ),
+  );
+  const changes = manifest && compareManifests(manifest, report.manifest, isPartial);
   const differences = [...compareResults(before, rerun), ...compareBeside(published)];
   const found = {
     published: before,
@@ -55,7 +55,7 @@ export function compareReport(
 
   // A false claim fails even if the published value is the same.
   if (falseClaims || differences.length > 0) return { ...found, outcome: "differs" };
-  if (only) return { ...found, outcome: "one chapter" };
+  if (isPartial) return { ...found, outcome: "one chapter" };
   const edit = page !== undefined && manifest && comparePage(page, manifest, report);
   if (!edit) return { ...found, outcome: "verified" };
   const outcome = hasOtherSources(changes) ? "other sources" : "differs";

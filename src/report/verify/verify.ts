@@ -34,7 +34,7 @@ export async function verify(options: VerifyOptions): Promise<Verification> {
         throw error;
       },
     );
-    const verification = compareReport(published, report, files.length > 1 ? name : undefined);
+    const verification = compareReport(published, report);
     if (runsDir === undefined) {
       await keepFailedCase(report.falseClaims, workspace.runsDir, runsDir, owners);
       return verification;
