@@ -85,16 +85,13 @@ function glue(text: string, origin: Position): Line {
 
 /** A cell's imports and its other code, each with the rest blanked so that no column moves. */
 function separateImports(code: string, statements: Node[]): { imports: string; rest: string } {
-  const blank = (text: string): string => text.replace(/./g, " ");
-  let [imports, rest] = ["", ""];
-  for (const { start, end } of statements) {
-    const before = code.slice(rest.length, Number(start));
-    const statement = code.slice(Number(start), Number(end));
-    imports += blank(before) + statement;
-    // The semicolon keeps apart the statements that stood around it.
-    rest += `${before};${blank(statement.slice(1))}`;
-  }
-  return { imports, rest: rest + code.slice(rest.length) };
+  const isImport = (index: number): boolean =>
+    statements.some(({ start, end }) => index >= Number(start) && index < Number(end));
+  return {
+    imports: code.replace(/./g, (character, index) => (isImport(index) ? character : " ")),
+    // Semicolons keep apart the statements that stood around an import.
+    rest: code.replace(/./g, (character, index) => (isImport(index) ? ";" : character)),
+  };
 }
 
 /** Parses a snippet alone. In the whole module, an open bracket or comment would run on into the next. */

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { sourceDir } from "../../common/sources.js";
 import { isInside } from "../base/paths.ts";
-import type { Place } from "../base/problem.ts";
+import type { Place, Position } from "../base/problem.ts";
 import type { Bundle } from "./bundle.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 
@@ -28,11 +28,12 @@ export function traceStack(stack: string, bundle: Bundle, module: ChapterModule)
     const path = fileURLToPath(source);
     const at = { line: entry.originalLine + 1, column: entry.originalColumn + 1 };
     if (path === module.path) return { at: module.locate(at), helper };
-    if (!isInside(sourceDir, path)) helper ??= { path, ...at, text: lineOf(path, at.line) };
+    if (!isInside(sourceDir, path)) helper ??= placeInFile(path, at);
   }
   return { helper };
 }
 
-export function lineOf(path: string, line: number): string {
-  return (existsSync(path) && readFileSync(path, "utf8").split(/\r?\n/)[line - 1]) || "";
+export function placeInFile(path: string, at: Position): Place {
+  const lines = existsSync(path) ? readFileSync(path, "utf8").split(/\r?\n/) : [];
+  return { path, ...at, text: lines[at.line - 1] ?? "" };
 }

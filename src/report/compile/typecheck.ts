@@ -15,7 +15,7 @@ import { didYouMean } from "../../common/wording.ts";
 import { isInside } from "../base/paths.ts";
 import { ChapterError, type Problem } from "../base/problem.ts";
 import type { ChapterModule } from "./chapter-module.ts";
-import { lineOf } from "./stack.ts";
+import { placeInFile } from "./stack.ts";
 import { type CheckerOptions, withTypeChecker } from "./type-checker.ts";
 
 const maxDiagnostics = 100;
@@ -100,11 +100,7 @@ async function toProblem(
   const path = resolve(diagnostic.fileName ?? "");
   const { line = 0, character = 0 } = diagnostic.startPosition ?? {};
   const position = { line: line + 1, column: character + 1 };
-  const at = modules.get(path)?.locate(position) ?? {
-    ...position,
-    path,
-    text: lineOf(path, position.line),
-  };
+  const at = modules.get(path)?.locate(position) ?? placeInFile(path, position);
   const hint = await literalHint(diagnostic, program);
   return {
     at,
