@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tryParseJson, UsageError } from "./errors.ts";
 import { sha256 } from "./sha256.ts";
@@ -16,19 +16,27 @@ export function hashFile(path: string): string {
   return sha256(readFileSync(path));
 }
 
+/** What stands at `name` in `dir`, if anything does. Of a symbolic link, the link itself. */
+export function statsAt(dir: string, name: string): Stats | undefined {
+  return lstatSync(join(dir, name), { throwIfNoEntry: false });
+}
+
+/** The first folder above `name` that is missing, a file or a link, or else `name` itself. */
+export function firstStop(dir: string, name: string): string {
+  const parts = name.split("/");
+  const routes = parts.map((_, index) => parts.slice(0, index + 1).join("/"));
+  return routes.find((route) => !statsAt(dir, route)?.isDirectory()) ?? name;
+}
+
 /** Whether `name` is a regular file in `dir` that is reached through no symbolic link. */
 export function isPlainFile(dir: string, name: string): boolean {
-  const parts = name.split("/");
-  return parts.every((part, index) => {
-    if (/^\.{0,2}$|[\\\0]/.test(part)) return false;
-    const stats = lstatSync(join(dir, ...parts.slice(0, index + 1)), { throwIfNoEntry: false });
-    return index === parts.length - 1 ? stats?.isFile() : stats?.isDirectory();
-  });
+  if (name.split("/").some((part) => /^\.{0,2}$|[\\\0]/.test(part))) return false;
+  return firstStop(dir, name) === name && Boolean(statsAt(dir, name)?.isFile());
 }
 
 export function readLedger(dir: string): Entry[] {
   const path = join(dir, ledgerName);
-  if (!lstatSync(path, { throwIfNoEntry: false })) return [];
+  if (!statsAt(dir, ledgerName)) return [];
   const lines = readFileSync(path, "utf8").split("\n").filter(Boolean).map(tryParseJson);
   if (lines.includes(undefined)) {
     throw new UsageError(

@@ -1,22 +1,16 @@
 // The one rule for folders that we share with the user: we replace or remove a file only if we
 // wrote it and it is unchanged, and never through a symbolic link. The caller holds the lock.
 
-import {
-  copyFileSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  rmdirSync,
-  rmSync,
-} from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { UsageError } from "./errors.ts";
 import {
   type Entry,
+  firstStop,
   hashFile,
   isPlainFile,
   readLedger,
+  statsAt,
   swapIn,
   writeLedger,
 } from "./file-ledger.ts";
@@ -63,8 +57,9 @@ export function replaceOwnFiles(
   const dropped = listed.filter(([name, hash]) => !stillListed.has(hash + name));
   // A file that equals its replacement loses nothing, whoever wrote it.
   const removable = unchangedFiles(dir, [...dropped, ...added]);
-  const obstacles = [...staged.keys()].flatMap((name) => obstacleTo(dir, name, removable) ?? []);
-  if (obstacles.length > 0) refuse(dir, [...new Set(obstacles)]);
+  const stops = new Set([...staged.keys()].map((name) => firstStop(dir, name)));
+  const obstacles = [...stops].filter((name) => statsAt(dir, name) && !removable.has(name));
+  if (obstacles.length > 0) refuse(dir, obstacles);
 
   // They are listed before they are copied, so that after a kill the next run knows them as ours.
   writeLedger(dir, [...listed, ...added]);
@@ -83,23 +78,10 @@ function unchangedFiles(dir: string, entries: Entry[]): Set<string> {
       .map(([name]) => name),
   );
   // An edit to a database may be only in its WAL or journal file so far.
-  const hasEdits = (log: string): boolean =>
-    !same.has(log) && Boolean(lstatSync(join(dir, log), { throwIfNoEntry: false })?.size);
+  const hasEdits = (log: string): boolean => !same.has(log) && Boolean(statsAt(dir, log)?.size);
   return new Set(
     [...same].filter((name) => !hasEdits(`${name}-wal`) && !hasEdits(`${name}-journal`)),
   );
-}
-
-/** The user's file or link that stands where `name`, or a folder above it, has to go. */
-function obstacleTo(dir: string, name: string, removable: Set<string>): string | undefined {
-  const parts = name.split("/");
-  for (let length = 1; length <= parts.length; length++) {
-    const route = parts.slice(0, length).join("/");
-    const stats = lstatSync(join(dir, route), { throwIfNoEntry: false });
-    if (!stats || removable.has(route)) return undefined;
-    if (route === name || !stats.isDirectory()) return route;
-  }
-  return undefined;
 }
 
 function remove(dir: string, name: string): void {
@@ -109,7 +91,7 @@ function remove(dir: string, name: string): void {
   }
   for (let folder = posix.dirname(name); folder !== "."; folder = posix.dirname(folder)) {
     const path = join(dir, folder);
-    if (!lstatSync(path, { throwIfNoEntry: false }) || readdirSync(path).length > 0) break;
+    if (!statsAt(dir, folder) || readdirSync(path).length > 0) break;
     rmdirSync(path);
   }
 }
