@@ -63,7 +63,7 @@ export async function build(options: BuildOptions): Promise<Built> {
       options.signal?.throwIfAborted();
       requireReplaceable(outDir, requiredOwner);
       replaceReport(out, texts, () => {
-        for (const dir of runs) replaceOwnFiles(dir, staged, owners);
+        if (changesRuns) replaceOwnFiles(runsDir, staged, owners);
       });
       recordOwner(outDir, chaptersDir);
     });

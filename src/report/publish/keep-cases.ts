@@ -17,7 +17,7 @@ export function stagedFiles(dir: string, prefix: string = ""): Map<string, strin
 
 /**
  * Names a report in the ledger of `runs/`. A later build is of the same report if it has the same
- * chapters, or if it replaces the same page.
+ * chapters, or if it replaces the same page. The names start from `runsDir`, not from its real path.
  */
 export function ownersOf(runsDir: string, ...folders: string[]): string[] {
   return folders.map((dir) => portablePath(runsDir, dir));
@@ -31,8 +31,7 @@ export async function keepCases(
   prefix: string,
 ): Promise<void> {
   if (staged.size === 0) return;
-  const dir = makeFolder(runsDir);
-  await withLocks([dir], () => replaceOwnFiles(dir, staged, owners, prefix));
+  await withLocks([makeFolder(runsDir)], () => replaceOwnFiles(runsDir, staged, owners, prefix));
 }
 
 /** Saves a failed chapter's cases in `runsDir` or a temporary folder, and points the error there. */
@@ -47,7 +46,7 @@ export async function keepFailedCase(
   const name = relative(stagedDir, error.lastCase);
   const [chapter = ""] = name.split(sep);
   try {
-    const target = makeFolder(runsDir ?? mkdtempSync(join(tmpdir(), "lost-reply-case-")));
+    const target = runsDir ?? mkdtempSync(join(tmpdir(), "lost-reply-case-"));
     const staged = stagedFiles(join(stagedDir, chapter), `${failedPrefix}${chapter}/`);
     await keepCases(staged, target, owners, failedPrefix);
     error.lastCase = join(target, failedPrefix, name);

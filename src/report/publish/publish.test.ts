@@ -1,4 +1,13 @@
-import { existsSync, readdirSync, renameSync, rmSync, truncateSync, utimesSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+} from "node:fs";
 import { expect, test } from "vitest";
 import { cell, fakeCase, project } from "../testing/project.ts";
 
@@ -175,4 +184,13 @@ test("another report's case file is replaced only together with that report", as
   expect(report.read("runs/1-a/case/trace.json")).toBe("rows");
   await buildNotes("build");
   expect(report.read("runs/1-a/case/trace.json")).toBe("notes");
+});
+
+test("another report's case file is also kept where runs/ is a symbolic link", async () => {
+  const { report, buildNotes } = siblings("1-a.md", "notes");
+  mkdirSync(report.path("disk/cases"), { recursive: true });
+  symlinkSync(report.path("disk/cases"), report.path("runs"));
+  await report.build();
+  await expect(buildNotes("public")).rejects.toThrow(/another report.*1-a\/case.*--runs/s);
+  expect(report.read("runs/1-a/case/trace.json")).toBe("rows");
 });
