@@ -69,12 +69,6 @@ export interface ChapterFile {
   isFirst: boolean;
 }
 
-/** A formula that defines a macro. */
-export interface Definition {
-  tex: string;
-  isBlock: boolean;
-}
-
 export interface Chapter extends ChapterFile {
   source: string;
   lines: string[];
@@ -89,8 +83,8 @@ export interface Chapter extends ChapterFile {
   snippets: Snippet[];
   formulas: Map<Token, Formula>;
   equations: Equation[];
-  /** The macro definitions of this chapter and of all before it. */
-  definitions: Definition[];
+  /** The TeX of each formula that defines a macro, in this chapter and in all before it. */
+  definitions: string[];
 }
 
 export function placeIn(chapter: Pick<Chapter, "path" | "lines">, at: Position): Place {

@@ -2,7 +2,7 @@ import type { Token } from "markdown-it";
 import { messageOf } from "../../common/errors.ts";
 import { startsWithExponent } from "../../notebook/math.ts";
 import { fail, type Place } from "../base/problem.ts";
-import type { Chapter, Definition, Equation, Formula, Slot, Snippet } from "./chapter.ts";
+import type { Chapter, Equation, Formula, Slot, Snippet } from "./chapter.ts";
 import { definition, type Typeset, typesetter } from "./typeset.ts";
 import { inlineValue } from "./values.ts";
 
@@ -23,7 +23,7 @@ const landmarks = /([\u{f0000}-\u{ffffd}]|<span class="tml-eqn"><\/span>|(?= cla
 export async function readFormulas(
   places: Chapter["places"],
   snippets: Snippet[],
-  inherited: readonly Definition[],
+  inherited: readonly string[],
 ): Promise<Pick<Chapter, "formulas" | "equations" | "definitions">> {
   const definitions = [...inherited];
   const formulas = new Map<Token, Formula>();
@@ -33,7 +33,7 @@ export async function readFormulas(
   let typeset: Typeset | undefined;
   for (const [token, at] of places) {
     if (token.type !== "math") continue;
-    typeset ??= await typesetterWith(inherited);
+    typeset ??= await typesetter(inherited);
     const own = values.filter((snippet) => snippet.token === token);
     const tex = withMarks(token.content, own, slots);
     const needsNumber =
@@ -42,9 +42,7 @@ export async function readFormulas(
     try {
       const whole = needsNumber && token.block ? `\\begin{equation}${tex}\\end{equation}` : tex;
       formulas.set(token, readSlots(typeset(whole, token.block), slots, equations, at));
-      if (definition.test(whole)) {
-        definitions.push({ tex: whole.replace(marks, foreignMark), isBlock: token.block });
-      }
+      if (definition.test(whole)) definitions.push(whole.replace(marks, foreignMark));
     } catch (error) {
       const message = messageOf(error).replace(/[\u{f0000}-\u{ffffd}\p{Cs}]/gu, "…");
       fail(at, `In this formula: ${message.trim()}`);
@@ -56,12 +54,6 @@ export async function readFormulas(
       fail(slot.snippet.at, "This value would not be shown in any formula.");
   }
   return { formulas, equations, definitions };
-}
-
-export async function typesetterWith(definitions: readonly Definition[]): Promise<Typeset> {
-  const typeset = await typesetter();
-  for (const { tex, isBlock } of definitions) typeset(tex, isBlock);
-  return typeset;
 }
 
 function withMarks(tex: string, values: Snippet[], slots: Slot[]): string {

@@ -15,8 +15,8 @@ const declareOperator: Macros = {
   "\\@declareWithLimits": "\\def#1{\\operatorname*{#2}}",
 };
 
-/** Each typesetter remembers the macros that its formulas have defined. */
-export async function typesetter(): Promise<Typeset> {
+/** A typesetter knows the macros of these earlier formulas, and of each that it typesets. */
+export async function typesetter(definitions: readonly string[]): Promise<Typeset> {
   const { default: temml } = await import("temml");
   let kept: Macros = {};
   // Temml forgets a definition at the end of its formula. This macro runs just before that.
@@ -24,19 +24,23 @@ export async function typesetter(): Promise<Typeset> {
     kept = Object.fromEntries(Object.entries(macros.current).filter(([name]) => !/@/.test(name)));
     return "";
   };
-  return (written, displayMode) => {
-    const tex = withoutComments(written);
+  function render(tex: string, displayMode: boolean): string {
     const macros: Macros = { ...declareOperator, ...kept, "\\@keep": keep };
     // A formula may repeat an earlier definition.
     for (const [, name = ""] of tex.matchAll(/\\newcommand\s*\{?\s*(\\[a-z]+)/gi))
       delete macros[name];
-    let markup: string;
     try {
       const whole = definition.test(tex) ? `${tex}\n\\@keep` : tex;
-      markup = temml.renderToString(whole, { displayMode, macros, throwOnError: true });
+      return temml.renderToString(whole, { displayMode, macros, throwOnError: true });
     } catch (error) {
       throw new Error(`${messageOf(error).trim()}\n${adviceOn(messageOf(error))}`);
     }
+  }
+  // A block may hold all that a line may.
+  for (const written of definitions) render(withoutComments(written), true);
+  return (written, displayMode) => {
+    const tex = withoutComments(written);
+    const markup = render(tex, displayMode);
     // What Temml leaves of a line break that has no effect.
     if (markup.includes("<mo></mo>") && /\\\\|\\newline/.test(tex)) {
       throw new Error(

@@ -6,7 +6,7 @@ import type { Placed } from "../../../notebook/outputs.ts";
 import { readText } from "../../../notebook/read-file.ts";
 import { blame, type Place } from "../../base/problem.ts";
 import type { Slot, Snippet } from "../../read/chapter.ts";
-import { typesetterWith } from "../../read/formulas.ts";
+import { typesetter } from "../../read/typeset.ts";
 import type { Draft } from "../draft/draft.ts";
 import { escapeHtml, scrollingRegion, tag } from "../draft/html.ts";
 
@@ -40,7 +40,7 @@ export async function renderMathTexts(
 ): Promise<Record<string, string>> {
   if (!math) return {};
   await addMathAssets(draft);
-  const typeset = await typesetterWith(draft.chapter.definitions);
+  const typeset = await typesetter(draft.chapter.definitions);
   const html = (part: string, index: number): string =>
     index % 2 === 0 ? escapeHtml(part) : blame(at, () => typeset(part, false));
   return Object.fromEntries(
