@@ -1,8 +1,6 @@
 import type { StateCore } from "markdown-it";
 import { addMistake, inlineRule, mistake } from "./rules.ts";
 
-/** What starts a quotation, a list's item or a footnote. No token is left for these. */
-const markers = /^(?:[\s>*+-]|\d+[.)]|\[\^[^\]]+\]:)*/;
 const comments = /<!--.*?-->/g;
 
 /** Markdown passes `<?xml …?>` and `<!doctype html>` on as HTML, and a browser shows neither. */
@@ -21,22 +19,18 @@ export const markBrokenComment = inlineRule(/<!--/y, () => [
 /** Markdown has no syntax errors: it drops or misplaces what it cannot read. This reports such text. */
 export function markDroppedText(state: StateCore): void {
   const lines = state.src.split("\n");
-  markUnreadLine(state, lines);
+  markDeepBlock(state);
   markLongRow(state, lines);
   markRedefinedLink(state, lines);
 }
 
-/** Finds text that the parser skipped silently, as it does where blocks nest too deeply. */
-function markUnreadLine(state: StateCore, lines: string[]): void {
-  const isRead = new Uint8Array(lines.length);
-  for (const { map, nesting, type } of state.tokens) {
-    if (map && (nesting === 0 || type === "tr_open")) isRead.fill(1, ...map);
-  }
-  const row = lines.findIndex(
-    (line, index) => !isRead[index] && /[^\s|:=-]/.test(line.replace(markers, "")),
+/** The parser skips what is 100 levels deep. A list and its item are a level each. */
+function markDeepBlock(state: StateCore): void {
+  const deep = state.tokens.find(
+    ({ type, level }) => level >= 98 && /^(list_item|blockquote)_open$/.test(type),
   );
   const message = "This line would be left out. Lists and quotations nest 49 deep at most.";
-  if (row >= 0) addMistake(state, row, message);
+  if (deep?.map) addMistake(state, deep.map[0], message);
 }
 
 function markLongRow(state: StateCore, lines: string[]): void {
