@@ -39,11 +39,6 @@ export interface MarkupSource {
   open: { name: string; at: () => Place; mayStayOpen: boolean }[];
 }
 
-export function refuseRemoteCss(css: string): void {
-  const [remote] = /@import[^;]*|url\((?!\s*["']?(?:#|data:))[^)]*\)/i.exec(css) ?? [];
-  if (remote) refuseRemote(remote);
-}
-
 /** The tags and comments of a piece of markup. Refuses scripts, requests and tags that do not pair up. */
 export function readTags({ text, placeOf, open }: MarkupSource): Tag[] {
   const tags: Tag[] = [];
@@ -67,14 +62,9 @@ export function readTags({ text, placeOf, open }: MarkupSource): Tag[] {
       onEndTag(token) {
         const name = token.tagName;
         if (voidElements.has(name)) return;
-        if (!open.some((each) => each.name === name))
-          fail(placeOfToken(token), `This </${name}> closes nothing.`);
-        const [element, ...inner] = open.splice(open.findLastIndex((each) => each.name === name));
-        requireClosed(inner);
-        if (element?.name === "style") {
-          const start = tags.at(-1)?.location?.endOffset;
-          blame(element.at, () => refuseRemoteCss(text.slice(start, token.location?.startOffset)));
-        }
+        const index = open.findLastIndex((each) => each.name === name);
+        if (index < 0) fail(placeOfToken(token), `This </${name}> closes nothing.`);
+        requireClosed(open.splice(index).slice(1));
         tags.push(token);
       },
       onParseError(error) {

@@ -3,11 +3,11 @@ import { blame, type Place } from "../../base/problem.ts";
 import type { Draft } from "../draft/draft.ts";
 import { escapeHtml } from "../draft/html.ts";
 import { inlineImage, refuseRemote } from "./images.ts";
-import { type MarkupSource, readTags, refuseRemoteCss } from "./markup-tags.ts";
+import { type MarkupSource, readTags } from "./markup-tags.ts";
 
 export interface Markup extends MarkupSource {
   draft: Draft;
-  /** Makes the ids local to one drawing. */
+  /** Makes the ids and styles local to one drawing, whose box has this as its `data-scope`. */
   idPrefix?: string;
   /** Starts the box around a table, given the markup from its start tag on. */
   tableBox?(text: string): string;
@@ -16,6 +16,7 @@ export interface Markup extends MarkupSource {
 export const tableBoxEnd: string = "</div></div>";
 
 const cssComment = /("[^"\n]*"|'[^'\n]*'|url\([^)]*\))|\/\*.*?\*\//gs;
+const unnestable = /@(?:-\w+-)?(?:keyframes|font-face|property)\b[^{]*\{(?:[^{}]|\{[^{}]*\})*\}/gi;
 
 /** Checks an author's HTML or SVG, drops its comments, and fits its images, links and ids into the page. */
 export function adoptMarkup(markup: Markup): string {
@@ -27,37 +28,40 @@ export function adoptMarkup(markup: Markup): string {
       : [],
   );
   let [html, copied] = ["", 0];
-  for (const token of tags) {
+  function replace(start: number, end: number, next: string): void {
+    html += text.slice(copied, start) + next;
+    copied = end;
+  }
+  for (const [index, token] of tags.entries()) {
     const location = token.location as Token.Location;
+    const { startOffset: start, endOffset: end } = location;
     if (!("attrs" in token)) {
       // The tokenizer takes an SVG's CDATA section for a comment too.
-      if (!text.startsWith("<!--", location.startOffset)) continue;
-      html += text.slice(copied, location.startOffset);
-      copied = location.endOffset;
+      if (text.startsWith("<!--", start)) replace(start, end, "");
       continue;
     }
+    const isEnd = token.type === Token.TokenType.END_TAG;
     if (token.tagName === "table" && markup.tableBox) {
-      const isStart = token.type === Token.TokenType.START_TAG;
-      const offset = isStart ? location.startOffset : location.endOffset;
-      html +=
-        text.slice(copied, offset) + (isStart ? markup.tableBox(text.slice(offset)) : tableBoxEnd);
-      copied = offset;
+      if (isEnd) replace(end, end, tableBoxEnd);
+      else replace(start, start, markup.tableBox(text.slice(start)));
+    }
+    if (token.tagName === "style" && isEnd) {
+      const opening = tags[index - 1]?.location;
+      const css = text.slice(opening?.endOffset, start);
+      const atOpening = (): Place => markup.placeOf(opening ?? location);
+      blame(atOpening, () => refuseRemoteCss(css));
+      replace(start - css.length, start, adoptStyles(css, markup.idPrefix, localIds));
     }
     const at = (): Place => markup.placeOf(location);
     for (const attribute of token.attrs) {
       const replacement = blame(at, () => rewrite(token.tagName, attribute, markup, localIds, at));
       const range = token.location?.attrs?.[attribute.name];
       if (replacement === undefined || !range) continue;
-      html += text.slice(copied, range.startOffset).trimEnd() + replacement;
-      copied = range.endOffset;
+      const before = text.slice(copied, range.startOffset).trimEnd();
+      replace(copied + before.length, range.endOffset, replacement);
     }
   }
-  html += text.slice(copied);
-  // In a selector, a bare dot would start a class.
-  const idPrefix = markup.idPrefix?.replaceAll(".", "\\.");
-  return html.replace(/<style\b.*?<\/style>/gis, (css) =>
-    withLocalIds(css.replace(cssComment, "$1"), /#([\w-]+)/g, { ...markup, idPrefix }, localIds),
-  );
+  return html + text.slice(copied);
 }
 
 function attributeOf(token: Token.TagToken, name: string): string | undefined {
@@ -89,19 +93,29 @@ function rewrite(
   if (name === "src" || (isHref && !value.startsWith("#")))
     return written(inlineImage(value, markup.draft));
   if (/^aria-(labelledby|describedby)$/.test(name)) {
-    return written(withLocalIds(value, /(\S+)/g, markup, localIds));
+    return written(withLocalIds(value, /(\S+)/g, localIds, markup.idPrefix));
   }
   if (!value.includes("url(") || /^(alt|title|aria-|data-)/.test(name)) return undefined;
   refuseRemoteCss(value);
-  return written(withLocalIds(value, /#([^\s"')]+)/g, markup, localIds));
+  return written(withLocalIds(value, /#([^\s"')]+)/g, localIds, markup.idPrefix));
 }
 
-function withLocalIds(
-  text: string,
-  mention: RegExp,
-  { idPrefix }: Markup,
-  ids: Set<string>,
-): string {
+function refuseRemoteCss(css: string): void {
+  const [remote] = /@import[^;]*|url\((?!\s*["']?(?:#|data:))[^)]*\)/i.exec(css) ?? [];
+  if (remote) refuseRemote(remote);
+}
+
+/** The `<style>` of an inline SVG applies to the whole page, unless its rules are nested in one. */
+function adoptStyles(written: string, idPrefix: string | undefined, ids: Set<string>): string {
+  const bare = written.replace(cssComment, "$1");
+  if (!idPrefix) return bare;
+  // In a selector, a bare dot would start a class.
+  const css = withLocalIds(bare, /#([\w-]+)/g, ids, idPrefix.replaceAll(".", "\\."));
+  const nested = css.replace(unnestable, "").replaceAll(":root", "& > svg");
+  return `${css.match(unnestable)?.join("") ?? ""}[data-scope="${idPrefix}"]{${nested}}`;
+}
+
+function withLocalIds(text: string, mention: RegExp, ids: Set<string>, idPrefix = ""): string {
   return text.replace(mention, (whole, id: string) =>
     ids.has(id) ? whole.slice(0, -id.length) + idPrefix + id : whole,
   );

@@ -20,20 +20,6 @@ export function embedSvg(
   const label = describesItself ? {} : { role: "img", "aria-label": name };
   // A drawing that may scroll sideways must be reachable by keyboard.
   const tabindex = /^<svg[^>]*--least-width/.test(text) && 0;
-  const scoped = scopeStyles(svg, `[data-scope="${idPrefix}"]`);
-  return tag(
-    "div",
-    { class: "drawing", "data-scope": scoped !== svg && idPrefix, tabindex, ...label },
-    scoped,
-  );
-}
-
-const unnestable = /@(?:-\w+-)?(?:keyframes|font-face|property)\b[^{]*\{(?:[^{}]|\{[^{}]*\})*\}/gi;
-
-/** The `<style>` of an inline SVG applies to the whole page, unless its rules are nested in one. */
-function scopeStyles(svg: string, scope: string): string {
-  return svg.replace(/(<style\b[^>]*(?<!\/)>)(.*?)(?=<\/style>)/gis, (_, start, css: string) => {
-    const nested = css.replace(unnestable, "").replaceAll(":root", "& > svg");
-    return `${start}${css.match(unnestable)?.join("") ?? ""}${scope}{${nested}}`;
-  });
+  const scope = /<\/style\b/i.test(svg) && idPrefix;
+  return tag("div", { class: "drawing", "data-scope": scope, tabindex, ...label }, svg);
 }
