@@ -14,8 +14,7 @@ import {
   readMathFences,
 } from "./math-syntax.ts";
 import { recordInlineOffsets } from "./places.ts";
-import { noteRawBlocks, readRawBlocks, readVerbatim } from "./raw-blocks.ts";
-import { readRawHeadings } from "./raw-headings.ts";
+import { readRawBlocks, readVerbatim } from "./raw-blocks.ts";
 import { readBareReference, readReference } from "./reference-syntax.ts";
 
 export const markdown: MarkdownIt = createMarkdownIt({ html: true })
@@ -26,9 +25,8 @@ export const markdown: MarkdownIt = createMarkdownIt({ html: true })
 const { block, core, inline } = markdown;
 block.ruler.before("fence", "math", readBlockMath, { alt: ["paragraph", "list"] });
 core.ruler.after("block", "dropped-text", markDroppedText);
-const ofBlocks = [addAlertTitles, readMathFences, readRawBlocks, readRawHeadings, noteRawBlocks];
-for (const rule of [...ofBlocks, readHeadingIds, readImageFigures])
-  core.ruler.before("inline", rule.name, rule);
+const ofBlocks = [addAlertTitles, readMathFences, readRawBlocks, readHeadingIds, readImageFigures];
+for (const rule of ofBlocks) core.ruler.before("inline", rule.name, rule);
 core.ruler.after("inline", "describe-figures", describeFigures);
 core.ruler.before("footnote_tail", "before-notes", beforeNotes);
 core.ruler.after("footnote_tail", "after-notes", afterNotes);

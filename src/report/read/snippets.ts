@@ -2,7 +2,7 @@ import type { Token } from "markdown-it";
 import { blame, fail, type Place } from "../base/problem.ts";
 import { type Chapter, placeIn, type Snippet } from "./chapter.ts";
 import { type Fence, parseFenceInfo } from "./fence-info.ts";
-import { withoutVerbatim } from "./raw-blocks.ts";
+import { isRaw, withoutVerbatim } from "./raw-blocks.ts";
 import { refuseUnrunValues, valueSnippets } from "./values.ts";
 
 type Source = Pick<Chapter, "path" | "lines" | "places">;
@@ -59,12 +59,11 @@ function cellSnippet({ lines }: Source, token: Token, at: Place, { throws }: Fen
 }
 
 function refuseSwallowedCell(source: Source, token: Token, at: Place): void {
-  const isRaw = token.type === "html_block" || token.info === "raw";
   if (token.type === "code_block" && cellOpening.test(token.content)) {
     fail(at, "This fence is indented too far to run. Indent it by fewer than four spaces.");
   }
-  if (!isRaw && token.type !== "inline") return;
-  const text = isRaw ? withoutVerbatim(token.content) : token.content;
+  if (!isRaw(token) && token.type !== "inline") return;
+  const text = isRaw(token) ? withoutVerbatim(token.content) : token.content;
   const row = text.split("\n").findIndex((line) => cellOpening.test(line));
   if (row < 0) return;
   fail(
