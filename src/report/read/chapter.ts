@@ -1,4 +1,4 @@
-import type { Env, Token } from "markdown-it";
+import type { Token } from "markdown-it";
 import type { Place, Position } from "../base/problem.ts";
 import type { Fence } from "./fence-info.ts";
 import type { Standing } from "./standing.ts";
@@ -74,7 +74,6 @@ export interface Chapter extends ChapterFile {
   lines: string[];
   frontMatter?: FrontMatter;
   standing: Standing;
-  env: Env;
   tokens: Token[];
   /** Every token, inline ones too, with its place. */
   places: Map<Token, Place>;

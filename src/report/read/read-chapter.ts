@@ -1,4 +1,3 @@
-import type { Env } from "markdown-it";
 import { maxChapterMb } from "../../notebook/limits.ts";
 import { readText } from "../../notebook/read-file.ts";
 import { blame, fail } from "../base/problem.ts";
@@ -19,15 +18,13 @@ export async function readChapter(file: ChapterFile, before?: Chapter): Promise<
   const source = text.endsWith("\n") ? text : `${text}\n`;
   const lines = source.split("\n");
   const { frontMatter, body } = await splitFrontMatter({ path, lines });
-  // The footnote plugin puts docId in its ids, which keeps the chapters' notes apart.
-  const env: Env = { docId: file.id };
-  const tokens = blame({ path }, () => markdown.parse(body, env));
+  const tokens = blame({ path }, () => markdown.parse(body, {}));
   const places = placeTokens({ path, lines }, tokens);
   refuseMistakes(places);
   const code = findSnippets({ path, lines, places });
   const headings = findHeadings(tokens, file.id);
   const math = await readFormulas(places, code.snippets, before?.definitions ?? []);
   const standing = standingOf(file.name, frontMatter, before?.standing);
-  const read = { source, lines, frontMatter, standing, env, tokens, places, headings };
+  const read = { source, lines, frontMatter, standing, tokens, places, headings };
   return { ...file, ...read, ...code, ...math };
 }

@@ -30,7 +30,8 @@ renderer.rules.table_close = () => `</table>${tableBoxEnd}\n`;
 renderer.rules.footnote_caption = (tokens, index) => String(Number(tokens[index]?.meta?.id) + 1);
 
 export function renderTokens(tokens: Token[], rendered: Rendered, { chapter }: Draft): string {
-  return renderer.render(withRendered(tokens, rendered), options, chapter.env);
+  // The footnote plugin puts docId in its ids, which keeps the chapters' notes apart.
+  return renderer.render(withRendered(tokens, rendered), options, { docId: chapter.id });
 }
 
 /** Copies of the tokens, in which those that we have rendered are raw HTML. */
