@@ -50,6 +50,7 @@ function markNested({ tokens }: StateCore): void {
   }
 }
 
+/** Reports only the first, because finding its line reads the whole chapter. */
 function markDropped(state: StateCore): void {
   const seen = new Set<string>();
   let depth = 0;
@@ -70,5 +71,6 @@ function markDropped(state: StateCore): void {
     const line = lines.findLastIndex((text) => text.includes(`[^${label}]:`));
     // Last, so that a misspelt mention is reported first, with its hint.
     addMistake(state, line, `The footnote "${label}" ${fault}`);
+    return;
   }
 }
