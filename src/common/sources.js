@@ -45,7 +45,7 @@ export function installedDir(name, importer) {
 
 /** dist/ has a copy of these. They have many files, or much that we do not use, so a copy loads sooner. */
 export const copiedPackages = [
-  ...["markdown-it", "markdown-it-footnote", "markdown-it-github-alerts", "parse5"],
+  ...["markdown-it", "markdown-it-footnote", "parse5"],
   ...["prism-code-editor", "vega", "vega-lite", "d3-format", "p-limit", "zod"],
 ];
 

@@ -1,4 +1,5 @@
 import type { Token } from "markdown-it";
+import { cached } from "../../common/cached.ts";
 import { messageOf } from "../../common/errors.ts";
 import { startsWithExponent } from "../../notebook/math.ts";
 import { fail, type Place } from "../base/problem.ts";
@@ -29,13 +30,13 @@ export async function readFormulas(
   const formulas = new Map<Token, Formula>();
   const equations: Equation[] = [];
   const slots: Slot[] = [];
-  const values = snippets.filter(({ token }) => token.type === "math");
+  const values = new Map<Token, Snippet[]>();
+  for (const snippet of snippets) cached(values, snippet.token, () => []).push(snippet);
   let typeset: Typeset | undefined;
   for (const [token, at] of places) {
     if (token.type !== "math") continue;
     typeset ??= await typesetter(inherited);
-    const own = values.filter((snippet) => snippet.token === token);
-    const tex = withMarks(token.content, own, slots);
+    const tex = withMarks(token.content, values.get(token) ?? [], slots);
     const needsNumber =
       /\\label\b/.test(token.content) &&
       !/\\tag\b|\\begin\s*\{(equation|align|alignat|gather|multline)\*?\}/.test(tex);

@@ -1,31 +1,24 @@
-// The dialect of the chapters: markdown-it, two plugins, and our own rules in the order that they run.
+// The dialect of the chapters: markdown-it, its footnotes, and our own rules in the order that they run.
 import createMarkdownIt, { type MarkdownIt } from "markdown-it";
 import footnotes from "markdown-it-footnote";
-import alerts from "markdown-it-github-alerts";
-import { addAlertTitles } from "./alert-titles.ts";
+import { readAlerts } from "./alerts.ts";
 import { markBrokenComment, markDeclaration, markDroppedText } from "./dropped-text.ts";
 import { afterNotes, beforeNotes, markUndefinedNote } from "./footnotes.ts";
 import { readHeadingIds } from "./headings.ts";
 import { describeFigures, markStrayLabel, readImageFigures } from "./image-figures.ts";
-import {
-  markBareEnvironment,
-  readBlockMath,
-  readInlineMath,
-  readMathFences,
-} from "./math-syntax.ts";
+import { markBareEnvironment, readBlockMath, readInlineMath } from "./math-syntax.ts";
 import { recordInlineOffsets } from "./places.ts";
 import { readRawBlocks, readVerbatim } from "./raw-blocks.ts";
 import { readBareReference, readReference } from "./reference-syntax.ts";
 
 export const markdown: MarkdownIt = createMarkdownIt({ html: true })
   .use(footnotes)
-  .use(alerts, { icons: {} })
   .use(recordInlineOffsets);
 
 const { block, core, inline } = markdown;
 block.ruler.before("fence", "math", readBlockMath, { alt: ["paragraph", "list"] });
 core.ruler.after("block", "dropped-text", markDroppedText);
-const ofBlocks = [addAlertTitles, readMathFences, readRawBlocks, readHeadingIds, readImageFigures];
+const ofBlocks = [readAlerts, readRawBlocks, readHeadingIds, readImageFigures];
 for (const rule of ofBlocks) core.ruler.before("inline", rule.name, rule);
 core.ruler.after("inline", "describe-figures", describeFigures);
 core.ruler.before("footnote_tail", "before-notes", beforeNotes);

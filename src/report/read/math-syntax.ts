@@ -1,4 +1,4 @@
-import type { StateBlock, StateCore } from "markdown-it";
+import type { StateBlock } from "markdown-it";
 import { inlineRule, mistake } from "./rules.ts";
 import { inlineValue } from "./values.ts";
 
@@ -27,13 +27,6 @@ function isPartOfWord(before: string, tex: string, after: string): boolean {
   if (/^\\[a-z]|\\[a-z]+$/i.test(tex)) return false;
   const isSuffix = /[\w)}]$/.test(tex) && /^(th|st|nd|rd|s)\b/.test(after);
   return letter.test(before) || (letter.test(after.charAt(0)) && !isSuffix);
-}
-
-/** GitHub's other way to write a block. */
-export function readMathFences({ tokens }: StateCore): void {
-  for (const token of tokens) {
-    if (token.type === "fence" && token.info.trim() === "math") token.type = "math";
-  }
 }
 
 /** TeX with no dollars around it. Markdown would show it as text, and drop some backslashes. */

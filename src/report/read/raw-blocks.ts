@@ -75,6 +75,7 @@ function splitAtHeadings(block: Token, state: StateCore): Token[] {
   return parts;
 }
 
+/** A style sheet is never prose, even inside a paragraph. */
 export const readVerbatim = inlineRule(new RegExp(verbatim, "isy"), ([span], { tokens }) =>
-  ofRawBlocks.has(tokens) ? ["html_inline", span] : undefined,
+  ofRawBlocks.has(tokens) || /^<style/i.test(span) ? ["html_inline", span] : undefined,
 );

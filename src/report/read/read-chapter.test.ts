@@ -111,6 +111,16 @@ describe("what runs", () => {
     expect(textAt(html, "class", "markdown-alert-title")).toBe("We saw 2 in all");
   });
 
+  test("an alert that holds a quotation ends after it", async () => {
+    const { html } = await project("> [!tip]\n> One.\n>\n> > Two.\n>\n> Three.\n\nFour.").build();
+    expect(textAt(html, "role", "note").match(/[A-Z][a-z]+/g)).toEqual([
+      "Tip",
+      "One",
+      "Two",
+      "Three",
+    ]);
+  });
+
   test("no footnote in code, after a backslash or in a link's text", async () => {
     const source = "`[^a-z]` <code>[^b-z]</code> \\[^c-z] [^d](#top)";
     const { html } = await project(source).build();
@@ -144,6 +154,8 @@ test.each([
   ["```sql inclde=a.sql\n```", '1:1: Unknown fence option "inclde". Did you mean "include"?'],
   ["```ts throws\n1\n```", '1:1: "throws" needs a value'],
   ["```ts\n1\n", "1:1: This fence is never closed."],
+  ["```math\nx\n\nProse.\n\n```ts\n2\n```", "1:1: This fence is never closed."],
+  ["a <style>b { color: url(https://example.com) }</style>", "1:3: url(https://example.com) would"],
   ["```ts\n1\n\nProse.\n\n```ts\n2\n```", "1:1: This fence is never closed."],
   ["Text.\n\n    ```ts\n    1\n    ```", "3:5: This fence is indented too far to run."],
   ["<details><summary>Q</summary>\n```ts\n1\n```\n</details>", "2:1: This fence would not run"],

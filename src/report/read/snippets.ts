@@ -17,9 +17,12 @@ export function findSnippets(source: Source): Pick<Chapter, "snippets" | "fences
     if (token.type === "fence") {
       const fence = blame(at, () => parseFenceInfo(token.info));
       checkFenceBody(token, fence, at);
-      fences.set(token, fence);
+      // GitHub's other way to write a block.
+      if (token.info.trim() === "math") token.type = "math";
+      else fences.set(token, fence);
       if (fence.mode === "run") snippets.push(cellSnippet(source, token, at, fence));
-    } else if (token.type === "math" || (token.type === "code_inline" && token.markup === "`")) {
+    }
+    if (token.type === "math" || (token.type === "code_inline" && token.markup === "`")) {
       snippets.push(...valueSnippets(source, token, at));
     } else {
       refuseSwallowedCell(source, token, at);

@@ -16,15 +16,6 @@ export type Rendered = Map<Token, string>;
 const { renderer, options } = markdown;
 renderer.rules.code_block = (tokens, index) =>
   tag("pre", { tabindex: 0 }, tag("code", {}, escapeHtml(tokens[index]?.content ?? "")));
-const tones = {
-  note: "blue",
-  tip: "green",
-  important: "purple",
-  warning: "orange",
-  caution: "vermillion",
-};
-renderer.rules.alert_open = (tokens, index) =>
-  `<div class="markdown-alert" style="--tone:var(--${tones[tokens[index]?.meta?.type as keyof typeof tones]})">`;
 renderer.rules.footnote_block_open = () => '<section class="footnotes"><ol>\n';
 renderer.rules.table_close = () => `</table>${tableBoxEnd}\n`;
 renderer.rules.footnote_caption = (tokens, index) => String(Number(tokens[index]?.meta?.id) + 1);
