@@ -38,6 +38,10 @@ test.each([
     ),
     /1-a.md:3:1: .*the only store is "memory"/,
   ],
+  [
+    live('if (!("Buffer" in globalThis)) await new Promise(() => {});'),
+    /would not finish in the page: It awaits a promise that never settles/,
+  ],
   [live("console.table([1]);"), /has no console.table/],
   [
     live('import { figure } from "lost-reply/notebook";\nfigure("<svg><style></style></svg>");'),

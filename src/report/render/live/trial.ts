@@ -17,11 +17,15 @@ const asInPage = `{
 /** Runs a worker's script as the page would. */
 export async function tryScript(script: string, timeoutSeconds: number): Promise<Outcome> {
   const worker = new Worker(asInPage, { eval: true, workerData: script, execArgv: [] });
+  const seconds = toolLimitSeconds(timeoutSeconds);
+  const late = new Error(`It took more than ${seconds} s. --timeout allows more.`);
+  const timer = setTimeout(() => worker.emit("error", late), seconds * 1000);
   try {
-    const signal = AbortSignal.timeout(toolLimitSeconds(timeoutSeconds) * 1000);
-    const [message] = await once(worker, "message", { signal });
+    const [message] = await Promise.race([once(worker, "message"), once(worker, "exit")]);
+    if (typeof message !== "string") throw new Error("It awaits a promise that never settles.");
     return JSON.parse(message);
   } finally {
+    clearTimeout(timer);
     await worker.terminate();
   }
 }

@@ -11,7 +11,7 @@ export function renderPrinted(
 }
 
 /** A drawing in words. */
-export function renderSteps({ steps = [] }: FigureOutput): string {
+export function renderSteps({ steps = [] }: Pick<FigureOutput, "steps">): string {
   if (steps.length === 0) return "";
   const list = tag("ol", {}, steps.map((step) => tag("li", {}, escapeHtml(step))).join(""));
   return folded("The same in words", "steps", list);

@@ -1,6 +1,6 @@
 import purify from "dompurify";
 import { count } from "../../../../common/wording.ts";
-import type { Output } from "../../../../notebook/outputs.ts";
+import type { FigureOutput, Output } from "../../../../notebook/outputs.ts";
 import { escapeHtml, folded, tag } from "../../draft/html.ts";
 import { renderClaim } from "../../outputs/claims.ts";
 import { renderTable } from "../../outputs/tables.ts";
@@ -41,10 +41,7 @@ function renderOutput(output: Output): string {
     case "table":
       return figure("table", renderTable(output), output);
     case "figure":
-      return (
-        figure("diagram", tag("div", { class: "drawing" }, output.svg), output) +
-        renderSteps(output)
-      );
+      return figure("diagram", tag("div", { class: "drawing" }, output.svg), output);
     case "listing":
       return figure("listing", renderPrinted(output), output);
     // The chart of the build stays in its place.
@@ -58,8 +55,12 @@ function renderOutput(output: Output): string {
 function figure(
   kind: string,
   html: string,
-  { caption, fold }: { caption?: string; fold?: string },
+  output: Pick<FigureOutput, "caption" | "fold" | "steps">,
 ): string {
-  const below = caption && tag("figcaption", {}, escapeHtml(caption));
-  return folded(fold, "fold", tag("figure", { class: kind }, html, below));
+  const caption = output.caption && tag("figcaption", {}, escapeHtml(output.caption));
+  return folded(
+    output.fold,
+    "fold",
+    tag("figure", { class: kind }, html, caption) + renderSteps(output),
+  );
 }
