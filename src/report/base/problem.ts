@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { messageOf } from "../../common/errors.ts";
 import { isInside } from "./paths.ts";
@@ -68,7 +69,9 @@ export function describeFailure({ problems, lastCase }: ChapterError): string {
     .slice(maxProblemsInFull)
     .map((problem) => describeProblem(problem).split("\n", 1)[0]);
   if (firstLines.length > 0) parts.push(firstLines.join("\n"));
-  if (lastCase) parts.push(`The files of the last case are in ${displayPath(lastCase)}`);
+  // Under `watch`, a chapter may be remembered after its files are gone.
+  if (lastCase && existsSync(lastCase))
+    parts.push(`The files of the last case are in ${displayPath(lastCase)}`);
   return parts.join("\n\n");
 }
 

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { falseClaim } from "../../notebook/claim.ts";
 import type { Output } from "../../notebook/outputs.ts";
 import { ChapterError, displayPath, type Place, type Problem } from "../base/problem.ts";
@@ -48,9 +47,8 @@ export function chapterRun(module: ChapterModule, recording: Recording): Chapter
   for (const event of events) {
     if (event.type === "snippet") snippet = chapter.snippets[event.index];
     // The case before the first problem is the likeliest to explain it.
-    else if (event.type === "case" && refuted.length === 0) {
-      lastCase = existsSync(event.path) ? event.path : undefined;
-    } else if (event.type === "output") {
+    else if (event.type === "case" && refuted.length === 0) lastCase = event.path;
+    else if (event.type === "output") {
       // Output of an imported file comes before any snippet. It is shown under the first cell.
       const owner = (snippet ?? firstCell ?? chapter.snippets[0]) as Snippet;
       const { output, stack } = event;

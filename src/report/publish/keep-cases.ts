@@ -42,7 +42,7 @@ export async function keepFailedCase(
   owners: readonly string[],
 ): Promise<void> {
   if (!(error instanceof ChapterError) || !error.lastCase) return;
-  if (!isInside(stagedDir, error.lastCase)) return;
+  if (!isInside(stagedDir, error.lastCase) || !existsSync(error.lastCase)) return;
   const name = relative(stagedDir, error.lastCase);
   const [chapter = ""] = name.split(sep);
   try {

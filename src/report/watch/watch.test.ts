@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { get } from "node:http";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
-import { cell, notebook } from "../testing/project.ts";
+import { cell, fakeCase, notebook } from "../testing/project.ts";
 import { watching } from "../testing/watching.ts";
 
 test("a save reruns only the chapters that use the file", async () => {
@@ -196,6 +196,18 @@ test("beside a false claim, the page does not say that each was checked", async 
   const live = await watching(notebook('claim("One is two", 1, 2);'));
   await live.shows("This preview has a false one");
   expect(await live.page()).not.toContain("Each was computed and checked");
+});
+
+test("a false claim names its case's folder only while that is there", async () => {
+  const messages = [];
+  const chapter = notebook(`${fakeCase("case")}\nclaim("One is two", 1, 2);`);
+  const live = await watching(chapter, { onPass: (text) => messages.push(text) });
+  await live.shows("This preview has a false one");
+  expect(messages[0]).toContain("The files of the last case");
+  live.write("chapters/2-b.md", "Later.");
+  await live.shows("Later.");
+  expect(messages.at(-1)).toContain("One is two");
+  expect(messages.at(-1)).not.toContain("The files of the last case");
 });
 
 test("a new front page takes the title from the chapter that was first", async () => {
