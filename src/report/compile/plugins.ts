@@ -1,34 +1,36 @@
 import { isBuiltin } from "node:module";
-import { dirname } from "node:path";
+import { dirname, extname } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Loader, Plugin } from "esbuild";
+import type { Loader, OnLoadResult, Plugin } from "esbuild";
 import { messageOf } from "../../common/errors.ts";
 import { packageDir } from "../../common/sources.js";
 import { readText } from "../../notebook/read-file.ts";
 import { displayPath } from "../base/problem.ts";
 import type { ChapterModule } from "./chapter-module.ts";
 
-/** What `import.meta` is replaced with. Each file that uses it declares its own. */
+/** What `import.meta` is replaced with. Each file that uses it imports its own. */
 export const fileMetaName: string = "__fileMeta";
 
-/** Loads the chapter and the files that it imports. */
+/** Loads the chapter and the files that it imports, keeping the meaning of `import.meta`. */
 export function sourcesPlugin(module: ChapterModule, track: (path: string) => void): Plugin {
   return {
     name: "sources",
     setup(build) {
       build.onResolve({ filter: /^chapter:$/ }, () => ({ path: module.path }));
+      build.onResolve({ filter: /^file-meta:$/ }, ({ importer }) => ({
+        namespace: "file-meta",
+        path: importer === module.path ? module.chapter.path : importer,
+      }));
+      build.onLoad({ filter: /./, namespace: "file-meta" }, ({ path }) => fileMeta(path));
       build.onLoad({ filter: /./, namespace: "file" }, ({ path, with: attributes }) => {
-        if (path === module.path)
-          return { contents: withOwnPlace(module.code, module.chapter.path), loader: "ts" };
+        if (path === module.path) return withFileMeta(module.code, path);
         track(path);
         const isText = path.endsWith(".txt") && attributes.type !== "bytes";
-        const loader = (isText ? "text" : /\.[cm]?([jt]s|json)$/.exec(path)?.[1]) as
-          | Loader
-          | undefined;
-        if (!loader) return undefined;
+        if (!isText && !/\.([cm]?[jt]s|json)$/.test(path)) return undefined;
         try {
-          const text = readText(path, displayPath(path));
-          return { contents: /^[jt]s$/.test(loader) ? withOwnPlace(text, path) : text, loader };
+          const contents = readText(path, displayPath(path));
+          if (isText) return { contents, loader: "text" };
+          return withFileMeta(withCommonJsNames(contents, path), path);
         } catch (error) {
           return { errors: [{ text: messageOf(error) }] };
         }
@@ -37,20 +39,30 @@ export function sourcesPlugin(module: ChapterModule, track: (path: string) => vo
   };
 }
 
-/** Declares the names by which a file finds its place. They go on the first line, so that no line moves. */
-function withOwnPlace(code: string, path: string): string {
-  const [file, dir, url] = [path, dirname(path), pathToFileURL(path)].map((it) =>
-    JSON.stringify(it),
-  );
-  const meta = `{ filename: ${file}, dirname: ${dir}, url: ${url}, resolve: (name) => __resolve(name, ${url}) }`;
-  const ofCommonJs = Object.entries(
-    /\.(c[jt]s|js)$/.test(path) ? { __dirname: dir, __filename: file } : {},
-  )
+function withFileMeta(code: string, path: string): OnLoadResult {
+  const loader = extname(path).replace(/^\.[cm]?/, "") as Loader;
+  // At the end, where it moves no line; imports are hoisted.
+  const needsMeta = loader !== "json" && code.includes("import.meta");
+  const suffix = needsMeta ? `\nimport ${fileMetaName} from "file-meta:";` : "";
+  return { contents: code + suffix, loader, resolveDir: dirname(path) };
+}
+
+/** A bundle is an ES module, which lacks these. They go on the first line, so that no line moves. */
+function withCommonJsNames(code: string, path: string): string {
+  if (!/\.(c[jt]s|js)$/.test(path)) return code;
+  const declarations = Object.entries({ __dirname: dirname(path), __filename: path })
     .filter(([name]) => code.includes(name))
-    .filter(([name]) => !new RegExp(`\\b(const|let|var)\\s+${name}\\b`).test(code));
-  const names = [...ofCommonJs, ...(code.includes("import.meta") ? [[fileMetaName, meta]] : [])];
-  const declarations = names.map(([name, value]) => `var ${name} = ${value};`);
+    .filter(([name]) => !new RegExp(`\\b(const|let|var)\\s+${name}\\b`).test(code))
+    .map(([name, value]) => `var ${name} = ${JSON.stringify(value)};`);
   return code.replace(/^(#!.*\n)?/, (shebang) => shebang + declarations.join(""));
+}
+
+function fileMeta(path: string): OnLoadResult {
+  const fields = { url: pathToFileURL(path).href, filename: path, dirname: dirname(path) };
+  return {
+    contents: `const meta = ${JSON.stringify(fields)};
+      export default { ...meta, resolve: (name) => __resolve(name, meta.url) };`,
+  };
 }
 
 /** Leaves installed packages out of the bundle, and names them by where they are installed. */
