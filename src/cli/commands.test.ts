@@ -197,6 +197,11 @@ test.each([0, 1])("output that is lost after %i blocks fails the command", (bloc
   expect([status, stderr]).toEqual([2, expect.stringContaining("Cannot write the output")]);
 });
 
+test("a build on a full disk names its folder", () => {
+  const { status, stderr } = runWithRoomFor(20, "build", project("Text.").dir);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("Cannot write to build: ")]);
+});
+
 test("init leaves no half of a chapter on a full disk", () => {
   const { dir, chaptersDir } = project();
   expect(runWithRoomFor(1, "init", dir)).toMatchObject({

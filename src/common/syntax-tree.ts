@@ -4,14 +4,14 @@ import type { Node, Program } from "@babel/types";
 export type { Node, Program };
 
 export function parseModule(code: string): Program {
-  // Loaded here, because most chapters never need it.
+  // Loaded here, because most commands never need it.
   const { parse } = createRequire(import.meta.url)(
     "@babel/parser",
   ) as typeof import("@babel/parser");
   return parse(code, {
     sourceType: "module",
     plugins: ["typescript", "decorators", "decoratorAutoAccessors", "deprecatedImportAssert"],
-    // The compilers report the errors. This parser only has to find the parts of the code.
+    // It throws only if it cannot find the parts of the code. The compilers report the other errors.
     errorRecovery: true,
     attachComment: false,
   }).program;

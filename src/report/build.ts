@@ -7,7 +7,7 @@ import { replaceOwnFiles } from "../common/own-files.ts";
 import { throwIfInterrupted } from "./base/tasks.ts";
 import { withWorkspace } from "./execute/workspace.ts";
 import { generate, type RunSettings } from "./pipeline/generate.ts";
-import { makeFolder, requireWritable } from "./publish/folders.ts";
+import { makeFolder, requireWritable, writingTo } from "./publish/folders.ts";
 import { keepFailedCase, ownersOf, stagedFiles } from "./publish/keep-cases.ts";
 import { recordOwner, replaceReport, requireReplaceable } from "./publish/report-files.ts";
 import { listChapters } from "./read/list-chapters.ts";
@@ -59,7 +59,7 @@ export async function build(options: BuildOptions): Promise<Built> {
     if (changesRuns) requireWritable(runsDir);
     const runs = changesRuns ? [makeFolder(runsDir)] : [];
     const out = makeFolder(outDir);
-    await withLocks([out, ...runs], () => {
+    const swapping = withLocks([out, ...runs], () => {
       options.signal?.throwIfAborted();
       requireReplaceable(outDir, requiredOwner);
       replaceReport(out, texts, () => {
@@ -67,6 +67,7 @@ export async function build(options: BuildOptions): Promise<Built> {
       });
       recordOwner(outDir, chaptersDir);
     });
+    await writingTo(outDir, swapping);
     return { pagePath: join(outDir, "index.html"), results, changes };
   });
 }

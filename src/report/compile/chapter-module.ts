@@ -51,7 +51,7 @@ export function chapterModule(chapter: Chapter): ChapterModule {
 
 function snippetLines(snippet: Snippet, index: number, chapter: Chapter): Line[] {
   const { at, code, throws } = snippet;
-  const statements = importsOf(snippet, chapter);
+  const statements = parseSnippet(snippet, chapter);
   // For each variable, the type checker looks at every earlier call statement, which is slow in a
   // long chapter. It skips a call that has `void` before it.
   const enter = glue(`;void __snippets.enter(${index}, ${JSON.stringify(throws)});`, at);
@@ -60,7 +60,7 @@ function snippetLines(snippet: Snippet, index: number, chapter: Chapter): Line[]
   }
   if (throws === undefined) return [enter, ...written(snippet, code)];
   // An import is not allowed in a try block.
-  const { imports, rest } = separateImports(code, statements);
+  const { imports, rest } = separateImports(code, statements.filter(isImport));
   return [
     enter,
     ...written(snippet, imports),
@@ -85,32 +85,37 @@ function glue(text: string, origin: Position): Line {
 
 /** A cell's imports and its other code, each with the rest blanked so that no column moves. */
 function separateImports(code: string, statements: Node[]): { imports: string; rest: string } {
-  const isImport = (index: number): boolean =>
+  const isInside = (index: number): boolean =>
     statements.some(({ start, end }) => index >= Number(start) && index < Number(end));
   return {
-    imports: code.replace(/./g, (character, index) => (isImport(index) ? character : " ")),
+    imports: code.replace(/./g, (character, index) => (isInside(index) ? character : " ")),
     // Semicolons keep apart the statements that stood around an import.
-    rest: code.replace(/./g, (character, index) => (isImport(index) ? ";" : character)),
+    rest: code.replace(/./g, (character, index) => (isInside(index) ? ";" : character)),
   };
 }
 
 /** Parses a snippet alone. In the whole module, an open bracket or comment would run on into the next. */
-export function importsOf({ kind, code, lineStarts, at }: Snippet, chapter: Chapter): Node[] {
+export function parseSnippet({ kind, code, lineStarts, at }: Snippet, chapter: Chapter): Node[] {
   const [opening, closing] = kind === "value" ? ["(", "\n)"] : ["", ""];
   try {
-    const { body } = parseModule(opening + code + closing);
-    return body.filter(({ type }) => type === "ImportDeclaration");
+    return parseModule(opening + code + closing).body;
   } catch (error) {
     const before = code.slice(0, Object(error).pos - opening.length);
     const rows = before.split("\n");
     const { line, column } = lineStarts[rows.length - 1] ?? at;
-    const message =
-      before === code
-        ? `Unexpected end of the ${kind}`
-        : messageOf(error).replace(/ \(\d+:\d+\)$/, "");
+    const [next] = /^(\w+|\S)/u.exec(code.slice(before.length)) ?? [];
+    const unexpected = next ? `Unexpected "${next}"` : `Unexpected end of the ${kind}`;
+    // Babel's own words name no token, and end with a position in the snippet.
+    const message = messageOf(error)
+      .replace(/ \(\d+:\d+\)$/, "")
+      .replace(/^Unexpected token.*/, () => unexpected);
     fail(
       placeIn(chapter, { line, column: column + (rows.at(-1)?.length ?? 0) }),
       `Syntax error: ${message}`,
     );
   }
+}
+
+export function isImport({ type }: Node): boolean {
+  return type === "ImportDeclaration";
 }

@@ -22,10 +22,7 @@ export async function bundle(
   explain: Explain,
 ): Promise<BuildResult<typeof nodeBundle>> {
   try {
-    return await esbuild.build<BuildOptions & typeof nodeBundle>({
-      ...nodeBundle,
-      ...options,
-    } as never);
+    return await esbuild.build({ ...nodeBundle, ...options, write: false, metafile: true });
   } catch (error) {
     const { errors, message } = error as Error & { errors?: Message[] };
     if (errors) throw new ChapterError(errors.map((each) => problemOf(each, explain)));

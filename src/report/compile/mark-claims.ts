@@ -12,12 +12,14 @@ export interface MarkedCode {
   unmadeClaim(reached: ReadonlySet<string>): Position | undefined;
 }
 
-/** What we insert stands between two comments, so that `unmark` can take it out again. */
-const inserted = (text: string): string => `/*mark{*/${text}/*}mark*/`;
-const insertions = /\/\*mark\{\*\/.*?(\/\*\}mark\*\/|$)/g;
+/** What we insert stands between two comments, for `unmark`. No chapter has a NUL of its own. */
+const inserted = (text: string): string => `/*\0{*/${text}/*}\0*/`;
+const insertions = /\/\*\0\{\*\/.*?(\/\*\}\0\*\/|$)/g;
 
 export function markClaims(plain: string): MarkedCode {
-  const program = parseModule(/\bclaim\b/.test(plain) ? plain : "");
+  if (!/\bclaim\b/.test(plain))
+    return { code: plain, unmark: (at) => at, unmadeClaim: () => undefined };
+  const program = parseModule(plain);
   const calls = findClaimCalls(program);
   const marks = new Map(calls.map(({ lastArgument }) => [lastArgument, afterValue]));
   const routes = new Set(calls.map(({ route }) => route));
@@ -29,10 +31,10 @@ export function markClaims(plain: string): MarkedCode {
   }
   const wrappers: Wrapper[] = [];
   walk(program, (node) => {
-    const [before, after = ""] =
-      marks.get(node)?.(`__snippets.reach("${nameOf(node)}"`, node) ?? [];
-    if (before)
-      wrappers.push([Number(node.start), Number(node.end), inserted(before), inserted(after)]);
+    const mark = marks.get(node);
+    if (!mark) return;
+    const [before, after] = mark(`__snippets.reach("${nameOf(node)}"`, node);
+    wrappers.push([Number(node.start), Number(node.end), inserted(before), inserted(after)]);
   });
   const code = wrap(plain, wrappers);
   const lines = code.split(/[\n\u2028\u2029]/);

@@ -52,6 +52,7 @@ test.each([
     `${cell("if (true) {")}\n${cell("1;")}`,
     "2:12: Syntax error: Unexpected end of the cell",
   ],
+  ["a stray token", cell("const a = ;"), '2:11: Syntax error: Unexpected ";"'],
   ["a cell that runs on", cell("/* a") + cell("b */"), "2:1: Syntax error: Unterminated comment"],
   [
     "an unfinished statement in a cell that must throw",
@@ -209,6 +210,11 @@ test("a helper's errors name the helper", async () => {
   expect(await failure('export function f() {\n  throw new Error("no");\n}')).toMatch(
     /^1-a\.md:3:1: no\n {2}\(in h\.ts:2:9\)/,
   );
+});
+
+test("an error on the first line of a helper that uses import.meta keeps its column", async () => {
+  const files = { "1-a.md": cell('import "./h.ts";'), "h.ts": "throw new Error(import.meta.url);" };
+  expect(await project(files).runFailure()).toMatch(/^h\.ts:1:7: /);
 });
 
 test("a helper that throws as it loads is blamed itself", async () => {

@@ -72,7 +72,11 @@ async function runProcess(
   signal.throwIfAborted();
   const child = workspace.takeRunner();
   child.process.stdin?.end(JSON.stringify(job));
-  const deadline = setTimeout(child.stop, timeoutSeconds * 1000);
+  let timedOut = false;
+  const deadline = setTimeout(() => {
+    timedOut = true;
+    void child.stop();
+  }, timeoutSeconds * 1000);
   signal.addEventListener("abort", child.stop);
   const { code, signal: killedBy, stderr } = await child.ended;
   signal.removeEventListener("abort", child.stop);
@@ -83,9 +87,8 @@ async function runProcess(
     adviceAfterAbort(stderr) ??
     /^(FATAL ERROR|\w*Error): .*/m.exec(hidePassword(stderr, job.postgresUrl))?.[0];
   const how = (killedBy ?? `exit code ${code}`) + (cause ? `; ${cause}` : "");
-  // Node sets `killed` once we have sent a signal, which only the deadline can have done.
   return (where) =>
-    child.process.killed
+    timedOut
       ? `The chapter timed out in ${where}: it ran for more than ${timeoutSeconds} s. --timeout sets the limit.`
       : `The chapter's process ended in ${where} before it had finished (${how}).`;
 }

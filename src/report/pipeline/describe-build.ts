@@ -15,9 +15,9 @@ import { uniqueNames } from "../read/names.ts";
 import type { Inputs } from "../results/inputs.ts";
 import { jsonText, type Manifest, type Results, type Versions } from "../results/results.ts";
 
-/** The libraries whose versions can change the page. */
+/** How the names start of the libraries whose versions can change the page. */
 const renderers =
-  /^(@fontsource|markdown-it|vega|prism|temml|d3-|esbuild|fflate|sucrase|dompurify|node-inspect)/;
+  /^(@fontsource|markdown-it|vega|prism|temml|d3-|esbuild|fflate|sucrase|dompurify|node-inspect|json-stringify)/;
 
 export function describeBuild(
   recordings: Recording[],

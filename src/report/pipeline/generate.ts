@@ -56,6 +56,7 @@ export const freshStages = {
 
 export type Stages = typeof freshStages;
 
+/** `watch` passes the same chapters again, and need not parse their code each time. */
 const modules = new WeakMap<Chapter, ChapterModule>();
 
 /** From chapter files to a report. Writes only to the workspace. */

@@ -26,3 +26,11 @@ export function makeFolder(dir: string): string {
   }
   return realpathSync(dir);
 }
+
+/** Names the folder in a system error, since that of a full disk names no file. */
+export function writingTo<T>(dir: string, work: Promise<T>): Promise<T> {
+  return work.catch((error) => {
+    if (!("syscall" in Object(error)) || error.path) throw error;
+    throw new UsageError(`Cannot write to ${displayPath(dir)}: ${error.message}`);
+  });
+}

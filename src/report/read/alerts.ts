@@ -19,7 +19,7 @@ export function readAlerts(state: StateCore): void {
     if (!kind || text?.type !== "inline") return token;
     text.content = text.content.slice(marker.length);
     token.attrs = Object.entries({
-      class: "markdown-alert",
+      class: `markdown-alert markdown-alert-${kind.toLowerCase()}`,
       role: "note",
       style: `--tone:var(--${tones[kind]})`,
     });

@@ -34,12 +34,13 @@ test.each([
 test("keeps all that only looks as if it were dropped", async () => {
   const source = [
     list(49),
+    `> ${"- ".repeat(49)}deepest\n`,
     "Title\n=====\n\n1.\n2. b\n\n[ref]: https://example.com\n  'title'\n",
     "| a |\n|:-:|\n| x \\| y | <!-- note --> |\n",
     "\\`{ts} no\\`, `` `{ts} no` ``, `<!--` and `{ts}` beside `{ts} 1 +\n1`.[^n]\n\n[^n]:\n    Note.",
   ].join("\n");
   const text = textAt((await project(source).build()).html, "class", "chapter");
-  for (const kept of ["item 49", "x | y", "<!-- and {ts} beside 2.", "Note."]) {
+  for (const kept of ["item 49", "deepest", "x | y", "<!-- and {ts} beside 2.", "Note."]) {
     expect(text).toContain(kept);
   }
 });

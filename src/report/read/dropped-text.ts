@@ -27,7 +27,8 @@ export function markDroppedText(state: StateCore): void {
 /** The parser skips what is 100 levels deep. A list and its item are a level each. */
 function markDeepBlock(state: StateCore): void {
   const deep = state.tokens.find(
-    ({ type, level }) => level >= 98 && /^(list_item|blockquote)_open$/.test(type),
+    ({ type, level }) =>
+      level >= 99 && /^(list_item|blockquote|footnote_reference)_open$/.test(type),
   );
   const message = "This line would be left out. Lists and quotations nest 49 deep at most.";
   if (deep?.map) addMistake(state, deep.map[0], message);

@@ -1,4 +1,4 @@
-// The dialect of the chapters: markdown-it, its footnotes, and our own rules in the order that they run.
+// The dialect of the chapters: markdown-it, its footnotes, and our own rules.
 import createMarkdownIt, { type MarkdownIt } from "markdown-it";
 import footnotes from "markdown-it-footnote";
 import { readAlerts } from "./alerts.ts";

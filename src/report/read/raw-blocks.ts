@@ -77,5 +77,5 @@ function splitAtHeadings(block: Token, state: StateCore): Token[] {
 
 /** A style sheet is never prose, even inside a paragraph. */
 export const readVerbatim = inlineRule(new RegExp(verbatim, "isy"), ([span], { tokens }) =>
-  ofRawBlocks.has(tokens) || /^<style/i.test(span) ? ["html_inline", span] : undefined,
+  ofRawBlocks.has(tokens) || /^<style.*<\/style/is.test(span) ? ["html_inline", span] : undefined,
 );

@@ -155,6 +155,8 @@ test.each([
   ["```ts throws\n1\n```", '1:1: "throws" needs a value'],
   ["```ts\n1\n", "1:1: This fence is never closed."],
   ["```math\nx\n\nProse.\n\n```ts\n2\n```", "1:1: This fence is never closed."],
+  ["a <style>/* private */\n\nb {}</style>", "1:3: This <style> does not end in its block."],
+  ["<div>\n<style>\n\nb {}\n</style>\n</div>", "2:1: This <style> does not end in its block."],
   ["a <style>b { color: url(https://example.com) }</style>", "1:3: url(https://example.com) would"],
   ["```ts\n1\n\nProse.\n\n```ts\n2\n```", "1:1: This fence is never closed."],
   ["Text.\n\n    ```ts\n    1\n    ```", "3:5: This fence is indented too far to run."],

@@ -23,6 +23,7 @@ export async function readChapter(file: ChapterFile, before?: Chapter): Promise<
   refuseMistakes(places);
   const code = findSnippets({ path, lines, places });
   const headings = findHeadings(tokens, file.id);
+  // After the snippets, which turn a checked `math` fence into a formula.
   const math = await readFormulas(places, code.snippets, before?.definitions ?? []);
   const standing = standingOf(file.name, frontMatter, before?.standing);
   const read = { source, lines, frontMatter, standing, tokens, places, headings };

@@ -19,7 +19,7 @@ export function addMistake(state: StateCore, row: number, content: string): void
   state.tokens.push(newToken(state, mistake, { content, map: [row, row + 1] }));
 }
 
-export type InlineRule = (state: StateInline, silent: boolean) => boolean;
+type InlineRule = (state: StateInline, silent: boolean) => boolean;
 type Found = [type: string, content: string];
 
 /** A rule that makes one token of what a sticky pattern matches, unless `read` declines. */

@@ -30,7 +30,7 @@ export async function renderChapter(
     heading.open.attrSet("id", heading.id);
     draft.headings.set(
       heading,
-      draft.withoutLinks(renderTokens(wordsOf(heading), rendered, draft)),
+      draft.withoutLinks(renderTokens(plainTokens(heading), rendered, draft)),
     );
   }
   const main = titleHeading(chapter);
@@ -70,6 +70,7 @@ async function renderSnippets(draft: Draft, rendered: Rendered, items: Item[]): 
   }
   for (const snippet of draft.chapter.snippets) {
     const { token, kind } = snippet;
+    if (token.type === "math") continue;
     // Loaded only here, so that a report with no live cell does not wait for it.
     const live = draft.chapter.fences.get(token)?.live && (await import("../live/live-cells.ts"));
     const data = live && JSON.stringify(await live.prepareLiveCell(snippet, items, draft));
@@ -83,16 +84,14 @@ async function renderSnippets(draft: Draft, rendered: Rendered, items: Item[]): 
 }
 
 /** In the contents a heading is one link, so it loses the links and pictures inside it. */
-function wordsOf({ inline }: Heading): Token[] {
+function plainTokens({ inline }: Heading): Token[] {
   return (inline.children ?? []).filter(({ type }) => !/^(link_|footnote_|html_|image)/.test(type));
 }
 
 function textOf(heading: Heading, items: Item[]): string {
-  const words = wordsOf(heading).map((token) => {
-    const output = items.find(
-      ({ snippet }) => token.type === "value" && snippet.token === token,
-    )?.output;
-    return output?.kind === "value" ? output.text : token.content;
-  });
+  const values = new Map<Token, string>();
+  for (const { snippet, output } of items)
+    if (output.kind === "value") values.set(snippet.token, output.text);
+  const words = plainTokens(heading).map((token) => values.get(token) ?? token.content);
   return words.join("").trim();
 }

@@ -6,7 +6,7 @@ import { messageOf } from "../../../common/errors.ts";
 import { sourceDir } from "../../../common/sources.js";
 import type { Output } from "../../../notebook/outputs.ts";
 import { fail, type Place } from "../../base/problem.ts";
-import { importsOf } from "../../compile/chapter-module.ts";
+import { isImport, parseSnippet } from "../../compile/chapter-module.ts";
 import { ownEntryPoints } from "../../compile/esbuild.ts";
 import type { Item } from "../../execute/run-chapter.ts";
 import { placeIn, type Snippet } from "../../read/chapter.ts";
@@ -28,9 +28,9 @@ export async function prepareLiveCell(
   const imports = draft.chapter.snippets
     .filter((other) => other !== snippet && other.kind === "cell")
     .flatMap((other) =>
-      importsOf(other, draft.chapter).map(({ start, end }) =>
-        other.code.slice(start ?? 0, end ?? 0),
-      ),
+      parseSnippet(other, draft.chapter)
+        .filter(isImport)
+        .map(({ start, end }) => other.code.slice(start ?? 0, end ?? 0)),
     )
     .join("\n");
   const cell: LiveCell = { imports, modules: {}, throws };
@@ -73,9 +73,10 @@ function losesMeaning(output: Output): boolean {
 async function bundleModule(name: string, at: Place, draft: Draft): Promise<string> {
   const contents = `module.exports = require(${JSON.stringify(name)});`;
   const options = { globalName: "exported", external: inRuntime };
-  const { script } = await draft.bundle(contents, options, (message) =>
-    fail(at, `The page cannot load "${name}": ${message}.\n  ${rule}`),
-  );
+  const { script } = await draft.bundle(contents, options, (message) => ({
+    at,
+    message: `The page cannot load "${name}": ${message}.\n  ${rule}`,
+  }));
   return script;
 }
 

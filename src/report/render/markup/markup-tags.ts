@@ -81,6 +81,13 @@ export function readTags({ text, placeOf, open }: MarkupSource): Tag[] {
     },
   );
   tokenizer.write(text, true);
+  const last = open.at(-1);
+  // What follows would be read as Markdown, and not be checked as CSS.
+  if (last?.name === "style")
+    fail(
+      last.at(),
+      "This <style> does not end in its block. Start it after a blank line, and close it.",
+    );
   return tags;
 }
 
