@@ -3,12 +3,12 @@ import type { Node, Program } from "@babel/types";
 
 export type { Node, Program };
 
+let babel: typeof import("@babel/parser");
+
 export function parseModule(code: string): Program {
   // Loaded here, because most commands never need it.
-  const { parse } = createRequire(import.meta.url)(
-    "@babel/parser",
-  ) as typeof import("@babel/parser");
-  return parse(code, {
+  babel ??= createRequire(import.meta.url)("@babel/parser");
+  return babel.parse(code, {
     sourceType: "module",
     plugins: ["typescript", "decorators", "decoratorAutoAccessors", "deprecatedImportAssert"],
     // It throws only if it cannot find the parts of the code. The compilers report the other errors.

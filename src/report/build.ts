@@ -6,7 +6,7 @@ import { withLocks } from "../common/lock.ts";
 import { replaceOwnFiles } from "../common/own-files.ts";
 import { throwIfInterrupted } from "./base/tasks.ts";
 import { withWorkspace } from "./execute/workspace.ts";
-import { generate, type RunSettings } from "./pipeline/generate.ts";
+import { type Generated, generate, type RunSettings } from "./pipeline/generate.ts";
 import { makeFolder, requireWritable, writingTo } from "./publish/folders.ts";
 import { keepFailedCase, ownersOf, stagedFiles } from "./publish/keep-cases.ts";
 import { recordOwner, replaceReport, requireReplaceable } from "./publish/report-files.ts";
@@ -45,14 +45,14 @@ export async function build(options: BuildOptions): Promise<Built> {
     }
     const report = await generate(files, { ...options, workspace }).catch(fail);
     if (report.falseClaims) await fail(report.falseClaims);
-    const { results, manifest } = report;
+    const { results, resultsText, manifest } = report;
     const texts = {
       "index.html": renderPage(report),
-      "results.json": jsonText(results),
+      "results.json": resultsText,
       "manifest.json": jsonText(manifest),
     };
     for (const [name, text] of Object.entries(texts)) requireFit(join(outDir, name), text);
-    const changes = await changesSince(join(outDir, "results.json"), results);
+    const changes = await changesSince(join(outDir, "results.json"), report);
     const staged = stagedFiles(workspace.runsDir);
     await throwIfInterrupted(options.signal);
     const changesRuns = staged.size > 0 || existsSync(join(runsDir, ledgerName));
@@ -72,11 +72,13 @@ export async function build(options: BuildOptions): Promise<Built> {
   });
 }
 
-async function changesSince(path: string, results: Results): Promise<Difference[] | undefined> {
+async function changesSince(path: string, report: Generated): Promise<Difference[] | undefined> {
   if (!existsSync(path)) return undefined;
   const earlier = readFileSync(path, "utf8");
-  if (earlier === jsonText(results)) return [];
+  if (earlier === report.resultsText) return [];
   const { parseResults } = await import("./verify/formats.ts");
   // A damaged file is about to be replaced; there is just nothing to compare with.
-  return attempt(() => compareResults(parseResults(earlier, path).chapters, results.chapters));
+  return attempt(() =>
+    compareResults(parseResults(earlier, path).chapters, report.results.chapters),
+  );
 }

@@ -54,15 +54,19 @@ function snippetLines(snippet: Snippet, index: number, chapter: Chapter): Line[]
   const statements = parseSnippet(snippet, chapter);
   // For each variable, the type checker looks at every earlier call statement, which is slow in a
   // long chapter. It skips a call that has `void` before it.
-  const enter = glue(`;void __snippets.enter(${index}, ${JSON.stringify(throws)});`, at);
+  const enter = `;void __snippets.enter(${index});`;
   if (snippet.kind === "value") {
-    return [enter, glue("void __snippets.value((", at), ...written(snippet, code), glue("));", at)];
+    return [
+      glue(`${enter} void __snippets.value((`, at),
+      ...written(snippet, code),
+      glue("));", at),
+    ];
   }
-  if (throws === undefined) return [enter, ...written(snippet, code)];
+  if (throws === undefined) return [glue(enter, at), ...written(snippet, code)];
   // An import is not allowed in a try block.
   const { imports, rest } = separateImports(code, statements.filter(isImport));
   return [
-    enter,
+    glue(`;void __snippets.enter(${index}, ${JSON.stringify(throws)});`, at),
     ...written(snippet, imports),
     // The inner block ends first, so that a `using` in the cell may throw too.
     glue(";try { {", at),

@@ -13,7 +13,7 @@ import { packageDir } from "../../common/sources.js";
 import type { Recording } from "../execute/record-chapter.ts";
 import { uniqueNames } from "../read/names.ts";
 import type { Inputs } from "../results/inputs.ts";
-import { jsonText, type Manifest, type Results, type Versions } from "../results/results.ts";
+import { formatVersion, generatorName, type Manifest, type Versions } from "../results/results.ts";
 
 /** How the names start of the libraries whose versions can change the page. */
 const renderers =
@@ -21,7 +21,7 @@ const renderers =
 
 export function describeBuild(
   recordings: Recording[],
-  results: Results,
+  resultsText: string,
   inputs: Inputs,
   nameOf: (path: string) => string,
 ): Manifest {
@@ -39,14 +39,14 @@ export function describeBuild(
   const libraries = packageDependencies.filter((name) => renderers.test(name)).map(dependencyDir);
   const checker = recordings.length > 0 ? [dependencyDir("typescript")] : [];
   return {
-    generator: results.generator,
-    format: results.format,
+    generator: generatorName,
+    format: formatVersion,
     platform: `${process.platform}-${process.arch}`,
     runtime: { Node: process.versions.node, V8: process.versions.v8, ...versions(engines) },
     renderer: { ...versionsAt([packageDir]), ...versionsAt(libraries) },
     packages: versionsAt([...checker, ...imports.map(({ url }) => fileURLToPath(url))]),
     inputs: sorted(numberRepeats([...inputs].map(([path, hash]) => [nameOf(path), hash]))),
-    resultsSha256: sha256(jsonText(results)),
+    resultsSha256: sha256(resultsText),
   };
 }
 

@@ -15,7 +15,7 @@ import { pageAssets } from "../render/draft/assets.ts";
 import { PageBudget } from "../render/draft/page-size.ts";
 import type { Report } from "../render/page/page.ts";
 import { hashInputs, inputName, ownSources, requireUnchanged } from "../results/inputs.ts";
-import { formatVersion, generatorName } from "../results/results.ts";
+import { formatVersion, generatorName, jsonText } from "../results/results.ts";
 import { describeBuild } from "./describe-build.ts";
 import { finishChapter } from "./finish-chapter.ts";
 
@@ -40,6 +40,7 @@ export interface GenerateOptions extends RunSettings {
 }
 
 export interface Generated extends Report {
+  resultsText: string;
   /** If there are false claims, the report may be looked at, but never published or verified. */
   falseClaims?: ChapterError;
 }
@@ -123,11 +124,13 @@ export async function generate(
     ...chosen.map(({ chapter }) => [chapter.path, sha256(chapter.source)] as const),
   ]);
   const recordings = rendered.flatMap(({ recording }) => recording ?? []);
-  const manifest = describeBuild(recordings, results, inputs, nameOf);
+  const resultsText = jsonText(results);
+  const manifest = describeBuild(recordings, resultsText, inputs, nameOf);
   return {
     chapters,
     rendered,
     results,
+    resultsText,
     manifest,
     sourceArchive:
       archiver && (() => archiver.sourceArchive(inputs, nameOf, chaptersDir, manifest.packages)),
