@@ -58,9 +58,9 @@ test.each([
   [new Set([1]), [1]],
   [new Date(0), new Date(1)],
   [{ a: undefined }, {}],
-  [new Error("x", { cause: 1 }), new Error("x", { cause: 2 })],
-  [new Error("x", { cause: 1 }), new Error("x")],
-  [new AggregateError([1], "x"), new AggregateError([2], "x")],
+  [new Error("x"), {}],
+  [new Error("x"), { name: "Error", message: "x" }],
+  [Object.assign([], { why: new Error("x") }), Object.assign([], { why: new Error("y") })],
 ])("tells %o from %o", (observed, expected) => {
   expect(() => claim("It holds", observed, expected)).toThrow("This claim is false");
 });
@@ -126,7 +126,9 @@ test.each([
   [{ rows: [{ mean: undefined }] }, "expects undefined at .rows[0].mean,"],
   [new Map([["a", Float64Array.of(Number.NaN)]]), "expects NaN at"],
   [new Array(1), "expects undefined at [0],"],
-  [[{ status: "rejected", reason: new Error("down") }], "expects a rejected promise at [0],"],
+  [[{ status: "rejected", reason: new Error("down") }], "expects an error at [0].reason,"],
+  [new TypeError("fetch failed"), "expects an error,"],
+  [new Map([[new AggregateError([1], "x"), 1]]), "expects an error at [0][0],"],
   [{ undefined: 2 }, 'expects the key "undefined",'],
   [`${1 / 0} ms`, 'expects "Infinity ms",'],
   [`took ${-1 / 0}ms`, 'expects "took -Infinityms",'],
@@ -159,13 +161,18 @@ test.each([
   expect(() => claim("It holds", make(1), make(2))).toThrow(message);
 });
 
-test("compares an instance by its public fields, and stores an error's cause", () => {
+test("compares an instance by its public fields", () => {
   class Point {
     x = 1;
   }
   claim("Point", new Point(), { x: 1 });
-  claim("Cause", new Error("x", { cause: 1 }), new Error("x", { cause: 1 }));
-  expect(formatValue(stored)).toBe('Error({ name: "Error", message: "x", cause: 1 })');
+  expect(stored).toEqual({ x: 1 });
+});
+
+test("a false claim shows the error that it observed, with its cause", () => {
+  expect(() => claim("It holds", new Error("x", { cause: 1 }), 1)).toThrow(
+    'observed: Error({ name: "Error", message: "x", cause: 1 })',
+  );
 });
 
 test.each([

@@ -19,7 +19,7 @@ export function claim(statement: string, observed: unknown, expected: unknown): 
     if (failed) {
       throw new Error(
         `This claim expects ${failed}, so it would pass if both sides had failed. If you mean it, ` +
-          "claim a comparison, such as row === undefined or Number.isNaN(mean), and expect true.",
+          'claim a comparison and expect true: row === undefined, or error.message === "No stock".',
       );
     }
     const holds = mismatches(observed, expected).next().done;

@@ -59,13 +59,10 @@ function encodeObject(value: object, inner: (value: unknown) => Json): Json {
 }
 
 /** `cause` and `errors` are not enumerable, so they are asked for by name. */
-export function errorFieldNames(error: Error): string[] {
-  const names = [...Object.keys(error), "name", "message", "cause", "errors"];
-  return names.filter((name) => name in error);
-}
-
 function errorFields(error: Error): object {
-  return Object.fromEntries(errorFieldNames(error).map((name) => [name, Reflect.get(error, name)]));
+  const names = [...Object.keys(error), "name", "message", "cause", "errors"];
+  const present = names.filter((name) => name in error);
+  return Object.fromEntries(present.map((name) => [name, Reflect.get(error, name)]));
 }
 
 /** The prototypes of a value, without those of a plain object or array. */

@@ -15,7 +15,7 @@ export function failedPart(value: unknown, path: string = ""): string | undefine
   const at = path && ` at ${path}`;
   if (looksFailed(value)) return `${typeof value === "string" ? `"${value}"` : value}${at}`;
   if (typeof value !== "object" || value === null) return undefined;
-  if (isRejection(value)) return `a rejected promise${at}`;
+  if (value instanceof Error) return `an error${at}`;
   const parts = value instanceof Map || value instanceof Set ? [...value] : value;
   for (const [key, inner] of Object.entries(Array.isArray(parts) ? Array.from(parts) : parts)) {
     if (looksFailed(key)) return `the key "${key}"${at}`;
@@ -23,9 +23,4 @@ export function failedPart(value: unknown, path: string = ""): string | undefine
     if (found) return found;
   }
   return undefined;
-}
-
-/** As `Promise.allSettled` gives it. An order that was "rejected" has no error as its reason. */
-function isRejection({ status, reason }: { status?: unknown; reason?: unknown }): boolean {
-  return status === "rejected" && reason instanceof Error;
 }

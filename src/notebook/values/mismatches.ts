@@ -1,5 +1,5 @@
 import { Bound } from "./bounds.ts";
-import { classesOf, encode, errorFieldNames } from "./encode.ts";
+import { classesOf, encode } from "./encode.ts";
 import { formatValue } from "./format.ts";
 import { canPair } from "./pairing.ts";
 
@@ -45,7 +45,6 @@ function isObject(value: unknown): value is object {
 /** What two objects must share before their members and fields are worth comparing. */
 function kindOf(value: object): string {
   if (value instanceof Bound) return "Bound";
-  if (value instanceof Error) return "Error";
   if (Array.isArray(value)) return "Array";
   if (value instanceof Map) return "Map";
   if (value instanceof Set) return "Set";
@@ -106,10 +105,6 @@ function fieldsOf(value: object): Map<PropertyKey, boolean> {
       const isEnumerable = Object.prototype.propertyIsEnumerable.call(value, name);
       fields.set(name, isEnumerable && !(isMatch && matchFields.includes(name)));
     }
-  }
-  if (value instanceof Error) {
-    fields.delete("stack");
-    for (const name of errorFieldNames(value)) fields.set(name, true);
   }
   return fields;
 }
