@@ -5,8 +5,8 @@ import { compiledDir } from "../../../common/sources.js";
 import type { ChartOutput, Output, Placed } from "../../../notebook/outputs.ts";
 import { blame, fail } from "../../base/problem.ts";
 import { toolLimitSeconds } from "../../base/tasks.ts";
+import { Thread } from "../../base/thread.ts";
 import type { Item } from "../../execute/run-chapter.ts";
-import { ChartThread } from "../chart/thread.ts";
 import type { Draft } from "../draft/draft.ts";
 import { escapeHtml, tag } from "../draft/html.ts";
 import { embedSvg } from "../markup/svg.ts";
@@ -48,14 +48,15 @@ export async function renderFigure(
   return tag("figure", attributes, body, caption) + renderSteps(output);
 }
 
-export const charts: ChartThread = new ChartThread(join(compiledDir, "chart-worker.js"));
+/** Vega loads and works in a thread of its own, while this one bundles and runs chapters. */
+export const charts: Thread = new Thread(join(compiledDir, "chart-worker.js"));
 
 /** `watch` renders the same outputs again after an edit to the prose around them. */
 const drawings = new WeakMap<object, Promise<string>>();
 
 async function drawChart({ at }: Item, { spec }: ChartOutput, draft: Draft): Promise<string> {
   const drawing = cached(drawings, spec, () =>
-    charts.draw(spec, toolLimitSeconds(draft.shared.timeoutSeconds)),
+    charts.ask(spec, toolLimitSeconds(draft.shared.timeoutSeconds)),
   );
   return drawing.catch((error) => fail(at(), `In this chart: ${messageOf(error)}`));
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { project } from "../../testing/project.ts";
-import { ChartThread } from "./thread.ts";
+import { project } from "../testing/project.ts";
+import { Thread } from "./thread.ts";
 
 const onWork = (code) =>
   `require("node:worker_threads").parentPort.on("message", () => { ${code} });`;
@@ -11,17 +11,17 @@ test.each([
 ])("a thread that %s fails its work each time", async (_, code, message) => {
   const folder = project();
   folder.write("work.cjs", onWork(code));
-  const thread = new ChartThread(folder.path("work.cjs"));
-  await expect(thread.draw("first", 100)).rejects.toThrow(message);
-  await expect(thread.draw("second", 100)).rejects.toThrow();
+  const thread = new Thread(folder.path("work.cjs"));
+  await expect(thread.ask("first", 100)).rejects.toThrow(message);
+  await expect(thread.ask("second", 100)).rejects.toThrow();
 });
 
 test("work that never ends fails at the limit, and the next gets a new thread", async () => {
   const folder = project();
-  const thread = new ChartThread(folder.path("work.cjs"));
+  const thread = new Thread(folder.path("work.cjs"));
   folder.write("work.cjs", onWork("for (;;);"));
-  await expect(thread.draw("first", 0.2)).rejects.toThrow("more than the limit of 0.2 s");
+  await expect(thread.ask("first", 0.2)).rejects.toThrow("more than the limit of 0.2 s");
   // Only a new thread reads the file again.
   folder.write("work.cjs", 'throw new Error("read again");');
-  await expect(thread.draw("second", 100)).rejects.toThrow("read again");
+  await expect(thread.ask("second", 100)).rejects.toThrow("read again");
 });

@@ -1,23 +1,25 @@
-// Vega loads and works in a thread of its own, while this one bundles and runs chapters.
 import { once } from "node:events";
-import { Worker } from "node:worker_threads";
+import { Worker, type WorkerOptions } from "node:worker_threads";
 import pLimit from "p-limit";
 
-// Vega's date axes follow the process's time zone, which only the main thread can set.
+// A thread's dates follow the process's time zone, which only the main thread can set.
 process.env.TZ = "UTC";
 
-/** Runs a program that answers each message with a drawing or an `Error`. If it dies, a new one starts. */
-export class ChartThread {
-  // One chart at a time, because Vega's id counter and its random numbers are global.
+/** Runs a program that answers each message with a text or an `Error`. If it dies, a new one starts. */
+export class Thread {
+  // One message at a time, because Vega's id counter and its random numbers are global.
   readonly #inTurn = pLimit(1);
   #worker?: Worker;
 
-  constructor(readonly program: string) {}
+  constructor(
+    readonly program: string,
+    readonly options?: WorkerOptions,
+  ) {}
 
-  /** Call it early to load Vega ahead of its first use. */
+  /** Call it early to load the program ahead of its first use. */
   start(): Worker {
     if (this.#worker) return this.#worker;
-    const worker = new Worker(this.program, { execArgv: [] });
+    const worker = new Worker(this.program, { execArgv: [], ...this.options });
     worker.on("exit", (code) =>
       worker.emit("error", new Error(`Its thread ended with code ${code}.`)),
     );
@@ -25,20 +27,20 @@ export class ChartThread {
       if (this.#worker === worker) this.#worker = undefined;
       void worker.terminate();
     });
-    // Only a chart that is being drawn keeps the process alive, through its timer.
+    // Only a message that waits for its answer keeps the process alive, through its timer.
     worker.unref();
     this.#worker = worker;
     return worker;
   }
 
-  draw(spec: object, maxSeconds: number): Promise<string> {
+  ask(message: unknown, maxSeconds: number): Promise<string> {
     return this.#inTurn(async () => {
       const worker = this.start();
       const late = new Error(
-        `Drawing this took more than the limit of ${maxSeconds} s. Raise it with --timeout.`,
+        `It took more than the limit of ${maxSeconds} s. Raise it with --timeout.`,
       );
       const timer = setTimeout(() => worker.emit("error", late), maxSeconds * 1000);
-      worker.postMessage(spec);
+      worker.postMessage(message);
       const [answer] = await once(worker, "message").finally(() => clearTimeout(timer));
       if (answer instanceof Error) throw answer;
       return answer;
