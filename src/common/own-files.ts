@@ -19,16 +19,16 @@ import { firstFew } from "./wording.ts";
 
 const maxNamed = 10;
 
-/** Notes files that were just written in `dir` as ours. Names are relative, with "/". */
+/** Notes as ours those of these files that were just written in `dir`. Names are relative, with "/". */
 export function recordOwnFiles(dir: string, names: readonly string[]): void {
-  const others = readLedger(dir).filter(([name]) => !names.includes(name));
-  const added = names.map((name): Entry => [name, hashFile(join(dir, name))]);
-  writeLedger(dir, [...others, ...added]);
+  const written = names.filter((name) => isPlainFile(dir, name));
+  const others = readLedger(dir).filter(([name]) => !written.includes(name));
+  writeLedger(dir, [...others, ...written.map((name): Entry => [name, hashFile(join(dir, name))])]);
 }
 
 /** Removes our unchanged files, and the folders that they leave empty. */
 export function removeOwnFiles(dir: string): void {
-  for (const name of unchangedFiles(dir, readLedger(dir))) remove(dir, name);
+  for (const name of unchangedFiles(dir)) remove(dir, name);
   writeLedger(dir, []);
 }
 
@@ -71,7 +71,7 @@ export function replaceOwnFiles(
   writeLedger(dir, [...kept, ...added]);
 }
 
-function unchangedFiles(dir: string, entries: Entry[]): Set<string> {
+export function unchangedFiles(dir: string, entries: Entry[] = readLedger(dir)): Set<string> {
   const same = new Set(
     entries
       .filter(([name, hash]) => isPlainFile(dir, name) && hashFile(join(dir, name)) === hash)

@@ -1,10 +1,10 @@
 // The folder of one case. It may replace an earlier case's files, but never one of the user's.
 import { lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { hashFile, isPlainFile, ledgerName, readLedger } from "../../common/file-ledger.ts";
+import { ledgerName } from "../../common/file-ledger.ts";
 import { host } from "../../common/host.ts";
 import { tryLock } from "../../common/lock.ts";
-import { recordOwnFiles, removeOwnFiles } from "../../common/own-files.ts";
+import { recordOwnFiles, removeOwnFiles, unchangedFiles } from "../../common/own-files.ts";
 import { temporaryFolder } from "../../common/processes/janitor.ts";
 import { withSqliteSidecars } from "../../common/sqlite.ts";
 
@@ -44,8 +44,7 @@ export function makeCaseDir(name: string): CaseDir {
     if (!unlock) continue;
     host().recordCaseDir(path);
     const release = (): void => {
-      const written = CASE_FILES.filter((file) => isPlainFile(path, file));
-      if (reusesRunsDir) recordOwnFiles(path, written);
+      if (reusesRunsDir) recordOwnFiles(path, CASE_FILES);
       unlock();
     };
     return { path, kept: true, release };
@@ -65,11 +64,6 @@ function takeFolder(path: string): (() => void) | undefined {
 
 /** If the user has changed one file, we keep them all: one database means little without the other. */
 function holdsOnlyOurFiles(path: string): boolean {
-  const ours = new Map(readLedger(path).map(([name, hash]) => [name, hash]));
-  return readdirSync(path)
-    .filter((name) => name !== OWNER_FILE && name !== ledgerName)
-    .every(
-      (name) =>
-        ours.has(name) && isPlainFile(path, name) && hashFile(join(path, name)) === ours.get(name),
-    );
+  const ours = unchangedFiles(path).add(OWNER_FILE).add(ledgerName);
+  return readdirSync(path).every((name) => ours.has(name));
 }
