@@ -1,13 +1,11 @@
+import { create } from "../../../common/create-element.ts";
+
 const noteMs = 2000;
 
 export function addCopyButtons(): void {
   for (const code of document.querySelectorAll("main pre > code")) {
-    const box = document.createElement("div");
-    const button = document.createElement("button");
-    box.className = "copyable";
-    button.type = "button";
-    button.textContent = "Copy";
-    button.setAttribute("aria-live", "polite");
+    const box = create("div", { class: "copyable" });
+    const button = create("button", { type: "button", "aria-live": "polite" }, "Copy");
     button.addEventListener("click", async () => {
       button.textContent = await copy(code);
       setTimeout(() => button.replaceChildren("Copy"), noteMs);

@@ -1,3 +1,5 @@
+import { create } from "../../../common/create-element.ts";
+
 const linkable: [selector: string, noun: string][] = [
   ["main :is(h1, h2, h3, h4, h5, h6)", "heading"],
   ["main figure.table, main .prose-table", "table"],
@@ -13,11 +15,8 @@ export function addSelfLinks(): void {
       const owner = element.matches("h1") ? "section[id]" : "[data-item]";
       const id = element.id || element.closest(owner)?.id;
       if (!id || element.closest("summary, a")) continue;
-      const link = document.createElement("a");
-      link.className = "self-link";
-      link.href = `#${id}`;
-      link.title = `Link to this ${noun}`;
-      link.setAttribute("aria-label", link.title);
+      const title = `Link to this ${noun}`;
+      const link = create("a", { class: "self-link", href: `#${id}`, title, "aria-label": title });
       element.classList.add("linked");
       (element.querySelector(":scope > figcaption") ?? element).append(link);
     }

@@ -1,3 +1,5 @@
+import { create } from "../../../common/create-element.ts";
+
 /** Copies short footnotes beside their marks. The style sheet shows one or the other. */
 export function addSidenotes(): void {
   const pairs: { id: string; note: HTMLElement; copy: HTMLElement }[] = [];
@@ -25,12 +27,8 @@ export function addSidenotes(): void {
 }
 
 function copyOf(text: Element, number: string): HTMLElement {
-  const copy = document.createElement("span");
-  copy.className = "sidenote";
-  copy.tabIndex = -1;
-  copy.setAttribute("role", "note");
-  copy.dataset.number = number;
-  copy.append(...text.cloneNode(true).childNodes);
+  const attributes = { class: "sidenote", tabindex: "-1", role: "note", "data-number": number };
+  const copy = create("span", attributes, ...text.cloneNode(true).childNodes);
   for (const extra of copy.querySelectorAll(".footnote-backref, [id]")) extra.remove();
   return copy;
 }

@@ -1,4 +1,7 @@
+import { create } from "../../../common/create-element.ts";
 import type { Play } from "../play.ts";
+
+export { create };
 
 /** One part of the playground. It is made once, and redrawn for each new Play. */
 export interface Panel {
@@ -15,18 +18,6 @@ export interface Controls {
   restart(next: (play: Play) => Play, news?: string): void;
   canUndo(): boolean;
   undo(): void;
-}
-
-/** Strings become text nodes, so nothing that a link or a row holds is ever read as markup. */
-export function create<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  attributes: Readonly<Record<string, string>> = {},
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
 }
 
 /** It ignores the second half of a double click, which may be meant for a button that has gone. */

@@ -1,4 +1,5 @@
 // Gives each live cell its buttons. The editor and the compiler start when a reader first needs them.
+import { create } from "../../../../common/create-element.ts";
 import type { LiveCell } from "../program.ts";
 import type { Editor } from "./editor.ts";
 import "./live.css";
@@ -13,12 +14,11 @@ function mount(element: HTMLElement): void {
   const box = element.querySelector(".code") as HTMLElement;
   const original = box.querySelector("pre code")?.textContent ?? "";
   const builtClaims = element.querySelectorAll(".claim").length;
-  const status = create("p", "live-status", AS_BUILT);
-  status.role = "status";
-  const results = create("div", "live-results");
-  const [editButton, runButton] = [button("Edit", edit), button("Run", runOrStop)];
-  const bar = create("div", "live-bar", editButton, runButton, button("Reset", reset), status);
-  box.after(bar, results);
+  const status = create("p", { class: "live-status", role: "status" }, AS_BUILT);
+  const results = create("div", { class: "live-results" });
+  const runButton = button("Run", runOrStop);
+  const buttons = [button("Edit", edit), runButton, button("Reset", reset)];
+  box.after(create("div", { class: "live-bar" }, ...buttons, status), results);
   let editor: Editor | undefined;
   let running: AbortController | undefined;
 
@@ -76,18 +76,10 @@ function noteCharts(cell: HTMLElement): void {
   for (const note of chapter.querySelectorAll(".live-note")) note.remove();
   if (!chapter.querySelector(".edited")) return;
   for (const chart of chapter.querySelectorAll("figure.chart")) {
-    chart.prepend(create("p", "live-note", CHART_NOTE));
+    chart.prepend(create("p", { class: "live-note" }, CHART_NOTE));
   }
 }
 
-function button(text: string, onClick: () => unknown): HTMLElement {
-  const element = create("button", "", text);
-  element.addEventListener("click", onClick);
-  return element;
-}
-
-function create(name: string, className: string, ...children: (Node | string)[]): HTMLElement {
-  const element = Object.assign(document.createElement(name), { className });
-  element.append(...children);
-  return element;
+function button(text: string, onclick: () => unknown): HTMLElement {
+  return Object.assign(create("button", {}, text), { onclick });
 }
