@@ -60,7 +60,6 @@ test.each([
   [{ a: undefined }, {}],
   [new Error("x"), {}],
   [new Error("x"), { name: "Error", message: "x" }],
-  [Object.assign([], { why: new Error("x") }), Object.assign([], { why: new Error("y") })],
 ])("tells %o from %o", (observed, expected) => {
   expect(() => claim("It holds", observed, expected)).toThrow("This claim is false");
 });
@@ -127,6 +126,8 @@ test.each([
   [new Map([["a", Float64Array.of(Number.NaN)]]), "expects NaN at"],
   [new Array(1), "expects undefined at [0],"],
   [[{ status: "rejected", reason: new Error("down") }], "expects an error at [0].reason,"],
+  [Object.assign([], { why: new Error("x") }), "expects an error at .why,"],
+  [Object.assign([], { mean: undefined }), "expects undefined at .mean,"],
   [new TypeError("fetch failed"), "expects an error,"],
   [new Map([[new AggregateError([1], "x"), 1]]), "expects an error at [0][0],"],
   [{ undefined: 2 }, 'expects the key "undefined",'],
@@ -136,6 +137,14 @@ test.each([
   [(1 / 0).toLocaleString(), 'expects "∞",'],
 ])("two sides that both failed with %o do not agree", (value, message) => {
   expect(() => claim("It holds", value, structuredClone(value))).toThrow(message);
+});
+
+test("a failed value in a Map's own field is found, and a field may lead back to its list", () => {
+  const map = Object.assign(new Map(), { why: new Error("x") });
+  expect(() => claim("It holds", map, map)).toThrow("expects an error at .why,");
+  const list = [1];
+  claim("It holds", Object.assign(list, { list }), list);
+  expect(stored).toEqual([1]);
 });
 
 test("zero has no sign, and a word may start as a failure does", () => {

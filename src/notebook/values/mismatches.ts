@@ -89,14 +89,14 @@ function* pairedFields(observed: object, expected: object): Generator<[string, u
   }
 }
 
-function isList(value: object): value is ArrayLike<unknown> {
+export function isList(value: object): value is ArrayLike<unknown> {
   return Array.isArray(value) || ArrayBuffer.isView(value);
 }
 
 const matchFields = ["index", "input", "groups", "indices"];
 
 /** An object's fields, without its elements. The value is false for a hidden one. */
-function fieldsOf(value: object): Map<PropertyKey, boolean> {
+export function fieldsOf(value: object): Map<PropertyKey, boolean> {
   const isMatch = isList(value) && Object.hasOwn(value, "input") && Object.hasOwn(value, "groups");
   const fields = new Map<PropertyKey, boolean>();
   for (const name of Reflect.ownKeys(value)) {
