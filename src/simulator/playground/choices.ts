@@ -2,7 +2,8 @@
 import { READS_CLOCK } from "../model/database/behaviours.ts";
 import { longestPauseOf } from "../model/explorer/pauses.ts";
 import type { Pending } from "../model/machine/history.ts";
-import { firstOrdinaryStep, possibleSteps } from "../model/machine/possible-steps.ts";
+import { ordinaryRun } from "../model/machine/ordinary-run.ts";
+import { possibleSteps } from "../model/machine/possible-steps.ts";
 import { replyIn } from "../model/machine/request-moves.ts";
 import {
   flightNumbered,
@@ -18,7 +19,7 @@ import {
   type Step,
 } from "../model/machine/steps.ts";
 import { threadOf } from "../model/machine/threads.ts";
-import { stateAfter, take } from "../model/machine/transition.ts";
+import { take } from "../model/machine/transition.ts";
 import { describeSeconds } from "../trace/phrases.ts";
 import { nameOf, pendingOf } from "./actors.ts";
 import type { Play } from "./play.ts";
@@ -67,13 +68,11 @@ function clockSteps(play: Play): readonly Step[] {
 
 /** Whether the protocol has read the clock in the reader's run, or does so in a run without faults. */
 function readsClock({ machine }: Play): boolean {
-  let state = machine.start(1);
-  for (let tried = 0; tried < MAX_STEPS_TRIED && !machine.behaviours.has(READS_CLOCK); tried++) {
-    const step = firstOrdinaryStep(machine, state);
-    if (!step) break;
-    state = stateAfter(machine, state, [step]);
+  const run = ordinaryRun(machine, machine.start(1), MAX_STEPS_TRIED);
+  while (!machine.behaviours.has(READS_CLOCK)) {
+    if (run.next().done) return false;
   }
-  return machine.behaviours.has(READS_CLOCK);
+  return true;
 }
 
 function kindOf(step: Step): Choice["kind"] {

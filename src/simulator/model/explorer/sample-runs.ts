@@ -1,7 +1,8 @@
 // A few typical runs of a protocol. They are much cheaper than a search, and are enough to find its
 // time limits (pauses.ts) and the values that it keeps in memory (kept-values.ts).
 import type { Machine } from "../machine/machine.ts";
-import { firstOrdinaryStep, possibleSteps } from "../machine/possible-steps.ts";
+import { ordinaryRun } from "../machine/ordinary-run.ts";
+import { possibleSteps } from "../machine/possible-steps.ts";
 import { copyOfState, type State } from "../machine/state.ts";
 import { keyOf } from "../machine/state-key.ts";
 import { type Fault, faultOf, type Step } from "../machine/steps.ts";
@@ -41,7 +42,5 @@ export function faultsIn(machine: Machine, state: State, faults: Bounds["faults"
 
 /** The states of an ordinary run, with `start` as the first. */
 function statesFrom(machine: Machine, start: State, steps: number): State[] {
-  const step = steps > 0 && firstOrdinaryStep(machine, start);
-  if (!step) return [start];
-  return [start, ...statesFrom(machine, stateAfter(machine, start, [step]), steps - 1)];
+  return [start, ...Array.from(ordinaryRun(machine, start, steps), ({ state }) => state)];
 }

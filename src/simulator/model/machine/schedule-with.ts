@@ -4,7 +4,8 @@ import { checkOptionNames } from "../../../common/check-input.ts";
 import { UsageError } from "../../../common/errors.ts";
 import { type ProtocolChoice, resolveProtocol } from "../../protocols/catalog.ts";
 import { Machine } from "./machine.ts";
-import { firstOrdinaryStep, possibleSteps } from "./possible-steps.ts";
+import { ordinaryRun } from "./ordinary-run.ts";
+import { possibleSteps } from "./possible-steps.ts";
 import { MAX_STEPS, parseSchedule, type Schedule, scheduleOf } from "./schedule.ts";
 import { isAtRest, type State } from "./state.ts";
 import { keyOf } from "./state-key.ts";
@@ -49,13 +50,12 @@ export function scheduleWith(
 /** Ordinary steps from a stuck state until a state repeats. They show the reader the cycle. */
 export function onceRound(machine: Machine, start: State): Step[] {
   const steps: Step[] = [];
-  const seen = new Set<string>();
-  for (let state = start; !seen.has(keyOf(machine, state)) && steps.length < MAX_STEPS / 2; ) {
-    seen.add(keyOf(machine, state));
-    const step = firstOrdinaryStep(machine, state);
-    if (!step) break;
+  const seen = new Set([keyOf(machine, start)]);
+  for (const { step, state } of ordinaryRun(machine, start, MAX_STEPS / 2)) {
     steps.push(step);
-    state = stateAfter(machine, state, [step]);
+    const key = keyOf(machine, state);
+    if (seen.has(key)) break;
+    seen.add(key);
   }
   return steps;
 }
