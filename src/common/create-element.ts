@@ -1,4 +1,4 @@
-/** Strings become text nodes, so nothing that a link or a row holds is ever read as markup. */
+/** Strings become text nodes, so that they are never read as HTML. */
 export function create<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Readonly<Record<string, string>> = {},

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import deferred from "p-defer";
 import { UsageError } from "../../common/errors.ts";
+import { LOOPBACK } from "../../common/loopback.ts";
 import { count } from "../../common/wording.ts";
 import { escapeHtml, tag } from "../render/draft/html.ts";
 import { type Report, renderPage } from "../render/page/page.ts";
@@ -70,14 +71,14 @@ export async function startPreview(port: number): Promise<PreviewServer> {
     }
   }
 
-  const server = createServer(respond).listen(port, "127.0.0.1");
+  const server = createServer(respond).listen(port, LOOPBACK);
   await once(server, "listening").catch((error: Error) => {
     throw new UsageError(
       `Cannot serve on port ${port}: ${error.message}. Choose another with --port.`,
     );
   });
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`,
     showReport(report) {
       page = renderPage(report, liveScript);
       publish(falseClaimsNotice(report));

@@ -40,11 +40,12 @@ function parseNumberedStep(value: unknown, index: number): Step {
   }
 }
 
+const ACTIONS = [...new Set([...Object.values(ACTIONS_BY_FIELD).flat(), ...BARE_ACTIONS])];
+
 function parseStep(value: unknown): Step {
   const given = (value ?? {}) as Record<string, unknown>;
   const { action } = given;
-  const actions = new Set([...Object.values(ACTIONS_BY_FIELD).flat(), ...BARE_ACTIONS]);
-  checkChoice("action", action, [...actions]);
+  checkChoice("action", action, ACTIONS);
   const fields = fieldsOf(action);
   const field = fields.find((name) => name in given) ?? fields[0];
   if (field === undefined) return { action } as Step;

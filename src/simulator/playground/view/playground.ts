@@ -55,8 +55,9 @@ export class Playground {
       show: (play, news) => {
         this.show(play, news);
         if (!id) return;
-        writeAddress(hashOf(play, id));
-        remember(id, hashOf(play, id));
+        const hash = hashOf(play, id);
+        writeAddress(hash);
+        remember(id, hash);
       },
       complain: (problem) => this.status.complain(problem),
     });
